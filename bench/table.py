@@ -1,0 +1,56 @@
+"""The benchmark table."""
+
+from dataclasses import dataclass
+
+from rich import box
+from rich.table import Table
+
+
+@dataclass(frozen=True)
+class Row:
+    """One job, with figures as they are printed. `met` is None if there is nothing to judge."""
+
+    job: str
+    core: str
+    fallback: str = ""
+    peer: str = ""
+    result: str = ""
+    target: str = ""
+    met: bool | None = None
+
+
+def race(
+    job: str,
+    *,
+    core: float,
+    fallback: float | None = None,
+    peer_name: str,
+    peer: float | None,
+    target: float | None = None,
+) -> Row:
+    """A row from seconds per item. `peer` is None when that peer is not installed."""
+    ratio = None if peer is None else peer / core
+    return Row(
+        job,
+        duration(core),
+        "" if fallback is None else duration(fallback),
+        f"{peer_name}: {'missing' if peer is None else duration(peer)}",
+        "" if ratio is None else f"{ratio:,.{0 if ratio >= 100 else 1 if ratio >= 3 else 2}f}x",
+        "" if target is None else f"{target:g}x",
+        None if ratio is None or target is None else ratio >= target,
+    )
+
+
+def duration(seconds: float) -> str:
+    for unit, size in (("ns", 1e-9), ("µs", 1e-6), ("ms", 1e-3)):
+        if seconds < 999.5 * size:
+            return f"{seconds / size:.3g} {unit}"
+    return f"{seconds:.3g} s"
+
+
+def draw(rows: list[Row]) -> Table:
+    table = Table("Job", "Core", "Fallback", "Peer", "Result", "Target", box=box.MARKDOWN)
+    for row in rows:
+        target = f"{row.target} (missed)" if row.met is False else row.target
+        table.add_row(row.job, row.core, row.fallback, row.peer, row.result, target)
+    return table

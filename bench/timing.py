@@ -1,0 +1,43 @@
+"""How the benchmarks measure: by CPU time, and in a child process where that is safer."""
+
+import multiprocessing
+import os
+import tempfile
+import time
+import timeit
+from collections.abc import Callable
+from concurrent.futures import ProcessPoolExecutor
+from importlib.util import find_spec
+from typing import Any, TypeVar
+from unittest import mock
+
+Result = TypeVar("Result")
+
+
+def seconds(call: Callable[[], object], rounds: int = 5, least: float = 0.05) -> float:
+    """The CPU time of one call: the best of `rounds`, each lasting at least `least` seconds."""
+    timer = timeit.Timer(call, timer=time.process_time)
+    calls = 1
+    while (first := timer.timeit(calls)) < least:
+        calls *= 2 if first > least / 10 else 10
+    return min([first, *timer.repeat(rounds - 1, calls)]) / calls
+
+
+def in_child(job: Callable[..., Result], *arguments: Any, backend: str = "native") -> Result:
+    """Run a module-level function in a fresh process, in a scratch folder, on either back end."""
+    context = multiprocessing.get_context("spawn")
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        mock.patch.dict(os.environ, DEMINER_BACKEND=backend),
+        ProcessPoolExecutor(1, context, os.chdir, (folder,)) as pool,
+    ):
+        return pool.submit(job, *arguments).result()
+
+
+def on_fallback(job: Callable[..., Result], *arguments: Any) -> Result:
+    return in_child(job, *arguments, backend="python")
+
+
+def on_peer(module: str, job: Callable[..., Result], *arguments: Any) -> Result | None:
+    """None if the peer is not installed. A child runs it, as ms-toollib can abort its process."""
+    return in_child(job, *arguments) if find_spec(module) else None

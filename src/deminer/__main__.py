@@ -1,0 +1,3 @@
+from deminer.cli import main
+
+main()

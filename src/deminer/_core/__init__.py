@@ -1,0 +1,1 @@
+"""The compiled back end. Each `.pxd` documents what its module offers to the others."""

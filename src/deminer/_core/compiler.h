@@ -1,0 +1,39 @@
+/* The few things that differ between compilers and processors. */
+#ifndef DEMINER_COMPILER_H
+#define DEMINER_COMPILER_H
+
+#include <stdint.h>
+#include <stdlib.h>
+
+/* Compiles a function twice and picks by the processor at load time. It needs glibc's ifunc. */
+#if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_attribute)
+#if __has_attribute(target_clones)
+#define DEMINER_VECTORISED __attribute__((target_clones("avx2", "default")))
+#endif
+#endif
+#ifndef DEMINER_VECTORISED
+#define DEMINER_VECTORISED
+#endif
+
+#if defined(_MSC_VER)
+#include <intrin.h>
+#define DEMINER_RESTRICT __restrict
+static __inline int lowest_bit(uint64_t bits) {
+    unsigned long index;
+    _BitScanForward64(&index, bits);
+    return (int)index;
+}
+#else
+#define DEMINER_RESTRICT __restrict__
+static inline int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+#endif
+
+/* Written out: without a flag that breaks old processors, the builtin is a library call. */
+static inline int count_bits(uint64_t bits) {
+    bits -= (bits >> 1) & 0x5555555555555555u;
+    bits = (bits & 0x3333333333333333u) + ((bits >> 2) & 0x3333333333333333u);
+    bits = (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0fu;
+    return (int)((bits * 0x0101010101010101u) >> 56);
+}
+
+#endif

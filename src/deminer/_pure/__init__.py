@@ -1,0 +1,1 @@
+"""The pure-Python back end: the readable statement of what the core does."""

@@ -1,0 +1,109 @@
+"""Where the mines are."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from deminer import _backend, _text
+from deminer._checks import as_cell, as_mask, frozen, show
+from deminer._types import Cell, Mask
+from deminer.errors import InvalidInput
+from deminer.level import Level
+
+
+@dataclass(frozen=True, slots=True)
+class Metrics:
+    """How much work a board is to clear."""
+
+    bbbv: int
+    openings: int
+    islands: int
+    zini: int
+
+
+class Board:
+    """An immutable layout of mines. Equality and hash go by the mask alone."""
+
+    __slots__ = ("_first_click", "_level", "_mask", "_numbers")
+
+    def __init__(self, mask: ArrayLike, first_click: Cell | None = None) -> None:
+        self._mask: Mask = frozen(as_mask(mask))
+        height, width = self._mask.shape
+        self._level = Level(width, height, int(np.count_nonzero(self._mask)))
+        self._numbers: NDArray[np.uint8] | None = None
+        if first_click is not None:
+            first_click = as_cell(first_click, height, width, "first_click")
+        self._first_click = first_click
+
+    @classmethod
+    def from_coordinates(
+        cls, width: int, height: int, cells: Iterable[Cell], first_click: Cell | None = None
+    ) -> "Board":
+        """The board with a mine on each `(row, col)` of `cells`."""
+        shape = Level(width, height, 0).shape
+        try:
+            mines = iter(cells)
+        except TypeError:
+            raise InvalidInput(f"cells must be (row, col) pairs, not {show(cells)}") from None
+        mask = np.zeros(shape, np.bool_)
+        for mine in mines:
+            cell = as_cell(mine, *shape, "mine")
+            if mask[cell]:
+                raise InvalidInput(f"mine {cell} is listed twice")
+            mask[cell] = True
+        return cls(mask, first_click)
+
+    @classmethod
+    def parse(cls, text: str) -> "Board":
+        """Read the text that `str` writes. The header may be left out."""
+        return cls(*_text.read_board(text))
+
+    @property
+    def level(self) -> Level:
+        return self._level
+
+    @property
+    def mask(self) -> Mask:
+        """True on each mine."""
+        return self._mask.view()
+
+    @property
+    def numbers(self) -> NDArray[np.uint8]:
+        """The mines among each cell's eight neighbours."""
+        if self._numbers is None:
+            numbers = np.empty(self._mask.shape, np.uint8)
+            _backend.grid.count_neighbours(self._mask, numbers)
+            self._numbers = frozen(numbers)
+        return self._numbers.view()
+
+    @property
+    def coordinates(self) -> NDArray[np.intp]:
+        """The mines as sorted `(row, col)` rows."""
+        return frozen(np.argwhere(self._mask))
+
+    @property
+    def first_click(self) -> Cell | None:
+        """The cell on which the board's promise (safe, an opening, no guess) rests."""
+        return self._first_click
+
+    def metrics(self) -> Metrics:
+        return Metrics(*_backend.metrics.measure(self._mask))
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Board):
+            return NotImplemented
+        return np.array_equal(self._mask, other._mask)
+
+    def __hash__(self) -> int:
+        return hash((self._mask.shape, self._mask.tobytes()))
+
+    def __reduce__(self) -> tuple[object, tuple[str]]:
+        return type(self).parse, (str(self),)
+
+    def __str__(self) -> str:
+        return _text.write_board(self._mask, self._first_click)
+
+    def __repr__(self) -> str:
+        return f"Board.parse({str(self)!r})"
