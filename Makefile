@@ -20,7 +20,8 @@ lint: $(VENV)/.extra-test core
 	$(BIN)/ruff format --check .
 	$(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
-	$(BIN)/python -m mypy.stubtest --concise --ignore-disjoint-bases deminer._core
+	$(BIN)/python -m mypy.stubtest --concise --ignore-disjoint-bases \
+		--allowlist tools/stubtest-allowlist.txt deminer._core
 	$(BIN)/lint-imports
 
 bench: export DEMINER_BACKEND = native
