@@ -1,0 +1,3 @@
+from deminer._types import Cell, Mask
+
+def fill(out: Mask, mines: int, first_click: Cell, reach: int, seed: int, index: int) -> None: ...
