@@ -1,0 +1,65 @@
+import pickle
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+
+from deminer import EXPLODED, FLAG, HIDDEN, InvalidInput, Level, Position
+
+grids = arrays(
+    np.int8, array_shapes(min_dims=2, max_dims=2, max_side=7), elements=st.integers(EXPLODED, 8)
+)
+
+
+def test_the_text_form():
+    position = Position([[0, 8, FLAG], [HIDDEN, EXPLODED, 1]], 2)
+    assert str(position) == "3x2/2\n08F\n?X1"
+    assert (position.level, position.mines) == (Level(3, 2, 2), 2)
+    assert position.cells.dtype == np.int8
+    assert Position.parse("08F\n?X1", mines=2) == position
+
+
+@given(grids)
+def test_every_form_gives_the_position_back(cells):
+    position = Position(cells, 1)
+    for twin in (eval(repr(position)), pickle.loads(pickle.dumps(position))):
+        assert (twin, hash(twin)) == (position, hash(position))
+        assert np.array_equal(twin.cells, cells)
+
+
+def test_equality_goes_by_cells_shape_and_mines():
+    texts = ["2x1/1\n??", "2x1/2\n??", "1x2/1\n?\n?", "2x1/1\n?F"]
+    assert len({Position.parse(text) for text in texts * 2}) == 4
+
+
+def test_a_position_cannot_be_changed():
+    cells = np.full((1, 2), HIDDEN, np.int8)
+    position = Position(cells, 1)
+    cells[0, 0] = 0
+    assert str(position.with_cell((0, 1), 1)) == "2x1/1\n?1"
+    assert str(position) == "2x1/1\n??"
+    with pytest.raises(ValueError, match="WRITEABLE"):
+        position.cells.flags.writeable = True
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (lambda: Position([[9]], 0), "holds 9"),
+        (lambda: Position([[-4]], 0), "holds -4"),
+        (lambda: Position(np.uint8([[255]]), 0), "holds 255"),
+        (lambda: Position([[0.5]], 0), "holds 0.5"),
+        (lambda: Position([], 0), "no cells"),
+        (lambda: Position([[HIDDEN]], 2), "do not fit"),
+        (lambda: Position([[HIDDEN]], -1), "at least 0"),
+        (lambda: Position.parse("??"), "mine count"),
+        (lambda: Position.parse("?*", 1), "column 2"),
+        (lambda: Position.parse("??", 1).with_cell((0, -1), 0), "outside"),
+        (lambda: Position.parse("??", 1).with_cell((0, 0), 9), "at most 8"),
+    ],
+)
+def test_bad_input_is_refused(make, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        make()
