@@ -36,7 +36,7 @@ def deep_stack():
     sys.setrecursionlimit(limit)
 
 
-@pytest.mark.parametrize("shape", [*SHAPES, (3, 2048), (2, 2049), (2050, 2), (4100, 1), (70, 64)])
+@pytest.mark.parametrize("shape", [*SHAPES, (3, 95), (3, 96), (3, 97), (50, 2), (100, 1)])
 @pytest.mark.parametrize("density", [0.3, 1])
 def test_counts_match_naive_code(shape, density):
     mask = np.random.default_rng(1).random(shape) < density
@@ -93,6 +93,14 @@ def test_out_may_be_strided_or_the_mask_itself():
 def test_a_bad_mask_is_refused(mask, cause):
     with pytest.raises(InvalidInput, match=cause):
         count_neighbours(mask)
+
+
+def test_a_bad_value_is_found_in_any_cell():
+    for cell in np.ndindex(6, 41):
+        mask = np.zeros((6, 41), np.uint8)
+        mask[cell] = 2
+        with pytest.raises(InvalidInput, match="holds 2"):
+            count_neighbours(mask)
 
 
 def test_a_bad_mask_leaves_out_alone():

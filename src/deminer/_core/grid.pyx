@@ -13,7 +13,7 @@ from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.string cimport memset
 
-from deminer._core.neighbours cimport count_all, count_span
+from deminer._core.neighbours cimport count_all
 from deminer._core.pulse cimport Pulse, beat
 from deminer._core.ring cimport Ring, ring_over, ring_pop, ring_push
 
@@ -26,7 +26,6 @@ cdef extern from "letters.h" nogil:
 cdef enum:
     WORD = 64
     SMALL = 1 << 14  # cells that are counted in less time than it takes to give up the GIL
-    SPAN = 1 << 20  # cells that are counted between heartbeats
 
 
 def count_neighbours(mask, out):
@@ -63,14 +62,11 @@ cdef int count_stack(
     const uint8_t* masks, uint8_t* out, Py_ssize_t total, Py_ssize_t height, Py_ssize_t width
 ) except -1 nogil:
     cdef Pulse pulse = Pulse(0)
-    cdef Py_ssize_t size = height * width, board = 0, begin, end
+    cdef Py_ssize_t size = height * width, board = 0
     while board < total:
-        end = 0
-        while end < size:
-            begin, end = end, min(end + SPAN, size)
-            if not count_span(masks + board, out + board, height, width, begin, end):
-                return False
-            beat(&pulse, 4 + (end - begin) // 16)
+        if not count_all(masks + board, out + board, height, width):
+            return False
+        beat(&pulse, 4 + height + size // 16)
         board += size
     return True
 
