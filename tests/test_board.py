@@ -83,7 +83,7 @@ def test_bad_coordinates_are_refused(cells, cause):
         ("", "no cells"),
         ("2x1/0\n.*", "says 0 mines"),
         ("2x2/1\n.*", "says 2 rows"),
-        (".*\n.", "line 2 has 1 cells"),
+        (".*\n.", "line 2, column 2: the row has 1 cells"),
         (".*\n.x", "line 2, column 2"),
         ("2x1/1 at 0,2\n.*", "outside"),
         ("2x1/1 v2\n.*", "upgrade"),

@@ -3,98 +3,50 @@
 A header with no version mark is version 1. A later version will end its header with `v2`.
 """
 
-import re
-from typing import Final, NamedTuple
+from typing import Final
 
 import numpy as np
-from numpy.typing import NDArray
 
-from deminer._checks import as_int, check_size, show
+from deminer._checks import as_int
+from deminer._lines import Text
+from deminer._rows import Alphabet, Grid, draw, read_only_grid
 from deminer._types import EXPLODED, Cell, Cells, Mask
 from deminer.errors import InvalidInput
 
-VERSION: Final = 1
-
-_BOARD_SYMBOLS: Final = ".*"
-_POSITION_SYMBOLS: Final = "XF?012345678"  # in the order of their values, from EXPLODED up
-_HEADER: Final = re.compile(
-    r"(\d{1,18})x(\d{1,18})/(\d{1,18})(?: at (\d{1,18}),(\d{1,18}))?(?: v(\d{1,18}))?"
-)
-
-
-class _Header(NamedTuple):
-    width: int
-    height: int
-    mines: int
-    first_click: Cell | None
+BOARD: Final = Alphabet(".*", (0, 1))
+POSITION: Final = Alphabet("XF?012345678", range(EXPLODED, 9))
 
 
 def write_board(mask: Mask, first_click: Cell | None) -> str:
+    height, width = mask.shape
     click = "" if first_click is None else f" at {first_click[0]},{first_click[1]}"
-    return _write(mask.view(np.int8), _BOARD_SYMBOLS, f"{np.count_nonzero(mask)}{click}")
+    return f"{width}x{height}/{np.count_nonzero(mask)}{click}\n{draw(mask, BOARD.symbols)}"
 
 
 def write_position(cells: Cells, mines: int) -> str:
-    return _write(cells - EXPLODED, _POSITION_SYMBOLS, str(mines))
+    height, width = cells.shape
+    return f"{width}x{height}/{mines}\n{draw(cells - EXPLODED, POSITION.symbols)}"
 
 
 def read_board(text: str) -> tuple[Mask, Cell | None]:
-    header, grid = _read(text, _BOARD_SYMBOLS)
-    if header is not None and header.mines != (found := np.count_nonzero(grid)):
-        raise InvalidInput(f"the header says {header.mines} mines, but the grid has {found}")
-    return grid.view(np.bool_), None if header is None else header.first_click
+    return as_board(read_only_grid(Text(text), BOARD))
 
 
 def read_position(text: str, mines: int | None) -> tuple[Cells, int]:
-    header, grid = _read(text, _POSITION_SYMBOLS)
-    if mines is None:
-        if header is None:
-            raise InvalidInput("the position has no WxH/M header, so give its mine count")
-        mines = header.mines
-    return grid + np.int8(EXPLODED), as_int(mines, "mines")
+    grid = read_only_grid(Text(text), POSITION)
+    if mines is None and grid.mines is None:
+        raise InvalidInput("the position has no WxH/M header, so give its mine count")
+    return grid.values, as_int(grid.mines if mines is None else mines, "mines")
 
 
-def _write(grid: NDArray[np.int8], symbols: str, header_end: str) -> str:
-    height, width = grid.shape
-    lines = np.full((height, width + 1), ord("\n"), np.uint8)
-    lines[:, 1:] = np.frombuffer(symbols.encode(), np.uint8)[grid]
-    return f"{width}x{height}/{header_end}{lines.tobytes().decode()}"
-
-
-def _read(text: str, symbols: str) -> tuple[_Header | None, NDArray[np.int8]]:
-    if not isinstance(text, str):
-        raise InvalidInput(f"expected text, not {show(text)}")
-    rows = [(number, line.strip()) for number, line in enumerate(text.splitlines(), 1)]
-    rows = [(number, line) for number, line in rows if line]
-    header = _read_header(rows[0][1]) if rows else None
-    if header is not None:
-        del rows[0]
-    if not rows:
-        raise InvalidInput("the grid has no cells")
-    width = len(rows[0][1]) if header is None else header.width
-    if header is not None and header.height != len(rows):
-        raise InvalidInput(f"the header says {header.height} rows, but the grid has {len(rows)}")
-    stranger = re.compile(f"[^{re.escape(symbols)}]")
-    for number, line in rows:
-        if match := stranger.search(line):
-            raise InvalidInput(
-                f"line {number}, column {match.start() + 1}: {show(match[0])} is not one of "
-                + " ".join(symbols)
-            )
-        if len(line) != width:
-            raise InvalidInput(f"line {number} has {len(line)} cells, not {width}")
-    values = bytes.maketrans(symbols.encode(), bytes(range(len(symbols))))
-    grid = "".join(line for _, line in rows).encode().translate(values)
-    return header, np.frombuffer(grid, np.int8).reshape(len(rows), width)
-
-
-def _read_header(line: str) -> _Header | None:
-    match = _HEADER.fullmatch(line)
-    if match is None:
-        return None
-    width, height, mines, row, col, version = match.groups()
-    if version is not None and int(version) != VERSION:
-        raise InvalidInput(f"this text is in version {version} of the form: upgrade deminer")
-    check_size(int(height), int(width))
-    first_click = None if row is None else (int(row), int(col))
-    return _Header(int(width), int(height), int(mines), first_click)
+def as_board(grid: Grid, mask: Mask | None = None) -> tuple[Mask, Cell | None]:
+    """The mask, by default the grid's own 0s and 1s, once it is seen to match the header."""
+    if mask is None:
+        mask = grid.values.view(np.bool_)
+    if grid.header is None:
+        return mask, None
+    if grid.mines is not None and grid.mines != (found := np.count_nonzero(mask)):
+        raise grid.text.error(
+            grid.header.line.start, f"the header says {grid.mines} mines, but the grid has {found}"
+        )
+    return mask, grid.header.first_click

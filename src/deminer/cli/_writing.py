@@ -1,0 +1,52 @@
+"""How every command writes boards and positions: to `--output`, or else to standard output."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated, TypeAlias
+
+import numpy as np
+import typer
+
+from deminer._types import Cell
+from deminer.errors import InvalidInput
+from deminer.formats import FORMATS, _table, writing
+
+OutputFormat: TypeAlias = Annotated[
+    str | None,
+    typer.Option(
+        "--format",
+        metavar="FORMAT",
+        help=f"The output's format, by default the suffix's or text: {', '.join(FORMATS)}.",
+    ),
+]
+Output: TypeAlias = Annotated[
+    str | None,
+    typer.Option("--output", "-o", metavar="PATH", help="The file to write, in place of printing."),
+]
+
+
+def output_format(format: str | None, output: str | None) -> _table.Format:
+    """The format that the two options choose. Call it before long work, to fail early."""
+    if format is None:
+        return _table.by_suffix(Path(output or "").suffix)
+    entry = _table.by_name(format)
+    if entry.binary and output in (None, "-") and sys.stdout.isatty():
+        raise InvalidInput(f"{entry.name} is binary: give --output, or pipe it")
+    return entry
+
+
+def write(
+    thing: writing.Thing, format: str | None, output: str | None, first_click: Cell | None = None
+) -> None:
+    """Write what `save` takes."""
+    name = output_format(format, output).name
+    if output is not None and output != "-":
+        writing.save(thing, output, name, first_click=first_click)
+        return
+    sys.stdout.flush()
+    if isinstance(thing, np.ndarray):  # It may be huge, and it fails at its first board or never.
+        writing.write(thing, sys.stdout.buffer, name, first_click=first_click)
+    else:
+        writing.write(thing, whole := io.BytesIO(), name, first_click=first_click)
+        sys.stdout.buffer.write(whole.getvalue())

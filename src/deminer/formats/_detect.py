@@ -1,0 +1,127 @@
+"""Tells a file's format from its content."""
+
+import re
+from collections import Counter
+from itertools import islice
+from typing import Final
+
+from deminer import _rows, _text
+from deminer._lines import Text
+from deminer.errors import InvalidInput
+from deminer.formats import (
+    discord,
+    exercism,
+    jsminesweeper,
+    kattis,
+    leetcode,
+    mbf,
+    mbf_hex,
+    mine,
+    minesweepr,
+    npy,
+    npz,
+    pttacg,
+    tatham,
+    uva,
+)
+from deminer.formats._source import Source
+
+_BINARY: Final = {"npy": npy.recognises, "npz": npz.recognises, "mbf": mbf.recognises}
+# Texts with marks of their own, those with the surest marks first.
+_MARKED: Final = {
+    "jsminesweeper": jsminesweeper.recognises,
+    "pttacg": pttacg.recognises,
+    "discord": discord.recognises,
+    "minesweepr": minesweepr.recognises,
+    "leetcode": leetcode.recognises,
+    "tatham": tatham.recognises,
+    "exercism": exercism.recognises,
+    "uva": uva.recognises,
+    "kattis": kattis.recognises,
+    "mbf-hex": mbf_hex.recognises,
+}
+# Plain grids, which differ only in their symbols. Of two that fit, the earlier is taken.
+_PLAIN: Final = (
+    ("text", _text.BOARD),
+    ("text", _text.POSITION),
+    ("uva", uva.ALPHABET),
+    ("mine", mine.ALPHABET),
+    ("minesweepr", minesweepr.ALPHABET),
+    ("tatham", tatham.ALPHABET),
+    ("leetcode", leetcode.ALPHABET),
+)
+_SYMBOLS: Final = "".join(sorted({s for _, alphabet in _PLAIN for s in alphabet.symbols.lower()}))
+_ANY: Final = _rows.Alphabet(_SYMBOLS, bytes(len(_SYMBOLS)))
+_PICTURES: Final = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"%PDF")
+_CHOOSE: Final = "choose with --from (format= in Python)"
+
+
+def detect(source: Source) -> str:
+    for name, recognises in _BINARY.items():
+        if recognises(source):
+            return name
+    if source.first_bytes(4).startswith(_PICTURES):
+        raise InvalidInput("this is a picture, and deminer reads no screenshots: type the grid")
+    if re.search("[\0-\x08\x0e-\x1a]", source.head):
+        try:
+            next(mbf.read(source))
+        except InvalidInput as error:
+            raise InvalidInput(f"this is neither text, NumPy's arrays nor MBF: {error}") from None
+    header = _rows.first_header(source.text)
+    symbols = _count_symbols(source.text, header) if header else Counter()
+    if not symbols:
+        for name, recognises in _MARKED.items():
+            if recognises(source):
+                return name
+    return _by_symbols(source, header, symbols or _count_symbols(source.text, header))
+
+
+def is_link(source: Source) -> bool:
+    """Whether a word that names no file is meant as a link or a game ID."""
+    return any(_MARKED[name](source) for name in ("jsminesweeper", "pttacg", "tatham"))
+
+
+def _count_symbols(text: Text, header: _rows.Header | None) -> Counter[str]:
+    """How often each symbol occurs, in lower case, in the lines that could be the first grid."""
+    lines = islice(text.lines(header.line.end), header.height) if header else text.lines()
+    rows = bytearray()
+    for line in filter(_ANY.spells, lines):
+        rows += line.text.lower().encode()
+    return +Counter({symbol: rows.count(ord(symbol)) for symbol in _SYMBOLS})
+
+
+def _by_symbols(source: Source, header: _rows.Header | None, symbols: Counter[str]) -> str:
+    def strangers(alphabet: _rows.Alphabet) -> int:
+        return sum(count for symbol, count in symbols.items() if alphabet.stranger.match(symbol))
+
+    if header is None and set(symbols) <= set("*12345678") and _has_blank_cells(source):
+        return "exercism"
+    if header is None and not symbols and not re.search(r"[.*?]{2}|[0-8]\W*[.*?]", source.head):
+        if line := source.text.next_line(0):
+            raise source.text.error(line.start, "no board, position, link or game ID was found")
+        raise InvalidInput("the grid has no cells")
+    name = min(_PLAIN, key=lambda entry: strangers(entry[1]))[0]
+    if name == "minesweepr" and not any(symbols[digit] for digit in "12345678"):
+        raise InvalidInput(
+            "x may be a mine or, as in minesweepr, a covered cell: write * for a mine, or "
+            + _CHOOSE
+        )
+    if name == "text" and symbols["x"] and not symbols["?"] and not strangers(_text.POSITION):
+        if header is None and not symbols["f"]:
+            return "minesweepr"
+        if header is None or header.mines is None or symbols["x"] > header.mines:
+            raise InvalidInput(
+                "X is an exploded mine in text but a covered cell in minesweepr: "
+                f"write ? for a covered cell, or {_CHOOSE}"
+            )
+    return name
+
+
+def _has_blank_cells(source: Source) -> bool:
+    """Whether spaces are cells, as in Exercism's rows, and not indentation or separators."""
+    rows = re.findall(r"^[ *1-8]++$", source.head, re.MULTILINE)
+    if not any(" " in row for row in rows):
+        return False
+    if not any(digit in row for row in rows for digit in "12345678"):
+        return True
+    return "*" in source.head and not all(re.fullmatch(r" *+\S(?: ++\S)++ *+", row) for row in rows)

@@ -1,0 +1,94 @@
+"""The one table of formats."""
+
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import BinaryIO, Final, TypeAlias
+
+from deminer._checks import show
+from deminer.errors import InvalidInput
+from deminer.formats import (
+    discord,
+    exercism,
+    jsminesweeper,
+    kattis,
+    leetcode,
+    mbf,
+    mbf_hex,
+    mine,
+    minesweepr,
+    npy,
+    npz,
+    pttacg,
+    tatham,
+    text,
+    uva,
+)
+from deminer.formats._record import Record, Records
+from deminer.formats._source import Source
+
+Writer: TypeAlias = Callable[[Records, BinaryIO], None]
+
+
+@dataclass(frozen=True)
+class Format:
+    name: str
+    read: Callable[[Source], Iterator[Record]]
+    write: Writer
+    suffixes: tuple[str, ...] = ()
+    several: bool = False
+    binary: bool = False
+    first_click: bool = False
+
+
+def _each(write: Callable[[Record], str | bytes], between: str = "", end: str = "") -> Writer:
+    """A writer of files, from a writer of one record."""
+
+    def write_all(records: Records, file: BinaryIO) -> None:
+        lead = ""
+        for piece in map(write, records):
+            file.write(piece if isinstance(piece, bytes) else f"{lead}{piece}\n".encode())
+            lead = between
+        file.write(end.encode())
+
+    return write_all
+
+
+_TABLE: Final = (
+    Format(
+        "text", text.read, _each(text.write, "\n"), (".txt", ""), several=True, first_click=True
+    ),
+    Format("mbf", mbf.read, _each(mbf.write), (".mbf",), binary=True),
+    Format("mbf-hex", mbf_hex.read, _each(mbf_hex.write), (".hex",)),
+    Format("mine", mine.read, _each(mine.write), (".mine",)),
+    Format("jsminesweeper", jsminesweeper.read, _each(jsminesweeper.write), several=True),
+    Format("pttacg", pttacg.read, _each(pttacg.write), several=True),
+    Format("tatham", tatham.read, _each(tatham.write), several=True, first_click=True),
+    Format("minesweepr", minesweepr.read, _each(minesweepr.write)),
+    Format("uva", uva.read, _each(uva.write, end=uva.END), several=True),
+    Format("kattis", kattis.read, _each(kattis.write)),
+    Format("exercism", exercism.read, _each(exercism.write)),
+    Format("leetcode", leetcode.read, _each(leetcode.write), (".json",)),
+    Format("discord", discord.read, _each(discord.write), first_click=True),
+    Format("npy", npy.read, npy.write, (".npy",), several=True, binary=True),
+    Format("npz", npz.read, npz.write, (".npz",), several=True, binary=True, first_click=True),
+)
+FORMATS: Final = tuple(entry.name for entry in _TABLE)
+
+
+def by_name(name: object) -> Format:
+    wanted = re.sub("[ _]", "-", name.strip().lower()) if isinstance(name, str) else None
+    for entry in _TABLE:
+        if entry.name == wanted:
+            return entry
+    raise InvalidInput(f"format must be one of {', '.join(FORMATS)}, not {show(name)}")
+
+
+def by_suffix(suffix: str) -> Format:
+    for entry in _TABLE:
+        if suffix.lower() in entry.suffixes:
+            return entry
+    raise InvalidInput(
+        f"the suffix {show(suffix)} names no format: "
+        f"choose one of {', '.join(FORMATS)} with --format (format= in Python)"
+    )

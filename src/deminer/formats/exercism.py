@@ -1,0 +1,92 @@
+"""Exercism's minesweeper and flower-field: rows of `*` and spaces, as JSON strings or as lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Final
+
+import numpy as np
+
+from deminer import _rows
+from deminer._checks import show
+from deminer._lines import Line, Text
+from deminer.errors import InvalidInput
+from deminer.formats import _json
+from deminer.formats._record import Record, wrong_number
+from deminer.formats._source import Source
+
+_MINE: Final = -1
+_VALUES: Final = bytes.maketrans(b"* 12345678", bytes([_MINE % 256, *range(9)]))
+_KEYS: Final = ("cases", "input", "minefield", "garden")
+_JSON: Final = rf"""["'](?:{"|".join(_KEYS)})["']\s*+:|\[\s*+(?:\]|"[ *1-8]*+"|'[ *1-8]*+')"""
+
+
+def recognises(source: Source) -> bool:
+    if re.search(r"\A\s*+\[", source.head) and source.head.count("\n[") == 0:
+        return True
+    return re.search(_JSON, source.head) is not None
+
+
+def read(source: Source) -> Iterator[Record]:
+    text = source.text
+    if not recognises(source):
+        yield _read_rows(text, bare_rows(text))
+        return
+    for rows in _fields(_json.parse(text)):
+        opening = re.search(r"""\[\s*+["']""", source.head)
+        yield _read_rows(text, list(_json.located(text, rows, opening.end() if opening else 0)))
+
+
+def write(record: Record) -> str:
+    return json.dumps(_rows.draw(record.need_mask(), " *").split("\n"), indent=2)
+
+
+def bare_rows(text: Text) -> list[Line]:
+    """The lines, with every space, from the first that could be a row to the last."""
+    rows = re.search(r"^[ *1-8]++$(?:\n++[ *1-8]++$)*+", text.whole, re.MULTILINE)
+    if rows is None:
+        return []
+    if stray := re.search(
+        r"\*[^\n]*+\n*+\Z", text.whole[max(rows.start() - 1000, 0) : rows.start()]
+    ):
+        raise text.error(rows.start() - len(stray[0]), "a row holds only *, spaces and 1 to 8")
+    if (star := text.whole.find("*", rows.end())) >= 0:
+        raise text.error(star, "a row holds only *, spaces and 1 to 8")
+    lines = re.compile("^.*", re.MULTILINE).finditer(text.whole, *rows.span())
+    return [Line(line.start(), line[0]) for line in lines]
+
+
+def _fields(value: object) -> Iterator[list[str]]:
+    if isinstance(value, dict) and (keys := [key for key in _KEYS if key in value]):
+        yield from _fields(value[keys[0]])
+    elif isinstance(value, list) and all(isinstance(row, str) for row in value):
+        yield value
+    elif isinstance(value, list) and all(isinstance(case, dict | list) for case in value):
+        for case in value:
+            yield from _fields(case)
+    else:
+        raise InvalidInput(f"expected a list of rows of * and spaces, not {show(value)}")
+
+
+def _read_rows(text: Text, rows: list[Line]) -> Record:
+    if not any(row.text for row in rows):
+        raise InvalidInput("the grid has no cells")
+    width = len(rows[0].text)
+    for row in rows:
+        if stranger := re.search("[^ *1-8]", row.text):
+            raise text.error(
+                row.start + stranger.start(), f"{show(stranger[0])} is not *, a space or 1 to 8"
+            )
+        if len(row.text) != width:
+            raise text.error(
+                row.start + min(width, len(row.text)),
+                f"the row has {len(row.text)} cells, not {width}: each space is a cell",
+            )
+    _rows.check_size_at(text, rows[0].start, len(rows), width)
+    values = "".join(row.text for row in rows).encode().translate(_VALUES)
+    cells = np.frombuffer(values, np.int8).reshape(-1, width)
+    mask = cells == _MINE
+    if cells.max() > 0 and (fault := wrong_number(cells, mask)):
+        (row_index, col), cause = fault
+        raise text.error(rows[row_index].start + col, cause)
+    return Record(mask)

@@ -1,0 +1,73 @@
+"""Kattis's "minesweeper": `rows cols mines`, then each mine's row and column, counted from 1."""
+
+import re
+from collections.abc import Iterator
+from itertools import dropwhile, islice
+from typing import Final
+
+import numpy as np
+
+from deminer import _rows, _text
+from deminer._checks import show
+from deminer._lines import Line, Text
+from deminer.formats._record import Record
+from deminer.formats._source import Source
+
+_GAP: Final = "[ \t,;|\"']++"
+_HEADER: Final = re.compile(_GAP.join(["([0-9]++)"] * 3))
+_MINE: Final = re.compile(_GAP.join(["([0-9]++)"] * 2))
+
+
+def recognises(source: Source) -> bool:
+    lines = list(islice(_from_header(source.text), 2))
+    if not lines or not _HEADER.fullmatch(lines[0].text):
+        return False
+    if len(lines) == 1 or lines[1].text[0].isalpha():
+        return (
+            lines[0].text[0] != "0"
+            and re.search("[1-9][0-9]|[2-9]|^1.+1.+0$", lines[0].text) is not None
+        )
+    return _MINE.fullmatch(lines[1].text) is not None
+
+
+def read(source: Source) -> Iterator[Record]:
+    text = source.text
+    lines = _from_header(text)
+    header = next(lines, None)
+    match = _HEADER.fullmatch(header.text) if header else None
+    if header is None or match is None:  # The task's answer is a bare grid.
+        yield Record(*_text.as_board(_rows.read_only_grid(text, _text.BOARD)))
+        return
+    height, width, count = (_rows.read_number(text, header.start, n) for n in match.groups())
+    _rows.check_size_at(text, header.start, height, width)
+    cells, found = bytearray(height * width), 0
+    for line in lines:
+        mine = _MINE.fullmatch(line.text)
+        if mine is None and found == count:
+            continue
+        if mine is None:
+            raise text.error(line.start, f"expected a row and a column, not {show(line.text)}")
+        row = _rows.read_number(text, line.start, mine[1])
+        col = _rows.read_number(text, line.start, mine[2])
+        if not (1 <= row <= height and 1 <= col <= width):
+            raise text.error(
+                line.start,
+                f"mine {row} {col} is outside rows 1 to {height} and columns 1 to {width}",
+            )
+        if cells[index := (row - 1) * width + col - 1]:
+            raise text.error(line.start, f"mine {row} {col} is listed twice")
+        cells[index], found = 1, found + 1
+    if found != count:
+        raise text.error(header.start, f"the header says {count} mines, but {found} are listed")
+    yield Record(np.frombuffer(cells, np.bool_).reshape(height, width))
+
+
+def write(record: Record) -> str:
+    mask = record.need_mask()
+    mines = (np.argwhere(mask) + 1).tolist()
+    header = "{} {} {}".format(*mask.shape, len(mines))
+    return "\n".join([header, *(f"{row} {col}" for row, col in mines)])
+
+
+def _from_header(text: Text) -> Iterator[Line]:
+    return dropwhile(lambda line: not re.fullmatch(r"[0-9 \t,;|\"'.*?]++", line.text), text.lines())

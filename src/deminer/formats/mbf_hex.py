@@ -1,0 +1,58 @@
+"""MBF's bytes spelled in hexadecimal, as LlamaSweeper shows them."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from deminer._checks import show
+from deminer._lines import Text
+from deminer.errors import InvalidInput
+from deminer.formats import mbf
+from deminer.formats._record import Record
+from deminer.formats._source import Source
+
+_FOUR_BYTES: Final = re.compile(r"(?:(?:0x)?[0-9a-f]{2}(?:[\s,;]++|$)){4}", re.IGNORECASE)
+_PADDING: Final = re.compile(r"\b0x|[\s,;]", re.IGNORECASE)
+_STRANGER: Final = re.compile(r"(?!(?<=\b0)x)[^0-9a-f\s,;]", re.IGNORECASE)
+
+
+def recognises(source: Source) -> bool:
+    text = source.text
+    if len(text.whole) > 16 * mbf.MAX_LENGTH:
+        return False
+    if any(_FOUR_BYTES.match(line.text) for line in text.lines()):
+        return True
+    # Without spaces, several lines of digits are more likely a grid.
+    widths = [len(line.text) for line in text.lines() if not _STRANGER.search(line.text)]
+    try:
+        return (len(widths) == 1 or not 2 < max(widths) < 16) and mbf.is_valid(_as_bytes(text))
+    except ValueError:
+        return False
+
+
+def read(source: Source) -> Iterator[Record]:
+    yield Record(mbf.unpack(_as_bytes(source.text)))
+
+
+def write(record: Record) -> str:
+    return mbf.write(record).hex(" ")
+
+
+def _as_bytes(text: Text) -> bytes:
+    """The digits between the prose above and below. MBF's own length shows if any were missed."""
+    digits, end = "", 0
+    for line in text.lines():
+        stranger = _STRANGER.search(line.text)
+        if stranger and _FOUR_BYTES.match(line.text):
+            raise text.error(
+                line.start + stranger.start(), f"{show(stranger[0])} is not a hexadecimal digit"
+            )
+        if stranger is None:
+            digits, end = digits + _PADDING.sub("", line.text), line.end
+        elif digits:
+            break
+        if len(digits) > 2 * mbf.MAX_LENGTH:
+            raise InvalidInput(f"MBF has at most {mbf.MAX_LENGTH:,} bytes, but there are more")
+    if len(digits) % 2:
+        raise text.error(end, f"a byte is two hexadecimal digits, but there are {len(digits)}")
+    return bytes.fromhex(digits)

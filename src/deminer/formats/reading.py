@@ -1,0 +1,185 @@
+"""Reads boards and positions from files, links and game IDs."""
+
+import io
+import os
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import IO, Any, BinaryIO, TypeAlias
+
+import numpy as np
+
+from deminer._checks import as_choice, as_int, show
+from deminer._types import FLAG
+from deminer.board import Board
+from deminer.errors import InvalidInput
+from deminer.formats import _detect, _table
+from deminer.formats._record import Kind, Record
+from deminer.formats._source import MAX_BYTES, Source, check_length
+from deminer.position import Position
+
+Origin: TypeAlias = str | os.PathLike[str] | IO[Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Contents:
+    """One game of a file. `main` is the one of `board` and `position` that `load` gives."""
+
+    main: Board | Position
+    board: Board | None
+    position: Position | None
+    format: str
+
+
+def load(
+    path: Origin, *, format: str | None = None, kind: Kind | None = None, mines: int | None = None
+) -> Board | Position:
+    """The board or position in a file, an open file, a link or a game ID.
+
+    The format is told from the content unless it is given. A file that holds both gives its
+    position, or its board with `kind="board"`. `mines` is the total, for a file that lacks it.
+    """
+    return only(read(path, format=format, kind=kind, mines=mines)).main
+
+
+def loads(
+    data: str | bytes,
+    *,
+    format: str | None = None,
+    kind: Kind | None = None,
+    mines: int | None = None,
+) -> Board | Position:
+    """As `load`, from a file's text or bytes."""
+    return load(_as_file(data), format=format, kind=kind, mines=mines)
+
+
+def load_all(
+    path: Origin, *, format: str | None = None, kind: Kind | None = None, mines: int | None = None
+) -> list[Board | Position]:
+    """As `load`, for a file that may hold several."""
+    return [contents.main for contents in read(path, format=format, kind=kind, mines=mines)]
+
+
+def read(
+    origin: Origin,
+    *,
+    format: str | None = None,
+    kind: str | None = None,
+    mines: int | None = None,
+    mines_left: int | None = None,
+) -> Iterator[Contents]:
+    """Each game of a file in turn. `mines_left` is the total less the position's flags."""
+    kinds: tuple[Kind, Kind] = ("board", "position")
+    wanted = None if kind is None else as_choice(kind, "kind", kinds)
+    total = None if mines is None else as_int(mines, "mines")
+    entry = None if format is None else _table.by_name(format)
+    with _opened(origin) as file:
+        source = Source(file, wanted, total)
+        entry = entry or _table.by_name(_detect.detect(source))
+        record = None
+        for record in entry.read(source):
+            source.spend(record.shape[0] * record.shape[1])
+            yield _as_contents(record, entry.name, wanted, _total(record, total, mines_left))
+        if record is None:
+            raise InvalidInput(f"no board or position in the {entry.name} format was found")
+
+
+def only(games: Iterable[Contents]) -> Contents:
+    first, *others = islice(games, 2)
+    if others:
+        raise InvalidInput(
+            "there are several boards or positions: "
+            "pick one with deminer convert --item, or use load_all in Python"
+        )
+    return first
+
+
+def _total(record: Record, mines: int | None, mines_left: int | None) -> int | None:
+    if mines_left is None or record.cells is None:
+        return mines
+    flags = int(np.count_nonzero(record.cells == FLAG))
+    if mines_left + flags < 0:
+        raise InvalidInput(f"{mines_left} mines cannot be left when there are {flags} flags")
+    return mines_left + flags
+
+
+def _as_contents(record: Record, format: str, kind: Kind | None, mines: int | None) -> Contents:
+    board = None if record.mask is None else Board(record.mask, record.first_click)
+    if kind is None:
+        kind = "board" if record.cells is None or record.board_first else "position"
+    if kind == "board" and board is None:
+        raise InvalidInput(
+            "this is a position, which does not say where the mines are, not a board"
+        )
+    if board is not None and mines not in (None, board.level.mines):
+        if kind == "board":
+            raise InvalidInput(f"the board has {board.level.mines} mines, not {show(mines)}")
+        board = None
+    if mines is None:
+        mines = record.mines
+    position = None
+    if record.cells is not None and mines is not None:
+        position = Position(record.cells, mines)
+    main = board if kind == "board" else position
+    if main is not None:
+        return Contents(main, board, position, format)
+    if record.cells is None:
+        raise InvalidInput("this is a board, which does not say what is open, not a position")
+    raise InvalidInput(
+        "the position does not say how many mines there are: "
+        "give the total with --mines (mines= in Python)"
+    )
+
+
+@contextmanager
+def _opened(origin: Origin) -> Iterator[BinaryIO]:
+    """A seekable binary file."""
+    if not isinstance(origin, str | os.PathLike):
+        if not hasattr(origin, "read"):
+            raise InvalidInput(f"expected a path, a link or a game ID, not {show(origin)}")
+        yield _read_stream(origin)
+    elif isinstance(origin, str) and _is_link(origin):
+        yield _as_file(origin)
+    else:
+        with as_path(origin).open("rb") as file:
+            is_on_disk = Path(origin).is_file() and Path(origin).stat().st_size > 0
+            yield file if is_on_disk else _read_stream(file)
+
+
+def as_path(path: object) -> Path:
+    try:
+        if b"\0" not in os.fsencode(path):  # type: ignore[arg-type]
+            return Path(path)  # type: ignore[arg-type]
+    except (TypeError, ValueError):
+        pass
+    raise InvalidInput(f"{show(path)} is not a path")
+
+
+def _is_link(word: str) -> bool:
+    if os.path.lexists(word):  # Unlike pathlib's, this takes a word too long for a name.
+        return False
+    if _detect.is_link(Source(_as_file(word), None, None)):
+        return True
+    if re.match("https?://", word):
+        raise InvalidInput("the link holds no board or position, and deminer downloads nothing")
+    if "\n" in word:
+        raise InvalidInput("this is text, not a path: pass it to loads, or on standard input")
+    return False
+
+
+def _read_stream(stream: IO[Any]) -> BinaryIO:
+    data = bytearray()
+    while piece := stream.read(min(2**20, MAX_BYTES + 1 - len(data))):
+        data += piece.encode(errors="replace") if isinstance(piece, str) else piece
+        check_length(len(data))
+    return io.BytesIO(data)
+
+
+def _as_file(data: object) -> BinaryIO:
+    if not isinstance(data, str | bytes | bytearray | memoryview):
+        raise InvalidInput(f"expected text or bytes, not {show(data)}")
+    check_length(len(data))
+    return io.BytesIO(data.encode(errors="replace") if isinstance(data, str) else bytes(data))

@@ -1,0 +1,82 @@
+"""The project's own text form. A file may hold several boards and positions, each with a header."""
+
+from collections.abc import Iterator
+from typing import Final
+
+import numpy as np
+
+from deminer import _rows, _text
+from deminer._lines import Line, Text
+from deminer._rows import Alphabet, Grid
+from deminer.formats._record import Record, first_cell
+from deminer.formats._source import Source
+
+_EITHER: Final = Alphabet(_text.BOARD.symbols + _text.POSITION.symbols, bytes(14))
+
+
+def read(source: Source) -> Iterator[Record]:
+    text = source.text
+    header = _rows.first_header(text)
+    if header is None:
+        yield _read_bare(source)
+    end = 0
+    while header is not None:
+        _rows.check_prose(text, end, header.line.start, _EITHER)
+        alphabet = _alphabet_of(text.next_line(header.line.end))
+        grid = _rows.read_under(text, header, alphabet)
+        _rows.check_last_row(grid, alphabet)
+        yield _as_record(grid, alphabet, source)
+        end = grid.end
+        following = next(filter(_rows.is_header, text.lines(end)), None)
+        header = None if following is None else _rows.read_header(text, following)
+        if header is None:
+            _rows.check_prose(text, end, len(text.whole), _EITHER)
+
+
+def write(record: Record) -> str:
+    if record.cells is None or record.board_first:
+        return _text.write_board(record.need_mask(), record.first_click)
+    return _text.write_position(*record.need_position())
+
+
+def _alphabet_of(row: Line | None) -> Alphabet:
+    """The alphabet that spells most of a row."""
+    cells = _rows.without_separators(row.text) if row else ""
+    return _text.BOARD if 2 * (cells.count(".") + cells.count("*")) > len(cells) else _text.POSITION
+
+
+def _read_bare(source: Source) -> Record:
+    alphabet = _text.BOARD if _is_bare_board(source.text) else _text.POSITION
+    return _as_record(_rows.read_bare(source.text, alphabet), alphabet, source)
+
+
+def _is_bare_board(text: Text) -> bool:
+    votes = 0
+    for line in filter(_EITHER.spells, text.lines()):
+        votes += len(line.text) if _alphabet_of(line) is _text.BOARD else -len(line.text)
+    return votes > 0 if votes else _alphabet_of(text.next_line(0)) is _text.BOARD
+
+
+def _as_record(grid: Grid, alphabet: Alphabet, source: Source) -> Record:
+    if alphabet is _text.BOARD:
+        return Record(*_text.as_board(grid))
+    only_digits = bool(grid.values.min() >= 0)
+    if only_digits and source.kind == "board":
+        if cell := first_cell(grid.values > 1):
+            raise grid.error(
+                cell,
+                f"a mask holds 1 for a mine and 0 for none, not {grid.values[cell]}: "
+                "this is a grid of numbers, which does not mark the mines",
+            )
+        return Record(*_text.as_board(grid, grid.values.astype(np.bool_)))
+    if only_digits and source.kind is None and grid.header is None:
+        if cell := first_cell(grid.values > 1):
+            raise grid.error(
+                cell, "a grid of numbers with no mine and no covered cell is no board or position"
+            )
+        raise grid.error(
+            (0, 0),
+            "a grid of 0s and 1s may be a mask or a position: "
+            "choose with --kind board or --kind position (kind= in Python)",
+        )
+    return Record(cells=grid.values, mines=grid.mines)

@@ -1,0 +1,89 @@
+"""Writes boards and positions."""
+
+import io
+import os
+from collections.abc import Iterable
+from typing import BinaryIO, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deminer._atomic import write_whole
+from deminer._checks import as_cell, as_mask, show
+from deminer._types import Cell
+from deminer.board import Board
+from deminer.errors import InvalidInput
+from deminer.formats import _table
+from deminer.formats._record import Record, Records, Stack
+from deminer.formats.reading import Contents, as_path
+from deminer.position import Position
+
+One: TypeAlias = Board | Position | Contents
+Thing: TypeAlias = One | Iterable[One] | NDArray[np.generic]
+
+
+def save(
+    thing: Thing,
+    path: str | os.PathLike[str],
+    format: str | None = None,
+    *,
+    first_click: Cell | None = None,
+) -> None:
+    """Write a board, a position, several of them, or an array of masks with their `first_click`.
+
+    The format goes by the path's suffix unless it is given. A write is whole or absent.
+    """
+    target = as_path(path)
+    entry = _table.by_suffix(target.suffix) if format is None else _table.by_name(format)
+    with write_whole(target) as file:
+        write(thing, file, entry.name, first_click=first_click)
+
+
+def dumps(thing: Thing, format: str = "text", *, first_click: Cell | None = None) -> str | bytes:
+    """What `save` writes: bytes for a binary format, or else text less its last line end."""
+    file = io.BytesIO()
+    write(thing, file, format, first_click=first_click)
+    return file.getvalue() if _table.by_name(format).binary else file.getvalue().decode()[:-1]
+
+
+def write(thing: Thing, file: BinaryIO, format: str, *, first_click: Cell | None = None) -> None:
+    entry = _table.by_name(format)
+    records = _as_records(thing, first_click)
+    if len(records) == 0:
+        raise InvalidInput("there is no board or position to write")
+    try:
+        if len(records) > 1 and not entry.several:
+            others = (name for name in _table.FORMATS if _table.by_name(name).several)
+            raise InvalidInput(
+                f"it holds one game, not {len(records):,}; several fit in {', '.join(others)}"
+            )
+        entry.write(records, file)
+    except InvalidInput as error:
+        raise InvalidInput(f"cannot write {entry.name}: {error}") from None
+
+
+def _as_records(thing: Thing, first_click: Cell | None) -> Records:
+    if isinstance(thing, np.ndarray) and thing.dtype != object:
+        masks = as_mask(thing, (2, 3))
+        if first_click is not None:
+            first_click = as_cell(first_click, masks.shape[-2], masks.shape[-1], "first_click")
+        return Stack(masks, first_click) if masks.ndim == 3 else [Record(masks, first_click)]
+    if first_click is not None:
+        raise InvalidInput("first_click goes with an array of masks: a Board has its own")
+    is_several = isinstance(thing, Iterable) and not isinstance(thing, str | bytes)
+    return list(map(_as_record, thing if isinstance(thing, Iterable) and is_several else [thing]))
+
+
+def _as_record(thing: object) -> Record:
+    if isinstance(thing, Board):
+        return Record(thing.mask, thing.first_click)
+    if isinstance(thing, Position):
+        return Record(cells=thing.cells, mines=thing.mines)
+    if not isinstance(thing, Contents):
+        raise InvalidInput(f"expected a Board, a Position or an array of masks, not {show(thing)}")
+    board, position = thing.board, thing.position
+    if board is None or position is None:
+        return _as_record(thing.main)
+    return Record(
+        board.mask, board.first_click, position.cells, position.mines, thing.main is board
+    )
