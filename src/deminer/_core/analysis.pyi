@@ -1,0 +1,19 @@
+import numpy as np
+from numpy.typing import NDArray
+
+def analyse(
+    cells: NDArray[np.int8],
+    mines: int,
+    trust_flags: bool,
+    budget: float,
+    chances: NDArray[np.float64],
+) -> tuple[bool, float] | None: ...
+def analyse_stack(
+    cells: NDArray[np.int8],
+    mines: NDArray[np.int64],
+    chances: NDArray[np.float64],
+    exact: NDArray[np.uint8],
+) -> int | None: ...
+def follow_clues(
+    cells: NDArray[np.int8], trust_flags: bool, states: NDArray[np.uint8]
+) -> tuple[int, int] | None: ...

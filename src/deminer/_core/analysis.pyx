@@ -1,1 +1,55 @@
-"""The analysis functions."""
+"""Analysis of positions, for the Python layer."""
+
+from libc.math cimport log10
+from libc.stdint cimport int8_t, int64_t, uint8_t
+
+from deminer._core.knowledge cimport cell_at, col_of, load, row_of
+from deminer._core.solver cimport Solver
+from deminer._core.survey cimport EXACT, IMPOSSIBLE, survey, survey_clues
+
+
+def analyse(const int8_t[:, ::1] cells, int mines, bint trust_flags, double budget,
+            double[:, ::1] chances):
+    cdef Solver solver = Solver(cells.shape[0], cells.shape[1], budget)
+    cdef int outcome
+    with nogil:
+        load(&solver.known, &cells[0, 0], mines, trust_flags)
+        outcome = survey(&solver.known, &solver.work, &solver.census)
+        if outcome != IMPOSSIBLE:
+            solver.write_chances(&cells[0, 0], &chances[0, 0])
+    if outcome == IMPOSSIBLE:
+        return None
+    layouts = solver.census.layouts
+    return outcome == EXACT, log10(layouts.mantissa) + layouts.exponent * 256 * log10(2)
+
+
+def analyse_stack(const int8_t[:, :, ::1] cells, const int64_t[::1] mines,
+                  double[:, :, ::1] chances, uint8_t[::1] exact):
+    cdef Solver solver = Solver(cells.shape[1], cells.shape[2])
+    cdef Py_ssize_t index, impossible = -1
+    cdef int outcome
+    with nogil:
+        for index in range(cells.shape[0]):
+            load(&solver.known, &cells[index, 0, 0], mines[index], False)
+            outcome = survey(&solver.known, &solver.work, &solver.census)
+            if outcome == IMPOSSIBLE:
+                impossible = index
+                break
+            solver.write_chances(&cells[index, 0, 0], &chances[index, 0, 0])
+            exact[index] = outcome == EXACT
+    return None if impossible < 0 else impossible
+
+
+def follow_clues(const int8_t[:, ::1] cells, bint trust_flags, uint8_t[:, ::1] states):
+    cdef Solver solver = Solver(cells.shape[0], cells.shape[1])
+    cdef int outcome, row, col, conflict
+    with nogil:
+        load(&solver.known, &cells[0, 0], 0, trust_flags)
+        outcome = survey_clues(&solver.known, &solver.work)
+        for row in range(cells.shape[0]):
+            for col in range(cells.shape[1]):
+                states[row, col] = solver.known.state[cell_at(&solver.known, row, col)]
+    if outcome != IMPOSSIBLE:
+        return None
+    conflict = solver.known.conflict
+    return row_of(&solver.known, conflict), col_of(&solver.known, conflict)

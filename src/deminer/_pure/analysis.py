@@ -1,1 +1,56 @@
-"""The analysis functions."""
+"""Analysis of positions, for the Python layer."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deminer._pure.knowledge import Contradiction, Knowledge
+from deminer._pure.survey import survey, survey_clues
+from deminer._types import EXPLODED, Cell, Cells
+
+_SAFE, _MINE = 1, 2
+
+
+def analyse(
+    cells: Cells, mines: int, trust_flags: bool, budget: float, chances: NDArray[np.float64]
+) -> tuple[bool, float] | None:
+    """Fill `chances`. Returns whether they are exact and log10 of the layouts; None if none fit."""
+    known = Knowledge(cells, mines, trust_flags)
+    try:
+        census = survey(known, budget)
+    except Contradiction:
+        return None
+    proved = dict.fromkeys(known.safe, 0.0) | dict.fromkeys(known.mines, 1.0)
+    chances.fill(np.nan)
+    for cell, chance in (census.chances | proved).items():
+        chances[cell] = chance
+    chances[cells == EXPLODED] = np.nan
+    return census.count is not None, census.log10_layouts
+
+
+def analyse_stack(
+    cells: Cells, mines: NDArray[np.int64], chances: NDArray[np.float64], exact: NDArray[np.uint8]
+) -> int | None:
+    """Fill `chances` and `exact`. Returns the index of a position that nothing fits, if any."""
+    for index in range(len(cells)):
+        result = analyse(cells[index], int(mines[index]), False, 1.0, chances[index])
+        if result is None:
+            return index
+        exact[index] = result[0]
+    return None
+
+
+def follow_clues(cells: Cells, trust_flags: bool, states: NDArray[np.uint8]) -> Cell | None:
+    """Mark what the clues prove without the mine count: 1 for safe and 2 for a mine.
+
+    A cell of 9 is open, but gives no clue. Returns a clue that cannot be met, if there is one.
+    """
+    known = Knowledge(cells, 0, trust_flags)
+    try:
+        survey_clues(known)
+    except Contradiction as contradiction:
+        return contradiction.clue
+    states.fill(0)
+    for proved, state in ((known.safe, _SAFE), (known.mines, _MINE)):
+        for cell in proved:
+            states[cell] = state
+    return None

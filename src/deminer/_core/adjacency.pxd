@@ -1,0 +1,11 @@
+# Rings and windows are explained in the header.
+
+from libc.stdint cimport uint8_t, uint64_t
+
+
+cdef extern from "adjacency.h" nogil:
+    int ring_size(unsigned ring) noexcept
+    uint64_t ring_to_window(unsigned ring) noexcept
+    unsigned window_to_ring(uint64_t window) noexcept
+    unsigned pack_flags(const uint8_t* flags) noexcept
+    unsigned flagged_ring(const uint8_t* flag, int stride) noexcept

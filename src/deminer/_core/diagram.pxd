@@ -1,0 +1,23 @@
+from libc.stdint cimport int64_t
+
+from deminer._core.component cimport Component
+from deminer._core.workspace cimport Workspace
+
+
+cdef enum:  # what `build` returns
+    BUILT
+    TOO_LARGE
+    UNSOLVABLE
+
+
+cdef enum:
+    UNTALLIED = -1
+
+
+# Build the component's diagram, of at most `most_edges` edges, and fill each box's `held`. Only
+# edges on a path to an end are kept. Solutions with more than `most_mines` are dropped; with
+# UNTALLIED, mines are not tallied at all, which is enough to tell what the clues alone prove.
+# Every need must be from 0 to 7.
+cdef int build(
+    Component* component, Workspace* work, int most_mines, int64_t most_edges
+) except -1 nogil

@@ -1,0 +1,163 @@
+"""Estimates for a position that cannot be counted within the budget.
+
+Each mine is given the same odds, which are tuned until the expected total is right. That frees
+the components from each other. Those that have a diagram are then exact, and the others are
+solved by belief propagation.
+"""
+
+from libc.math cimport exp2, floor, log2
+from libc.stdint cimport int32_t, uint8_t
+from libc.string cimport memset
+
+from deminer._core.component cimport Component
+from deminer._core.count cimport Part, Series, mean_mines, open_series, spread
+from deminer._core.number cimport uncertain, wide_make
+from deminer._core.workspace cimport spend, take
+
+
+cdef enum:
+    MOST_ROUNDS = 60
+    FEWEST_ROUNDS = 8
+    CLUE_VISITS = 2_000_000  # in all the rounds, unless that makes them too few
+    FINAL_ROUNDS = 12  # with the beliefs frozen, to meet the total
+
+
+cdef struct Cells:  # the cells of one clue
+    int32_t links[8]  # 8 * box + the clue's place in that box
+    uint8_t count
+
+
+cdef struct Beliefs:
+    Cells* cells  # by clue
+    double* messages  # by link: the factor by which that clue multiplies the odds of a mine
+
+
+cdef int estimate(Census* census, Workspace* work) except -1 nogil:
+    cdef int count = census.part_count, clues = 1, cells = census.interior, index, turn
+    cdef Series* series = <Series*>take(work, count * sizeof(Series))
+    cdef Beliefs* beliefs = <Beliefs*>take(work, count * sizeof(Beliefs))
+    cdef Part* part
+    for index in range(count):
+        part = &census.parts[index]
+        cells += part.component.cell_count
+        if part.component.edges != NULL:
+            open_series(part, work, &series[index])
+        else:
+            _open_beliefs(part, work, &beliefs[index])
+            clues += part.component.clue_count
+
+    cdef int rounds = min(max(CLUE_VISITS // clues, <int>FEWEST_ROUNDS), <int>MOST_ROUNDS)
+    cdef double odds = (census.mines + 0.5) / (cells - census.mines + 0.5), expected, variance
+    for turn in range(rounds + FINAL_ROUNDS):
+        census.interior_chance = uncertain(odds / (1 + odds))
+        expected = _expected(census, work, series, beliefs, odds, turn < rounds)
+        variance = 100 * (_expected(census, work, series, beliefs, 1.01 * odds, False) - expected)
+        odds *= min(max(1 + (census.mines - expected) / max(variance, 1e-9), 0.7), 1.4)
+
+    _expected(census, work, series, beliefs, odds, False)
+    census.interior_chance = uncertain(odds / (1 + odds))
+    cdef double bits = census.interior * _entropy(census.interior_chance)
+    for index in range(count):
+        part = &census.parts[index]
+        if part.component.edges != NULL:
+            spread(part, work, &series[index])
+        bits += _finish(part)
+    bits = max(bits, 0.0)
+    census.layouts = wide_make(exp2(bits - 256 * floor(bits / 256)), <int>(bits / 256))
+    return 0
+
+
+cdef double _expected(
+    Census* census, Workspace* work, Series* series, Beliefs* beliefs, double odds, bint revise
+) except -1 nogil:
+    cdef double mines = census.interior * odds / (1 + odds), box_odds
+    cdef const Component* component
+    cdef int index, box, clue
+    for index in range(census.part_count):
+        component = census.parts[index].component
+        spend(work, component.box_count)
+        if component.edges != NULL:
+            mines += mean_mines(&series[index], work, odds)
+            continue
+        for clue in range(component.clue_count if revise else 0):
+            _revise(component, &beliefs[index], clue, odds)
+            spend(work, 16)
+        for box in range(component.box_count):
+            box_odds = _box_odds(component, &beliefs[index], box, odds)
+            census.parts[index].chances[box] = box_odds / (1 + box_odds)
+            mines += component.boxes[box].size * census.parts[index].chances[box]
+    return mines
+
+
+cdef int _open_beliefs(Part* part, Workspace* work, Beliefs* beliefs) except -1 nogil:
+    cdef const Component* component = part.component
+    cdef Cells* cells
+    cdef int box, place, _
+    part.chances = <double*>take(work, component.box_count * sizeof(double))
+    beliefs.messages = <double*>take(work, 8 * component.box_count * sizeof(double))
+    beliefs.cells = <Cells*>take(work, component.clue_count * sizeof(Cells))
+    memset(beliefs.cells, 0, component.clue_count * sizeof(Cells))
+    for box in range(component.box_count):
+        for place in range(component.boxes[box].clue_count):
+            beliefs.messages[8 * box + place] = 1
+            cells = &beliefs.cells[component.boxes[box].clues[place]]
+            for _ in range(component.boxes[box].size):
+                cells.links[cells.count] = 8 * box + place
+                cells.count += 1
+    return 0
+
+
+cdef inline double _box_odds(
+    const Component* component, const Beliefs* beliefs, int box, double odds
+) noexcept nogil:
+    cdef int place
+    for place in range(component.boxes[box].clue_count):
+        odds *= beliefs.messages[8 * box + place]
+    return odds
+
+
+cdef void _revise(
+    const Component* component, Beliefs* beliefs, int clue, double odds
+) noexcept nogil:
+    cdef const Cells* cells = &beliefs.cells[clue]
+    cdef int need = component.needs[clue], cell, other, mines, link
+    cdef double incoming[8]
+    cdef double ways[9]  # for the other cells to hold each number of mines
+    cdef double old, new
+    for cell in range(cells.count):
+        link = cells.links[cell]
+        incoming[cell] = _box_odds(component, beliefs, link >> 3, odds) / beliefs.messages[link]
+        incoming[cell] = min(max(incoming[cell], 1e-20), 1e20)
+    for cell in range(cells.count):
+        link = cells.links[cell]
+        if cell and link == cells.links[cell - 1]:
+            continue
+        memset(ways, 0, sizeof(ways))
+        ways[0] = 1
+        for other in range(cells.count):
+            for mines in range(need if other != cell else 0, 0, -1):
+                ways[mines] += incoming[other] * ways[mines - 1]
+        # Half a step, taken on the chances, keeps the beliefs from swinging.
+        old = beliefs.messages[link] / (1 + beliefs.messages[link])
+        new = (old + ways[need - 1] / (ways[need - 1] + ways[need])) / 2
+        new = min(max(new, 1e-6), 1 - 1e-6)
+        beliefs.messages[link] = new / (1 - new)
+
+
+cdef double _finish(Part* part) noexcept nogil:
+    """Keep the chances off 0 and 1, and return a rough log2 of the part's layouts.
+
+    That is the entropy of its cells, taken as independent, less that of each clue's sum. It is
+    only ever shown, and decides no move.
+    """
+    cdef const Component* component = part.component
+    cdef double bits = 0
+    cdef int box
+    for box in range(component.box_count):
+        part.chances[box] = uncertain(part.chances[box])
+        bits += component.boxes[box].size * _entropy(part.chances[box])
+    return max(bits - 1.5 * component.clue_count, 0.0)
+
+
+cdef inline double _entropy(double chance) noexcept nogil:
+    return -chance * log2(chance) - (1 - chance) * log2(1 - chance)

@@ -1,0 +1,68 @@
+"""The object that owns a thread's memory."""
+
+from libc.math cimport NAN
+from libc.stdint cimport int64_t
+from libc.stdlib cimport calloc, free, malloc
+
+from deminer._core.bits cimport lowest_bit
+from deminer._core.component cimport Box
+from deminer._core.count cimport Part
+from deminer._core.knowledge cimport (
+    FLAG, HIDDEN, UNDECIDED, allocate, cell_at, col_of, deallocate, lay_numbers, row_of
+)
+from deminer._core.number cimport Wide, scaled, wide_make
+from deminer._core.workspace cimport (
+    DEFAULT_WORK, DEFAULT_WORK_PER_CELL, free_workspace, release_all
+)
+
+
+cdef class Solver:
+    def __cinit__(self, int height, int width, double budget=1.0):
+        cdef int cells = height * width, n
+        allocate(&self.known, height, width)
+        self.numbers = <uint8_t*>calloc(2, self.known.size)
+        self.work.factorials = <Wide*>malloc((cells + 1) * sizeof(Wide))
+        if self.numbers == NULL or self.work.factorials == NULL:
+            raise MemoryError
+        cdef Wide factorial = wide_make(1, 0)
+        for n in range(cells + 1):
+            self.work.factorials[n] = factorial
+            factorial = scaled(factorial, n + 1)
+        budget *= DEFAULT_WORK + <double>DEFAULT_WORK_PER_CELL * cells
+        self.work.allowance = <int64_t>min(budget, 1e17)
+        release_all(&self.work)
+
+    def __dealloc__(self):
+        deallocate(&self.known)
+        free_workspace(&self.work)
+        free(self.numbers)
+
+    cdef int set_board(self, const uint8_t* mask) noexcept nogil:
+        self.known.numbers = self.numbers
+        return lay_numbers(&self.known, mask, self.numbers + self.known.size, self.numbers)
+
+    cdef void write_chances(self, const int8_t* cells, double* chances) noexcept nogil:
+        cdef const Knowledge* known = &self.known
+        cdef const uint8_t* state
+        cdef const Part* part
+        cdef const Box* box
+        cdef int width = known.width, row, col, index, place, cell
+        cdef unsigned ring
+        cdef double by_state[4]
+        by_state[:] = [self.census.interior_chance, 0, 1, NAN]
+        for row in range(known.height):
+            state = known.state + cell_at(known, row, 0)
+            for col in range(width):
+                index = row * width + col
+                chances[index] = by_state[state[col] if FLAG <= cells[index] <= HIDDEN else 3]
+        for index in range(self.census.part_count):
+            part = &self.census.parts[index]
+            for place in range(part.component.box_count):
+                box = &part.component.boxes[place]
+                ring = box.ring
+                while ring:
+                    cell = box.centre + known.steps[lowest_bit(ring)]
+                    ring &= ring - 1
+                    if known.state[cell] == UNDECIDED:
+                        row, col = row_of(known, cell), col_of(known, cell)
+                        chances[row * width + col] = part.chances[place]

@@ -1,0 +1,200 @@
+"""Exact mine probabilities, and the cells that are certain."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from deminer import _backend
+from deminer._checks import MAX_SOLVER_CELLS, as_cells, as_int, check_size, show
+from deminer._driver import as_threads, fill_on_threads
+from deminer._types import EXPLODED, FLAG, HIDDEN, Cell, Cells
+from deminer.errors import InconsistentPosition, InvalidInput
+from deminer.position import Position
+
+_BLANK: Final = 9  # to the back end, an open cell whose number is to be ignored
+_PROVED: Final = (1, 2)  # the back end's states for a safe cell and a mine
+_CELLS_PER_PART: Final = 1 << 19
+
+
+@dataclass(slots=True, eq=False, repr=False)
+class Analysis:
+    """What a position tells.
+
+    A probability is exactly 0 or 1 only where logic proves it. If `exact` is False the budget
+    ran out: the certain cells are sound but may not be all, and the other figures are estimates.
+    """
+
+    position: Position
+    probabilities: NDArray[np.float64]
+    exact: bool
+    log10_layouts: float
+
+    @property
+    def safe(self) -> list[Cell]:
+        """The covered cells that hold a mine in no layout, in reading order."""
+        return _where(self.probabilities == 0)
+
+    @property
+    def certain_mines(self) -> list[Cell]:
+        """The covered cells that hold a mine in every layout, in reading order."""
+        return _where(self.probabilities == 1)
+
+    def __repr__(self) -> str:
+        return (
+            f"<Analysis of {self.position.level}: {len(self.safe)} safe, "
+            f"{len(self.certain_mines)} certain mines, {'exact' if self.exact else 'estimated'}>"
+        )
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Analyses:
+    """The probabilities of a stack of positions, and which of them are exact."""
+
+    probabilities: NDArray[np.float64]
+    exact: NDArray[np.bool_]
+
+
+def analyse(position: Position, *, trust_flags: bool = False, budget: float = 1.0) -> Analysis:
+    """Each covered cell's chance of a mine, with every layout that fits equally likely.
+
+    Flags are ignored, unless `trust_flags` makes them mines. `budget` is a multiple of the
+    default work.
+    """
+    cells = solver_cells(position)
+    budget = _as_budget(budget)
+    chances = np.empty(cells.shape)
+    result = _backend.analysis.analyse(cells, position.mines, bool(trust_flags), budget, chances)
+    if result is None:
+        raise inconsistency(cells, position.mines, bool(trust_flags))
+    return Analysis(position, chances, *result)
+
+
+def analyse_many(cells: ArrayLike, mines: ArrayLike, *, threads: int | None = None) -> Analyses:
+    """Analyse a stack of positions' cells. `mines` is one total, or one for each position."""
+    stack = as_cells(cells, (3,), MAX_SOLVER_CELLS)
+    count, height, width = stack.shape
+    totals = _as_totals(mines, count, height * width)
+    chances, exact = np.empty(stack.shape), np.empty(count, np.uint8)
+
+    def work(part: range) -> None:
+        rows = slice(part.start, part.stop)
+        failed = _backend.analysis.analyse_stack(
+            stack[rows], totals[rows], chances[rows], exact[rows]
+        )
+        if failed is not None:
+            error = inconsistency(stack[part[failed]], int(totals[part[failed]]))
+            raise InconsistentPosition(f"position {part[failed]}: {error}", error.clues)
+
+    fill_on_threads(work, count, as_threads(threads), _CELLS_PER_PART // (height * width))
+    return Analyses(chances, exact.view(np.bool_))
+
+
+def fits(position: Position, clues: Iterable[Cell], *, count: bool = False) -> bool:
+    """Whether a layout satisfies just these clues, and the mine count if `count`."""
+    cells, _ = _isolate(position.cells, clues, crop=not count)
+    return _certain(cells, position.mines if count else None) is not None
+
+
+def proves(position: Position, clues: Iterable[Cell], cell: Cell, *, count: bool = False) -> bool:
+    """Whether just these clues, and the mine count if `count`, decide a covered cell."""
+    cells, (top, left) = _isolate(position.cells, clues, crop=not count)
+    row, col = cell[0] - top, cell[1] - left
+    if not (0 <= row < cells.shape[0] and 0 <= col < cells.shape[1]):
+        return False
+    certain = _certain(cells, position.mines if count else None)
+    return certain is not None and bool(certain[row, col])
+
+
+def solver_cells(position: Position) -> Cells:
+    """The cells of what must be a position, and one within the solver's limit."""
+    if not isinstance(position, Position):
+        raise InvalidInput(f"expected a Position, not {show(type(position).__name__)}")
+    cells = position.cells
+    if cells.size > MAX_SOLVER_CELLS:
+        check_size(*cells.shape, MAX_SOLVER_CELLS)
+    return cells
+
+
+def inconsistency(cells: Cells, mines: int, trust_flags: bool = False) -> InconsistentPosition:
+    """The error for a position that nothing fits."""
+    flags = ", with the flags taken as mines" if trust_flags and (cells == FLAG).any() else ""
+    clue = _backend.analysis.follow_clues(cells, trust_flags, np.empty(cells.shape, np.uint8))
+    if clue is None:
+        return InconsistentPosition(
+            f"no layout fits: the mine count of {mines} does not agree with the clues{flags}"
+        )
+    if trust_flags:
+        cells = np.where(cells == FLAG, np.int8(EXPLODED), cells)
+    clues = _conflict_near(cells, clue)
+    trouble = "conflicts with the clues near it" if len(clues) > 1 else "cannot be met"
+    return InconsistentPosition(
+        f"no layout fits: the {cells[clue]} at {clue} {trouble}{flags}", clues
+    )
+
+
+def _conflict_near(cells: Cells, clue: Cell) -> list[Cell]:
+    """The clues of the smallest square round `clue` that conflict."""
+    reach = 0
+    while True:
+        top, left = max(clue[0] - reach, 0), max(clue[1] - reach, 0)
+        square = cells[top : clue[0] + reach + 1, left : clue[1] + reach + 1]
+        clues = [(top + row, left + col) for row, col in _where(square >= 0)]
+        if square.size == cells.size or _certain(_isolate(cells, clues, crop=True)[0]) is None:
+            return clues
+        reach = max(2 * reach, 1)
+
+
+def _isolate(cells: Cells, clues: Iterable[Cell], *, crop: bool) -> tuple[Cells, Cell]:
+    """The cells with every other clue blanked, perhaps cropped to the clues, and their corner."""
+    places = np.array(list(clues), np.intp).reshape(-1, 2)
+    top = left = 0
+    if crop:
+        top, left = np.maximum(places.min(0) - 1, 0).tolist() if len(places) else (0, 0)
+        bottom, right = (places.max(0, initial=0) + 2).tolist()
+        cells = cells[top:bottom, left:right]
+    isolated = np.where(cells >= 0, np.int8(_BLANK), cells)
+    index = places[:, 0] - top, places[:, 1] - left
+    isolated[index] = cells[index]
+    return isolated, (top, left)
+
+
+def _certain(cells: Cells, mines: int | None = None) -> NDArray[np.bool_] | None:
+    """Which covered cells are certain, or None if nothing fits. `mines` may be unknown."""
+    if mines is None:
+        states = np.empty(cells.shape, np.uint8)
+        if _backend.analysis.follow_clues(cells, False, states) is not None:
+            return None
+        return (states >= min(_PROVED)) & (states <= max(_PROVED)) & (cells <= HIDDEN)
+    chances = np.empty(cells.shape)
+    if _backend.analysis.analyse(cells, mines, False, 1.0, chances) is None:
+        return None
+    certain: NDArray[np.bool_] = (chances == 0) | (chances == 1)
+    return certain
+
+
+def _where(flags: NDArray[np.bool_]) -> list[Cell]:
+    rows, cols = flags.nonzero()
+    return list(zip(rows.tolist(), cols.tolist(), strict=True))
+
+
+def _as_budget(budget: Any) -> float:
+    if isinstance(budget, float | int | np.floating | np.integer) and budget > 0:
+        return float(min(budget, 1e9))
+    raise InvalidInput(f"budget must be a number above 0, not {show(budget)}")
+
+
+def _as_totals(mines: ArrayLike, count: int, cells: int) -> NDArray[np.int64]:
+    try:
+        totals = np.asarray(mines)
+    except ValueError:
+        raise InvalidInput(f"mines must be one total or {count}, not {show(mines)}") from None
+    if totals.ndim == 0:
+        return np.full(count, as_int(mines, "mines", 0, cells), np.int64)
+    if totals.shape != (count,) or (count and totals.dtype.kind not in "iu"):
+        raise InvalidInput(f"mines must be one whole number or {count}, not {show(mines)}")
+    for extreme in (totals.min(), totals.max()) if count else ():
+        as_int(extreme, "mines", 0, cells)
+    return totals.astype(np.int64)

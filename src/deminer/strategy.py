@@ -1,0 +1,179 @@
+"""The bots: one move, one game, or a stack of games."""
+
+from dataclasses import dataclass
+from typing import Final, Literal, TypeAlias, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from deminer import _backend
+from deminer._checks import MAX_SOLVER_CELLS, as_cell, as_choice, as_mask, check_size, show
+from deminer._driver import as_threads, fill_on_threads
+from deminer._types import EXPLODED, FLAG, Cell, Cells, Mask, Start
+from deminer.analysis import analyse, solver_cells
+from deminer.board import Board
+from deminer.errors import GameOver, InvalidInput
+from deminer.level import Level
+from deminer.position import Position
+
+Strategy: TypeAlias = Literal["fast"]
+
+# A part of a run lasts some tens of milliseconds.
+_CELLS_PER_PART: Final = {"fast": 1 << 20 if _backend.BACKEND == "native" else 1 << 12}
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """A cell to open. `win_chance` is that of perfect play, where a search has found it."""
+
+    cell: Cell
+    risk: float
+    flagged: bool
+    win_chance: float | None
+
+
+@dataclass(frozen=True, slots=True)
+class Solution:
+    """One game: each click from the first on, and the guesses among the later ones."""
+
+    won: bool
+    moves: list[Cell]
+    guesses: list[Cell]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Solutions:
+    """A stack of games."""
+
+    won: NDArray[np.bool_]
+    guess_counts: NDArray[np.int32]
+
+
+def best_move(
+    position: Position, *, strategy: Strategy | None = None, start: Start = "safe"
+) -> Move:
+    """A certainly safe cell, or else the strategy's guess.
+
+    On an untouched position it is the standard first click for the rule `start`.
+    """
+    cells, level = solver_cells(position), position.level
+    strategy = as_strategy(strategy)
+    start = as_choice(start, "start", get_args(Start))
+    _check_alive(cells)
+    chances = analyse(position).probabilities
+    if not (chances < 1).any():
+        raise GameOver("there is no move left: every covered cell is a mine")
+
+    win_chance = None
+    if (cells < 0).all():
+        cell = standard_first_click(level, start)
+        risk = level.density if start == "any" else 0.0
+    elif (safe := chances == 0).any():
+        unflagged = safe & (cells != FLAG)
+        cell = divmod(int((unflagged if unflagged.any() else safe).argmax()), level.width)
+        risk = 0.0
+    else:
+        cell, risk, win_chance = _player(level.shape, strategy).guess(cells, level.mines)
+    return Move(cell, risk, bool(cells[cell] == FLAG), win_chance)
+
+
+def solve(
+    board: Board, first_click: Cell | None = None, *, strategy: Strategy | None = None
+) -> Solution:
+    """Play one board, from `first_click`, or else the board's own, or else the corner."""
+    if not isinstance(board, Board):
+        raise InvalidInput(f"expected a Board, not {show(type(board).__name__)}")
+    shape = board.level.shape
+    check_size(*shape, MAX_SOLVER_CELLS)
+    check_playable(board.level)
+    if first_click is None:
+        first_click = board.first_click or (0, 0)
+    cell = as_cell(first_click, *shape, "first_click")
+    return Solution(*_player(shape, as_strategy(strategy)).trace(board.mask.view(np.uint8), cell))
+
+
+def solve_many(
+    masks: ArrayLike,
+    first_click: Cell | None = None,
+    *,
+    position: Position | None = None,
+    strategy: Strategy | None = None,
+    threads: int | None = None,
+) -> Solutions:
+    """Play a stack of boards. With a position, each goes on from it, `first_click` next."""
+    stack = as_mask(masks, (3,), MAX_SOLVER_CELLS)
+    count, height, width = stack.shape
+    name = as_strategy(strategy)
+    cells = None if position is None else solver_cells(position)
+    if cells is not None:
+        _check_alive(cells)
+        if cells.shape != (height, width):
+            raise InvalidInput(f"the masks are {width}x{height}, but the position is not")
+    if first_click is not None:
+        first_click = as_cell(first_click, height, width, "first_click")
+    elif cells is None or (cells < 0).all():
+        first_click = (0, 0)
+    result = Solutions(np.empty(count, np.bool_), np.empty(count, np.int32))
+
+    def work(part: range) -> None:
+        rows = slice(part.start, part.stop)
+        boards = stack[rows].copy()  # What was checked cannot then change under the core.
+        _check_boards(boards, position, part.start)
+        played = play_boards(boards, first_click, name, cells)
+        result.won[rows], result.guess_counts[rows] = played.won, played.guess_counts
+
+    fill_on_threads(work, count, as_threads(threads), games_per_part(height * width, name))
+    return result
+
+
+def play_boards(
+    masks: Mask, first_click: Cell | None, strategy: Strategy, cells: Cells | None = None
+) -> Solutions:
+    """`solve_many` on this thread, for arguments that have been checked."""
+    won, guess_counts = np.empty(len(masks), np.uint8), np.empty(len(masks), np.int32)
+    player = _player((masks.shape[1], masks.shape[2]), strategy)
+    player.play_many(masks.view(np.uint8), first_click, cells, won, guess_counts)
+    return Solutions(won.view(np.bool_), guess_counts)
+
+
+def games_per_part(cells: int, strategy: Strategy) -> int:
+    return max(_CELLS_PER_PART[strategy] // max(cells, 64), 1)
+
+
+def standard_first_click(level: Level, start: Start) -> Cell:
+    """The first click that published win rates use."""
+    inset = 0 if start != "opening" else 3 if level.width > 16 else 2
+    return min(inset, level.height - 1), min(inset, level.width - 1)
+
+
+def as_strategy(strategy: object) -> Strategy:
+    """The strategy's name, with the default for None."""
+    names: tuple[Strategy, ...] = get_args(Strategy)
+    return "fast" if strategy is None else as_choice(strategy, "strategy", names)
+
+
+def check_playable(level: Level) -> None:
+    if level.mines == level.cells:
+        raise InvalidInput(f"{level} is all mines, so no game can be played on it")
+
+
+def _player(shape: tuple[int, int], strategy: Strategy) -> "_backend.play.Player":
+    return _backend.play.Player(*shape)
+
+
+def _check_alive(cells: Cells) -> None:
+    if (cells == EXPLODED).any():
+        raise GameOver("the game is lost: a mine has exploded")
+
+
+def _check_boards(masks: Mask, position: Position | None, first_index: int) -> None:
+    wrong, fault = masks.all(axis=(1, 2)), "is all mines, so no game can be played on it"
+    if position is not None and not wrong.any():
+        cells = position.cells
+        numbers = np.empty(masks.shape, np.uint8)
+        _backend.grid.count_neighbours(masks, numbers)
+        wrong = ((cells >= 0) & (masks | (numbers.view(np.int8) != cells))).any(axis=(1, 2))
+        wrong |= masks.view(np.uint8).sum(axis=(1, 2), dtype=np.int32) != position.mines
+        fault = "does not fit the position's numbers and mine count"
+    if np.any(wrong):
+        raise InvalidInput(f"mask {first_index + int(np.argmax(wrong))} {fault}")
