@@ -11,7 +11,7 @@ from libc.string cimport memset
 
 from deminer._core.component cimport Component
 from deminer._core.count cimport Part, Series, mean_mines, open_series, spread
-from deminer._core.number cimport uncertain, wide_make
+from deminer._core.number cimport Wide, add, uncertain, wide_make, wide_times
 from deminer._core.workspace cimport spend, take
 
 
@@ -59,9 +59,11 @@ cdef int estimate(Census* census, Workspace* work) except -1 nogil:
     cdef double bits = census.interior * _entropy(census.interior_chance)
     for index in range(count):
         part = &census.parts[index]
-        if part.component.edges != NULL:
+        if part.component.edges == NULL:
+            bits += _bethe_entropy(part, &beliefs[index], odds)
+        else:
             spread(part, work, &series[index])
-        bits += _finish(part)
+            bits += _series_entropy(&series[index], work, odds)
     bits = max(bits, 0.0)
     census.layouts = wide_make(exp2(bits - 256 * floor(bits / 256)), <int>(bits / 256))
     return 0
@@ -84,7 +86,7 @@ cdef double _expected(
             spend(work, 16)
         for box in range(component.box_count):
             box_odds = _box_odds(component, &beliefs[index], box, odds)
-            census.parts[index].chances[box] = box_odds / (1 + box_odds)
+            census.parts[index].chances[box] = uncertain(box_odds / (1 + box_odds))
             mines += component.boxes[box].size * census.parts[index].chances[box]
     return mines
 
@@ -116,47 +118,78 @@ cdef inline double _box_odds(
     return odds
 
 
+cdef void _incoming(
+    const Component* component, const Beliefs* beliefs, int clue, double odds, double* incoming
+) noexcept nogil:
+    """The odds of a mine on each of the clue's cells, by all but this clue."""
+    cdef int cell, link
+    for cell in range(beliefs.cells[clue].count):
+        link = beliefs.cells[clue].links[cell]
+        incoming[cell] = _box_odds(component, beliefs, link >> 3, odds) / beliefs.messages[link]
+        incoming[cell] = min(max(incoming[cell], 1e-20), 1e20)
+
+
+cdef inline void _weigh_others(
+    const double* incoming, int count, int skipped, int need, double* ways
+) noexcept nogil:
+    """The weight with which all the cells but one hold each number of mines up to `need`."""
+    cdef int cell, mines
+    memset(ways, 0, (need + 1) * sizeof(double))
+    ways[0] = 1
+    for cell in range(count):
+        for mines in range(need if cell != skipped else 0, 0, -1):
+            ways[mines] += incoming[cell] * ways[mines - 1]
+
+
 cdef void _revise(
     const Component* component, Beliefs* beliefs, int clue, double odds
 ) noexcept nogil:
     cdef const Cells* cells = &beliefs.cells[clue]
-    cdef int need = component.needs[clue], cell, other, mines, link
+    cdef int need = component.needs[clue], cell, link
     cdef double incoming[8]
-    cdef double ways[9]  # for the other cells to hold each number of mines
+    cdef double ways[9]
     cdef double old, new
+    _incoming(component, beliefs, clue, odds, incoming)
     for cell in range(cells.count):
         link = cells.links[cell]
-        incoming[cell] = _box_odds(component, beliefs, link >> 3, odds) / beliefs.messages[link]
-        incoming[cell] = min(max(incoming[cell], 1e-20), 1e20)
-    for cell in range(cells.count):
-        link = cells.links[cell]
-        if cell and link == cells.links[cell - 1]:
-            continue
-        memset(ways, 0, sizeof(ways))
-        ways[0] = 1
-        for other in range(cells.count):
-            for mines in range(need if other != cell else 0, 0, -1):
-                ways[mines] += incoming[other] * ways[mines - 1]
-        # Half a step, taken on the chances, keeps the beliefs from swinging.
-        old = beliefs.messages[link] / (1 + beliefs.messages[link])
-        new = (old + ways[need - 1] / (ways[need - 1] + ways[need])) / 2
-        new = min(max(new, 1e-6), 1 - 1e-6)
-        beliefs.messages[link] = new / (1 - new)
+        if cell == 0 or link != cells.links[cell - 1]:
+            _weigh_others(incoming, cells.count, cell, need, ways)
+            # Half a step, taken on the chances, keeps the beliefs from swinging.
+            old = beliefs.messages[link] / (1 + beliefs.messages[link])
+            new = (old + ways[need - 1] / (ways[need - 1] + ways[need])) / 2
+            new = min(max(new, 1e-6), 1 - 1e-6)
+            beliefs.messages[link] = new / (1 - new)
 
 
-cdef double _finish(Part* part) noexcept nogil:
-    """Keep the chances off 0 and 1, and return a rough log2 of the part's layouts.
+# Logarithms appear only below, in the estimate of the layouts, which decides no move.
 
-    That is the entropy of its cells, taken as independent, less that of each clue's sum. It is
-    only ever shown, and decides no move.
-    """
+cdef double _bethe_entropy(const Part* part, const Beliefs* beliefs, double odds) noexcept nogil:
     cdef const Component* component = part.component
+    cdef const Cells* cells
+    cdef double incoming[8]
+    cdef double ways[9]
     cdef double bits = 0
-    cdef int box
+    cdef int box, clue, cell
+    for clue in range(component.clue_count):
+        cells = &beliefs.cells[clue]
+        _incoming(component, beliefs, clue, odds, incoming)
+        _weigh_others(incoming, cells.count, -1, component.needs[clue], ways)
+        bits += log2(ways[component.needs[clue]])
+        for cell in range(cells.count):
+            bits -= part.chances[cells.links[cell] >> 3] * log2(incoming[cell])
     for box in range(component.box_count):
-        part.chances[box] = uncertain(part.chances[box])
-        bits += component.boxes[box].size * _entropy(part.chances[box])
-    return max(bits - 1.5 * component.clue_count, 0.0)
+        cell = component.boxes[box].size * (component.boxes[box].clue_count - 1)
+        bits -= cell * _entropy(part.chances[box])
+    return max(bits, 0.0)
+
+
+cdef double _series_entropy(Series* series, Workspace* work, double odds) noexcept nogil:
+    cdef double extra_mines = mean_mines(series, work, odds) - series.fewest
+    cdef Wide total = wide_make(0, 0)
+    cdef int index
+    for index in range(series.size):
+        add(&total, wide_times((<Wide*>series.inside)[index], (<Wide*>series.outside)[index]))
+    return log2(total.mantissa) + 256.0 * total.exponent - extra_mines * log2(odds)
 
 
 cdef inline double _entropy(double chance) noexcept nogil:

@@ -134,6 +134,6 @@ cdef int lay_numbers(
 cdef inline uint8_t _block_sum(const uint8_t* flag, int stride) noexcept nogil:
     return (
         flag[-stride - 1] + flag[-stride] + flag[-stride + 1]
-        + flag[-1] + flag[0] + flag[1]
+        + (flag - 1)[0] + flag[0] + flag[1]
         + flag[stride - 1] + flag[stride] + flag[stride + 1]
     )

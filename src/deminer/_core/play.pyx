@@ -38,8 +38,10 @@ cdef class Player(Solver):
     def play_many(self, const uint8_t[:, :, ::1] masks, first_click, const int8_t[:, ::1] cells,
                   uint8_t[::1] won, int32_t[::1] guess_counts):
         cdef int first = 0 if first_click is None else self.index(first_click), mines
-        cdef const int8_t* position = NULL if cells is None else &cells[0, 0]
+        cdef const int8_t* position = NULL
         cdef Py_ssize_t game
+        if cells is not None:
+            position = &cells[0, 0]
         with nogil:
             load(&self.start, position, 0, False)
             deduce_pairs(&self.start)

@@ -56,7 +56,7 @@ def _application(words: Sequence[str]) -> typer.Typer:
         rich_markup_mode=None,
         context_settings={"help_option_names": ["-h", "--help"]},
     )
-    application.callback()(_options)
+    application.callback()(_root)
     for name in names:
         application.command(name)(import_module(f"{__name__}.{name}").command)
     return application
@@ -82,7 +82,7 @@ def _show_version(wanted: bool) -> None:
         raise typer.Exit
 
 
-def _options(
+def _root(
     version: Annotated[
         bool,
         typer.Option(

@@ -1,0 +1,67 @@
+"""Answers by listing every layout, and small random positions to ask about."""
+
+from functools import cache
+from itertools import combinations
+
+import numpy as np
+
+from deminer import EXPLODED, HIDDEN, Position
+
+
+def numbers_of(masks):
+    """The mines round each cell of a mask or a stack, by plain slices."""
+    padded = np.pad(masks.astype(int), [(0, 0)] * (masks.ndim - 2) + [(1, 1), (1, 1)])
+    height, width = masks.shape[-2:]
+    shifts = [(row, col) for row in range(3) for col in range(3) if (row, col) != (1, 1)]
+    return sum(padded[..., row : row + height, col : col + width] for row, col in shifts)
+
+
+def layouts(position):
+    """Every mask that fits, as a stack."""
+    cells = position.cells
+    covered = np.flatnonzero((cells < 0) & (cells != EXPLODED))
+    left = position.mines - np.count_nonzero(cells == EXPLODED)
+    choices = list(combinations(covered, left)) if left >= 0 else []
+    masks = np.tile((cells == EXPLODED).ravel(), (len(choices), 1))
+    for mask, choice in zip(masks, choices, strict=True):
+        mask[list(choice)] = True
+    masks = masks.reshape(-1, *cells.shape)
+    return masks[((numbers_of(masks) == cells) | (cells < 0)).all(axis=(1, 2))]
+
+
+def random_position(rng, most_covered=13):
+    """Scattered clues over a random board, as (position, mask)."""
+    height, width = rng.integers(1, 7, 2)
+    mask = rng.random((height, width)) < rng.uniform(0.05, 0.45)
+    hidden = mask | (rng.random(mask.shape) < rng.uniform(0.2, 0.8))
+    if hidden.sum() > most_covered:
+        return random_position(rng, most_covered)
+    return Position(np.where(hidden, HIDDEN, numbers_of(mask)), int(mask.sum())), mask
+
+
+def win_chances(position):
+    """The chance to win by perfect play after each covered cell, by a naive search."""
+    masks = layouts(position)
+    covered = [tuple(cell) for cell in np.argwhere(position.cells < 0).tolist()]
+    shown = np.where(masks, -1, numbers_of(masks))
+    views = [tuple(int(view[cell]) for cell in covered) for view in shown]
+
+    def wins_after(alive, place):
+        groups = {}
+        for view in alive:
+            groups.setdefault(view[place], []).append(view)
+        if len(groups) == 1 and -1 not in groups:
+            return None  # A safe cell that teaches nothing changes nothing.
+        return sum(wins(tuple(group)) for number, group in groups.items() if number >= 0)
+
+    @cache
+    def wins(alive):
+        if len(alive) == 1:
+            return 1
+        return max(wins_after(alive, place) or 0 for place in range(len(covered)))
+
+    after = [wins_after(tuple(views), place) for place in range(len(covered))]
+    return {
+        cell: (wins(tuple(views)) if count is None else count) / len(views)
+        for cell, count in zip(covered, after, strict=True)
+    }
