@@ -18,7 +18,7 @@ test: lint  ## Lint, then run the tests on each back end
 lint: $(VENV)/.extra-test core
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint $(CYTHON)
+	@$(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --concise --ignore-disjoint-bases \
 		--allowlist tools/stubtest-allowlist.txt deminer._core

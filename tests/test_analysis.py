@@ -179,7 +179,8 @@ def test_an_estimate_is_near_the_truth():
     position, _ = lattice("17x17/80", seed=1)
     estimate, truth = analyse(position, budget=1e-4), analyse(position)
     assert (estimate.exact, truth.exact) == (False, True)
-    assert np.nanmean(abs(estimate.probabilities - truth.probabilities)) < 0.03
+    flat_error = np.nanmean(abs(np.nanmean(truth.probabilities) - truth.probabilities))
+    assert np.nanmean(abs(estimate.probabilities - truth.probabilities)) < flat_error / 3
     assert estimate.log10_layouts == pytest.approx(truth.log10_layouts, rel=0.25)
 
 

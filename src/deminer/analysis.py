@@ -112,10 +112,9 @@ def solver_cells(position: Position) -> Cells:
     """The cells of what must be a position, and one within the solver's limit."""
     if not isinstance(position, Position):
         raise InvalidInput(f"expected a Position, not {show(type(position).__name__)}")
-    cells = position.cells
-    if cells.size > MAX_SOLVER_CELLS:
-        check_size(*cells.shape, MAX_SOLVER_CELLS)
-    return cells
+    level = position.level
+    check_size(level.height, level.width, MAX_SOLVER_CELLS)
+    return position.cells
 
 
 def inconsistency(cells: Cells, mines: int, trust_flags: bool = False) -> InconsistentPosition:
