@@ -1,17 +1,30 @@
 """Random boards that depend on their arguments alone."""
 
+import datetime
 import sys
+from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass, replace
 from typing import Any, Final, Literal, TypeAlias, get_args
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from deminer import _backend
-from deminer._checks import MAX_SOLVER_CELLS, as_cell, as_choice, as_int, as_seed, check_size, show
-from deminer._driver import as_threads, fill_on_threads
+from deminer._checks import (
+    MAX_SOLVER_CELLS,
+    as_cell,
+    as_choice,
+    as_int,
+    as_mask,
+    as_seed,
+    check_size,
+    show,
+)
+from deminer._driver import as_threads, run_on_threads
 from deminer._types import Cell, Logic, Mask, Start
 from deminer.board import Board
-from deminer.errors import InvalidInput
+from deminer.errors import GenerationFailed, InvalidInput
 from deminer.level import Level, LevelLike
 
 Method: TypeAlias = Literal["auto", "uniform", "repair"]
@@ -21,7 +34,15 @@ MAX_INDEX: Final = 2**64 - 1
 # How far from the first click each rule keeps the mines.
 REACH: Final[dict[Start, int]] = {"safe": 0, "opening": 1, "any": -1}
 
+DAILY_SEED: Final = int.from_bytes(b"daily")
+
 _CELLS_PER_PART: Final = 1 << 22
+_SIFTED_CELLS_PER_PART: Final = 1 << 14
+
+# When a search gives up. Raising these changes no board: it only turns errors into boards.
+_MOST_CELLS_DRAWN: Final = 2**31 if _backend.BACKEND == "native" else 2**23
+_MOST_CELLS_SOLVED: Final = 2**26 if _backend.BACKEND == "native" else 2**19
+_OVERHEAD: Final = 64  # What an attempt costs on any board, in cells.
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +92,7 @@ class Recipe:
             None if bbbv is None else _as_range(bbbv),
         )
         recipe._check_no_guess_options()
+        recipe._check_range()
         if first_click is not None:
             return recipe.at(first_click)
         recipe._check_fit((0, 0))  # A corner leaves the most room.
@@ -88,33 +110,84 @@ class Recipe:
         if out.dtype != np.bool_ or out.shape[1:] != self.level.shape:
             raise InvalidInput(f"{out.dtype} of shape {out.shape} cannot hold {self.level} boards")
         index = as_index(index, len(out))
-        if self.no_guess or self.bbbv:
-            raise NotImplementedError("no-guess boards and the 3BV filter")
-        _backend.generate.fill(
-            out, self.level.mines, self.first_click, REACH[self.start], self.seed, index
+        deal = self.level.mines, self.first_click, REACH[self.start], self.seed, index
+        if not (self.no_guess or self.bbbv):
+            _backend.generate.fill(out, *deal)
+            return
+        cells = self.level.cells
+        most_attempts = max(_MOST_CELLS_DRAWN // (cells + _OVERHEAD), 16)
+        draws = {"uniform": most_attempts, "repair": 0, "auto": _auto_draws(cells)}
+        failure = _backend.generate.sift(
+            out,
+            *deal,
+            bbbv=self.bbbv and (self.bbbv[0], min(self.bbbv[1], cells)),
+            logic=self.logic if self.no_guess else None,
+            repair_from=draws[self.method],
+            most_attempts=most_attempts,
+            most_solves=max(_MOST_CELLS_SOLVED // (cells + _OVERHEAD), min(cells // 4, 4096)),
         )
+        if failure:
+            row, attempts, in_range = failure
+            raise GenerationFailed(self._explain_failure(index + row, attempts, in_range))
 
     def board(self, index: int = 0) -> Board:
         masks = np.empty((1, *self.level.shape), np.bool_)
         self.fill(masks, index)
         return Board(masks[0], None if self.start == "any" else self.first_click)
 
-    def masks(self, count: int, index: int = 0, threads: int | None = None) -> Mask:
+    def masks(
+        self,
+        count: int,
+        index: int = 0,
+        threads: int | None = None,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> Mask:
         """Boards `index` to `index + count - 1` as a stack, made on threads."""
         self._check_fit(self.first_click)
         count = as_int(count, "count", 0, sys.maxsize // self.level.cells)
         index = as_index(index, count)
         threads = as_threads(threads)
-        if count * self.level.cells < _CELLS_PER_PART:
-            threads = 1  # Starting threads would take longer than the work.
+        if self.no_guess or self.bbbv:
+            most = _SIFTED_CELLS_PER_PART // self.level.cells
+        else:
+            most = _CELLS_PER_PART // self.level.cells
+            threads = threads if count > most else 1  # Starting them would outlast the work.
         out = np.empty((count, *self.level.shape), np.bool_)
-        fill_on_threads(
-            lambda part: self.fill(out[part.start : part.stop], index + part.start),
-            count,
-            threads,
-            _CELLS_PER_PART // self.level.cells,
-        )
+
+        def work(part: range) -> None:
+            self.fill(out[part.start : part.stop], index + part.start)
+
+        with closing(run_on_threads(work, count, threads, most)) as parts:
+            for part, _ in parts:
+                if progress:
+                    progress(part.stop, count)
         return out
+
+    def _explain_failure(self, index: int, attempts: int, in_range: int) -> str:
+        wanted = f"no-guess board of {self.level}" if self.no_guess else f"board of {self.level}"
+        if self.bbbv:
+            wanted += f" with a 3BV of {self.bbbv[0]} to {show(self.bbbv[1])}"
+        tried = f"seed {self.seed}, index {index}"
+        changes = ["a wider bbbv range"] if self.bbbv else []
+        if self.no_guess:
+            tried += f", first click {self.first_click}, method {self.method}, logic {self.logic}"
+        if self.no_guess and (in_range or not self.bbbv or self.method != "uniform"):
+            changes.append("fewer mines")
+            if self.logic != "full":
+                changes.append("logic 'full'")
+            if self.method == "uniform":
+                changes.append("method 'repair'")
+        if _backend.BACKEND == "python":
+            changes.append("the compiled core, which searches longer")
+        return f"found no {wanted} in {attempts:,} attempts ({tried}): try {', or '.join(changes)}"
+
+    def _check_range(self) -> None:
+        safe = self.level.cells - self.level.mines
+        if self.bbbv and self.bbbv[0] > safe:
+            raise GenerationFailed(
+                f"no board of {self.level} has a 3BV of {show(self.bbbv[0])} or more, as it has "
+                f"only {safe:,} safe cells: lower the bbbv range"
+            )
 
     def _check_no_guess_options(self) -> None:
         if self.no_guess:
@@ -200,9 +273,51 @@ def generate_many(
     return recipe.masks(count, index, threads)
 
 
+def daily(level: LevelLike = "expert", day: datetime.date | None = None) -> Board:
+    """The no-guess board of a level and a day, which is today in UTC by default."""
+    return generate(level, no_guess=True, seed=DAILY_SEED, index=as_day(day).toordinal())
+
+
+def is_no_guess(
+    board: Board | ArrayLike, first_click: Cell | None = None, *, logic: Logic = "full"
+) -> bool:
+    """Whether reasoning no harder than `logic` proves every safe cell safe in turn.
+
+    `first_click` defaults to the board's own, and else to the centre. On a mine it gives False.
+    """
+    if isinstance(board, Board):
+        first_click = board.first_click if first_click is None else first_click
+        board = board.mask
+    mask = as_mask(board, limit=MAX_SOLVER_CELLS)
+    height, width = mask.shape
+    if first_click is None:
+        first_click = height // 2, width // 2
+    click = as_cell(first_click, height, width, "first_click")
+    logic = as_choice(logic, "logic", get_args(Logic))
+    return not mask[click] and _backend.generate.is_no_guess(mask, click, logic)
+
+
+def as_day(day: object) -> datetime.date:
+    """The date in UTC: today for None."""
+    if day is None:
+        day = datetime.datetime.now(datetime.UTC)
+    if isinstance(day, datetime.datetime):
+        if day.utcoffset() is None:
+            raise InvalidInput(f"{day} has no time zone, so its day in UTC is unknown: give a date")
+        return day.astimezone(datetime.UTC).date()
+    if not isinstance(day, datetime.date):
+        raise InvalidInput(f"day must be a datetime.date, not {show(day)}")
+    return day
+
+
 def as_index(index: object, count: int = 1) -> int:
     """The index of the first of `count` boards, all of which must have one."""
     return as_int(index, "index", 0, MAX_INDEX - max(count - 1, 0))
+
+
+def _auto_draws(cells: int) -> int:
+    """How many boards "auto" draws before it repairs. Frozen, since boards depend on it."""
+    return min(max(2**19 // cells, 8), 1024)
 
 
 def _as_range(bbbv: Any) -> tuple[int, int]:

@@ -1,3 +1,20 @@
-from deminer._types import Cell, Mask
+from deminer._types import Cell, Logic, Mask
+
+LOGICS: tuple[Logic, ...]
 
 def fill(out: Mask, mines: int, first_click: Cell, reach: int, seed: int, index: int) -> None: ...
+def sift(
+    out: Mask,
+    mines: int,
+    first_click: Cell,
+    reach: int,
+    seed: int,
+    index: int,
+    *,
+    bbbv: tuple[int, int] | None,
+    logic: Logic | None,
+    repair_from: int,
+    most_attempts: int,
+    most_solves: int,
+) -> tuple[int, int, int] | None: ...
+def is_no_guess(mask: Mask, first_click: Cell, logic: Logic) -> bool: ...

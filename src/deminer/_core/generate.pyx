@@ -1,14 +1,21 @@
-"""Draws layouts of mines."""
+"""Draws layouts of mines, and sifts them."""
 
-from libc.stdint cimport uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
 from libc.string cimport memset
 
+from deminer._core.fairness cimport Logic, has_look_alike, play_out, start
+from deminer._core.planes cimport Planes
 from deminer._core.pulse cimport Pulse, beat
-from deminer._core.rng cimport FOR_BOARDS, Rng, below, stream
+from deminer._core.repair cimport Mender
+from deminer._core.rng cimport FOR_BOARDS, FOR_REPAIRS, Rng, below, stream
+from deminer._core.solver cimport Solver
 
 
 cdef enum:
     MINES_BETWEEN_BEATS = 1 << 16
+
+
+LOGICS = ("single", "pairs", "full")  # in the order of `Logic`
 
 
 cdef int draw(
@@ -66,3 +73,79 @@ def fill(
     with nogil:
         for k in range(out.shape[0]):
             draw(&deal, index + k, 0, &out[k, 0, 0], &pulse)
+
+
+def sift(
+    uint8_t[:, :, ::1] out,
+    int mines,
+    first_click,
+    int reach,
+    uint64_t seed,
+    uint64_t index,
+    *,
+    bbbv,
+    logic,
+    int64_t repair_from,
+    int64_t most_attempts,
+    int64_t most_solves,
+):
+    """`fill`, with the first attempt that passes. `_pure/generate.py` explains the arguments."""
+    cdef Deal deal = Deal(
+        out.shape[1], out.shape[2], mines, first_click[0], first_click[1], reach, seed
+    )
+    cdef Planes planes = Planes(deal.height, deal.width)
+    cdef bint ranged = bbbv is not None, no_guess = logic is not None
+    cdef int low = 0, high = 0
+    cdef Logic level = LOGICS.index(logic or "full")
+    cdef Solver solver = None
+    cdef Mender mender = None
+    if ranged:
+        low, high = bbbv
+    if no_guess:
+        solver = Solver(deal.height, deal.width)
+        mender = Mender(solver, deal.row, deal.col, mines, level)
+
+    cdef Pulse pulse = Pulse(0)
+    cdef Py_ssize_t k
+    cdef int64_t attempt, in_range, solves_left
+    cdef uint8_t* mask
+    cdef bint passed, repairing
+    with nogil:
+        for k in range(out.shape[0]):
+            mask = &out[k, 0, 0]
+            attempt, in_range, solves_left, passed = 0, 0, most_solves, False
+            while not passed:
+                if attempt == most_attempts or solves_left <= 0:
+                    with gil:
+                        return k, attempt, in_range
+                draw(&deal, index + k, attempt, mask, &pulse)
+                repairing = no_guess and attempt >= repair_from
+                passed = not repairing or mender.repair(
+                    mask, stream(FOR_REPAIRS, seed, index + k, attempt), &solves_left
+                )
+                attempt += 1
+                planes.load(mask)
+                passed = passed and (not ranged or low <= planes.bbbv() <= high)
+                in_range += passed
+                if passed and no_guess and not repairing:
+                    passed = not has_look_alike(planes, deal.row, deal.col)
+                    if passed:
+                        solves_left -= 1
+                        start(solver, mask, deal.row, deal.col)
+                        passed = play_out(solver, level)
+    return None
+
+
+def is_no_guess(const uint8_t[:, ::1] mask, first_click, logic):
+    """Whether `logic` clears the board from a first click, which is safe."""
+    cdef Planes planes = Planes(mask.shape[0], mask.shape[1])
+    cdef Solver solver = Solver(mask.shape[0], mask.shape[1])
+    cdef Logic level = LOGICS.index(logic)
+    cdef int row = first_click[0], col = first_click[1]
+    cdef bint cleared = False
+    with nogil:
+        planes.load(&mask[0, 0])
+        if not has_look_alike(planes, row, col):
+            start(solver, &mask[0, 0], row, col)
+            cleared = play_out(solver, level)
+    return cleared

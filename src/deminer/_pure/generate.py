@@ -1,12 +1,16 @@
-"""Draws layouts of mines. What a key draws is frozen."""
+"""Draws layouts of mines, and sifts them. What a key draws is frozen."""
 
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from deminer._interrupt import poll
+from deminer._pure import repair
+from deminer._pure.fairness import Progress, has_look_alike, play_out
+from deminer._pure.planes import Planes
 from deminer._pure.rng import Purpose, stream
-from deminer._types import Cell, Mask
+from deminer._types import Cell, Logic, Mask
 
 
 @dataclass(frozen=True, slots=True)
@@ -53,3 +57,58 @@ def fill(out: Mask, mines: int, first_click: Cell, reach: int, seed: int, index:
     deal = Deal(out.shape[1], out.shape[2], mines, first_click, reach, seed)
     for k in range(len(out)):
         out[k] = draw(deal, index + k, 0)
+
+
+def sift(
+    out: Mask,
+    mines: int,
+    first_click: Cell,
+    reach: int,
+    seed: int,
+    index: int,
+    *,
+    bbbv: tuple[int, int] | None,
+    logic: Logic | None,
+    repair_from: int,
+    most_attempts: int,
+    most_solves: int,
+) -> tuple[int, int, int] | None:
+    """`fill`, with the first attempt that passes.
+
+    It must have a 3BV in `bbbv`, and be cleared by `logic`, unless those are None. Attempts from
+    number `repair_from` on are repaired before they are judged. A search that meets one of its
+    limits returns the row of `out`, the attempts made and how many were in range.
+    """
+    deal = Deal(out.shape[1], out.shape[2], mines, first_click, reach, seed)
+    for k in range(len(out)):
+        attempt, in_range, solves_left, passed = 0, 0, most_solves, False
+        while not passed:
+            if attempt == most_attempts or solves_left <= 0:
+                return k, attempt, in_range
+            poll()
+            mask = draw(deal, index + k, attempt)
+            passed, repairing = True, attempt >= repair_from
+            if logic and repairing:
+                rng = stream(Purpose.REPAIRS, seed, index + k, attempt)
+                verdicts = list(islice(repair.rounds(mask, first_click, logic, rng), solves_left))
+                passed = verdicts[-1]
+                solves_left -= len(verdicts)
+            attempt += 1
+            passed = passed and (bbbv is None or bbbv[0] <= Planes(mask).bbbv() <= bbbv[1])
+            in_range += passed
+            if passed and logic and not repairing:
+                passed = not has_look_alike(mask, first_click)
+                if passed:
+                    solves_left -= 1
+                    passed = _clears(mask, first_click, logic)
+        out[k] = mask
+    return None
+
+
+def is_no_guess(mask: Mask, first_click: Cell, logic: Logic) -> bool:
+    """Whether `logic` clears the board from a first click, which is safe."""
+    return not has_look_alike(mask, first_click) and _clears(mask, first_click, logic)
+
+
+def _clears(mask: Mask, first_click: Cell, logic: Logic) -> bool:
+    return play_out(mask, Progress.at_start(mask, first_click), logic).clears(mask)
