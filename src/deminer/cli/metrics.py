@@ -1,0 +1,45 @@
+"""`deminer metrics`."""
+
+from dataclasses import astuple, dataclass
+
+from deminer.cli import _reading
+from deminer.cli._options import Json
+from deminer.cli._output import print_json, printable
+from deminer.level import Level
+
+_HEADINGS = ("File", "Item", "Level", "3BV", "Openings", "Islands", "ZiNi")
+
+
+@dataclass(frozen=True, slots=True)
+class _Row:
+    file: str
+    item: int
+    level: Level
+    bbbv: int
+    openings: int
+    islands: int
+    zini: int
+
+    def words(self) -> tuple[str, ...]:
+        figures = self.item, self.level, self.bbbv, self.openings, self.islands, self.zini
+        return printable(_reading.label(self.file)), *map(str, figures)
+
+
+def command(
+    files: _reading.Files,
+    input_format: _reading.InputFormat = None,
+    json: Json = False,
+) -> None:
+    """Give the 3BV, openings, islands and ZiNi of each board in the files."""
+    rows = [
+        _Row(file, item, board.level, *astuple(board.metrics()))
+        for file in files
+        for item, board in enumerate(_reading.read_boards(file, input_format))
+    ]
+    if json:
+        print_json(rows)
+        return
+    lines = [_HEADINGS, *(row.words() for row in rows)]
+    name_width, *widths = (max(map(len, column)) for column in zip(*lines, strict=True))
+    for name, *figures in lines:
+        print("  ".join([name.ljust(name_width), *map(str.rjust, figures, widths)]))
