@@ -218,7 +218,7 @@ def test_the_filter_holds_for_no_guess_boards(method):
     [
         ("beginner", {"bbbv": (72, 99)}, "only 71 safe cells"),
         ("beginner", {"bbbv": (0, 0)}, "3BV of 0 to 0 in .* attempts .*seed 7.*wider bbbv"),
-        ("beginner", {"bbbv": (70, 71), "no_guess": True}, "wider bbbv"),
+        ("beginner", {"bbbv": (70, 71), "no_guess": True}, "wider bbbv range, or method 'uniform'"),
         ("30x16/200", {"no_guess": True, "method": "uniform"}, "fewer mines, or method 'repair'"),
         ("5x2/1", {"no_guess": True, "method": "repair"}, "method repair"),
         ("5x2/1", {"no_guess": True, "logic": "pairs"}, "no no-guess board of 5x2/1.*logic 'full'"),

@@ -169,6 +169,8 @@ class Recipe:
             wanted += f" with a 3BV of {self.bbbv[0]} to {show(self.bbbv[1])}"
         tried = f"seed {self.seed}, index {index}"
         changes = ["a wider bbbv range"] if self.bbbv else []
+        if self.bbbv and self.no_guess and self.method != "uniform":
+            changes.append("method 'uniform', which reaches rarer ranges")
         if self.no_guess:
             tried += f", first click {self.first_click}, method {self.method}, logic {self.logic}"
         if self.no_guess and (in_range or not self.bbbv or self.method != "uniform"):
