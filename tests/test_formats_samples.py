@@ -1,11 +1,13 @@
 """Files written by other programs give the values that those programs give."""
 
 import json
+from dataclasses import asdict
 
 import numpy as np
 import pytest
 
-from deminer import FLAG, Board, InvalidInput, Position
+from deminer import FLAG, Board, InconsistentPosition, InvalidInput, Position
+from deminer.analysis import analyse
 from deminer.formats import dumps, load, load_all, loads
 
 
@@ -46,6 +48,24 @@ def test_layouts(entries):
         else:
             with pytest.raises(InvalidInput, match="where the mines are"):
                 load_sample(path, entry, kind="board")
+
+
+def test_metrics(entries):
+    for path, entry in entries:
+        if "layout" in entry:
+            metrics = asdict(load_sample(path, entry, kind="board").metrics())
+            assert metrics == {name: entry[name] for name in metrics}, path
+
+
+def test_analyses(entries):
+    for path, entry in entries:
+        if entry.get("consistent"):
+            analysis = analyse(load_sample(path, entry))
+            assert len(analysis.safe) == entry["safe"], path
+            assert np.nanmin(analysis.probabilities) == pytest.approx(entry["lowest"]), path
+        elif "consistent" in entry:
+            with pytest.raises(InconsistentPosition):
+                analyse(load_sample(path, entry))
 
 
 @pytest.mark.parametrize(

@@ -11,9 +11,11 @@ from deminer.errors import InvalidInput
 # What spreadsheets, Markdown and programming languages put round a row.
 _MARGIN: Final = " \t,;|\"'`>[]"
 _CONTENT: Final = re.compile(f"[^\n{re.escape(_MARGIN)}][^\n]*")
-_COMMENT: Final = re.compile(r"(?:#++|//)\s*+[^\W\d]{2}")
-_FENCE: Final = re.compile(r"^[ \t>]*+(?:`{3,}+|~{3,}+)(?:[a-z]++)?[ \t]*+$", re.MULTILINE)
-_TABLE_RULE: Final = re.compile(r"^(?=[^\n|]*+\|)(?:[ \t|:]*+-{2,}+)++[ \t|:]*+$", re.MULTILINE)
+_COMMENT: Final = re.compile(r"(?:#++ |//)\s*+[^\W\d]{2}")
+# A whole number as NumPy and pandas write floats: 1.0 or 1.000e+00.
+_FRACTION: Final = r"(?<![^\s,;\[])([0-9]++)\.0*+(?<=0)(?:[eE]\+?0++)?(?![^\s,;\]])"
+_FENCE: Final = r"(?mi)^[ \t>]*+(?:`{3,}+|~{3,}+)(?:[a-z]++)?[ \t]*+$"
+_TABLE_RULE: Final = r"(?m)^(?=[^\n|]*+\|)(?:[ \t|:]*+-{2,}+)++[ \t|:]*+$"
 
 # UTF-32 comes first, as its little-endian mark begins with UTF-16's.
 _BYTE_ORDER_MARKS: Final = {
@@ -61,9 +63,11 @@ class Text:
         for line_end in _LINE_ENDS:
             text = text.replace(line_end, "\n")
         if "```" in text or "~~~" in text:
-            text = _FENCE.sub("", text)
+            text = re.sub(_FENCE, "", text)
         if "|" in text and "--" in text:
-            text = _TABLE_RULE.sub("", text)
+            text = re.sub(_TABLE_RULE, "", text)
+        if ".0" in text:
+            text = re.sub(_FRACTION, lambda number: number[1].ljust(len(number[0])), text)
         self.whole = text.rstrip("\x1a\0")  # the end-of-file marks of DOS and C
 
     def lines(self, start: int = 0) -> Iterator[Line]:

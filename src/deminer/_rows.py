@@ -6,9 +6,8 @@ be a mistyped row.
 """
 
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import dropwhile, islice
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -35,6 +34,11 @@ _HEADER: Final = re.compile(
 )
 _HEADER_START: Final = re.compile(_SIZE + r"\s*+/", re.IGNORECASE)
 _ROW_WITH_X: Final = re.compile(r"[0-8xf?.* \t]++", re.IGNORECASE)
+# Words, with letters that no grid has, and none of the commonest cells.
+_CAPTION: Final = re.compile(
+    rf"(?!{_SIZE}|[^?*]*+[?*]|.*\.\.).*(?P<letter>[acdgi-ln-wyz])(?!(?P=letter))[a-z]",
+    re.IGNORECASE,
+)
 _VERSION_MARK: Final = re.compile(r"v([0-9]++)$", re.IGNORECASE)
 
 
@@ -62,8 +66,7 @@ class Alphabet:
         return self.stranger.search(line.text) is None
 
 
-@dataclass(frozen=True)
-class Grid:
+class Grid(NamedTuple):
     """A grid that was read from `text`, between the offsets `start` and `end`."""
 
     text: Text
@@ -71,14 +74,15 @@ class Grid:
     start: int
     end: int
     header: Header | None = None
+    rows: Sequence[Line] = ()  # where they are not simply the text's lines
 
     @property
     def mines(self) -> int | None:
         return None if self.header is None else self.header.mines
 
     def error(self, cell: Cell, cause: str) -> InvalidInput:
-        line = next(islice(self.text.lines(self.start), cell[0], None))
-        return self.text.error(_offset_of_cell(line, cell[1]), cause)
+        rows = (row for row in self.rows or self.text.lines(self.start) if row.start >= self.start)
+        return self.text.error(_offset_of_cell(next(islice(rows, cell[0], None)), cell[1]), cause)
 
 
 def without_separators(row: str) -> str:
@@ -159,24 +163,30 @@ def read_only_grid(text: Text, alphabet: Alphabet) -> Grid:
     return grid
 
 
+def rows_under(text: Text, header: Header) -> Iterator[Line]:
+    """The lines where a header's rows should be, which is below any caption."""
+    lines = dropwhile(lambda line: _CAPTION.match(line.text), text.lines(header.line.end))
+    return islice(lines, header.height)
+
+
 def read_under(text: Text, header: Header, alphabet: Alphabet) -> Grid:
     """The rows that a header announces."""
     height, width = header.height, header.width
-    values, rows, end = bytearray(), 0, header.line.end
-    for line in islice(text.lines(end), height):
+    values, start, end = bytearray(), 0, 0
+    for line in rows_under(text, header):
         if not alphabet.spells(line) and is_header(line):
             break
         values += read_row(text, line, alphabet, width)
-        rows, end = rows + 1, line.end
-    if rows < height:
+        start, end = start or line.start, line.end
+    if (rows := len(values) // width) < height:
         raise text.error(
             header.line.start, f"the header says {height} rows, but the grid has {rows}"
         )
-    return Grid(text, _as_array(values, width), header.line.end, end, header)
+    return Grid(text, _as_array(values, width), start, end, header)
 
 
-def read_bare(text: Text, alphabet: Alphabet, lines: Iterable[Line] | None = None) -> Grid:
-    """The one grid among some lines, all of the text's by default, that have no header."""
+def read_bare(text: Text, alphabet: Alphabet, lines: Sequence[Line] | None = None) -> Grid:
+    """The one grid, with no header, among some lines or else all of the text's."""
     above = None
     remaining = iter(text.lines() if lines is None else lines)
     for first in remaining:
@@ -184,11 +194,12 @@ def read_bare(text: Text, alphabet: Alphabet, lines: Iterable[Line] | None = Non
             break
         above = first
     else:
-        raise _no_grid(text, alphabet)
+        raise _no_grid(text, alphabet, text.lines() if lines is None else lines)
     width = len(without_separators(first.text))
     if above and _may_be_row(above, alphabet, width):
         read_row(text, above, alphabet, width)
     values, last = bytearray(read_row(text, first, alphabet, width)), first
+    indent = _empty_cells(text, first)
     gaps = []  # how many rows stand above each blank line
     for line in remaining:
         if not alphabet.spells(line) and _ends_grid(line, remaining, alphabet, width):
@@ -198,18 +209,26 @@ def read_bare(text: Text, alphabet: Alphabet, lines: Iterable[Line] | None = Non
         values += read_row(text, line, alphabet, width)
         if len(values) > MAX_BOARD_CELLS:
             check_size_at(text, line.start, len(values) // width, width)
-        if lines is None and _empty_cells(text, line) != _empty_cells(text, last):
-            raise text.error(line.start, "this row and the one above begin in different columns")
+        if lines is None and _empty_cells(text, line) != indent:
+            raise text.error(line.start, "this row and the first begin in different columns")
         last = line
-    grid = Grid(text, _as_array(values, width), first.start, last.end)
+    grid = Grid(text, _as_array(values, width), first.start, last.end, rows=lines or ())
     _check_one_block(grid, gaps)
     if len(first.text) > width:
         _check_unlabelled(grid)
     return grid
 
 
-def read_row(text: Text, line: Line, alphabet: Alphabet, width: int | None) -> bytes:
-    """The values of a row's cells, of which there must be `width` unless that is None."""
+def read_listed(text: Text, alphabet: Alphabet, rows: Sequence[Line]) -> Grid:
+    """The grid of some rows, among which there is no prose."""
+    width = len(without_separators(rows[0].text))
+    check_size_at(text, rows[0].start, len(rows), width)
+    values = bytearray().join(read_row(text, row, alphabet, width) for row in rows)
+    return Grid(text, _as_array(values, width), rows[0].start, rows[-1].end, rows=rows)
+
+
+def read_row(text: Text, line: Line, alphabet: Alphabet, width: int) -> bytes:
+    """The values of a row's cells, of which there must be `width`."""
     if stranger := alphabet.stranger.search(line.text):
         raise text.error(
             line.start + stranger.start(),
@@ -222,13 +241,11 @@ def read_row(text: Text, line: Line, alphabet: Alphabet, width: int | None) -> b
             line.start + (regular.end() if regular else 0),
             "a cell is empty, or only some cells are separated: give each cell one symbol",
         )
-    if width is None:
-        check_size_at(text, line.start, 1, len(cells))
-    elif len(cells) != width:
+    if len(cells) != width:
         raise text.error(
             _offset_of_cell(line, width), f"the row has {len(cells)} cells, not {width}"
         )
-    elif width > MAX_BOARD_CELLS:
+    if width > MAX_BOARD_CELLS:
         check_size_at(text, line.start, 1, width)
     return cells.encode().translate(alphabet.values)
 
@@ -293,11 +310,17 @@ def _empty_cells(text: Text, line: Line) -> int:
 def _may_be_row(line: Line, alphabet: Alphabet, width: int) -> bool:
     """Whether a line with strange characters is more like a mistyped row than like prose."""
     cells = without_separators(line.text)
-    if width > 2 and len(cells) > width and not alphabet.stranger.search(cells, 0, width):
+    runs = alphabet.stranger.split(cells)  # the stretches of right symbols
+    right, most = sum(map(len, runs)), max(3, width - 1)
+    words = re.findall(f"[^{_SEPARATORS}]+", line.text)
+    lone = sum(len(word) == 1 and not alphabet.stranger.match(word) for word in words)
+    has_word_for_cell = lone >= max(2, width / 2) or (
+        len(runs[0] + runs[-1]) >= most and (runs[0] != "" or not words[-1].isdigit())
+    )
+    has_remark = any(len(run) >= most and not run.isdigit() for run in runs)
+    if has_word_for_cell or has_remark:
         return True
-    strangers = [symbol for symbol in set(cells) if alphabet.stranger.match(symbol)]
-    right = len(cells) - sum(map(cells.count, strangers[:64]))
-    if len(strangers) == 1:
+    if sum(1 for symbol in set(cells) if alphabet.stranger.match(symbol)) == 1:
         return len(cells) == width or 2 * right >= width
     return abs(len(cells) - width) <= 1 and 2 * right > len(cells)
 
@@ -332,9 +355,9 @@ def _check_unlabelled(grid: Grid) -> None:
             )
 
 
-def _no_grid(text: Text, alphabet: Alphabet) -> InvalidInput:
+def _no_grid(text: Text, alphabet: Alphabet, candidates: Iterable[Line]) -> InvalidInput:
     """The error for a text in which no line is a row, which points at the likeliest one."""
-    lines = list(islice(text.lines(), 100))
+    lines = list(islice(candidates, 100))
     if not lines:
         return InvalidInput("the grid has no cells")
     line = min(lines, key=lambda line: len(alphabet.stranger.findall(line.text[:100])))

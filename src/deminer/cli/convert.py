@@ -44,7 +44,7 @@ def command(
         other = "position" if kind == "board" else "board"
         games = [replace(game, **{other: None}) for game in games]  # type: ignore[arg-type]
     if not (json and is_printed):
-        _writing.write(games, target.name, output)
+        _writing.write(games if len(games) > 1 else games[0], target.name, output)
     if json:
         print_json(
             {

@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
-from itertools import islice
 from typing import Final
 
 from deminer import _rows, _text
 from deminer._lines import Text
 from deminer.errors import InvalidInput
 from deminer.formats import (
+    _lists,
     discord,
     exercism,
     jsminesweeper,
@@ -34,6 +34,7 @@ _MARKED: Final = {
     "discord": discord.recognises,
     "minesweepr": minesweepr.recognises,
     "leetcode": leetcode.recognises,
+    "text": lambda source: re.search(_lists.OPENING, source.head) is not None,
     "tatham": tatham.recognises,
     "exercism": exercism.recognises,
     "uva": uva.recognises,
@@ -83,7 +84,7 @@ def is_link(source: Source) -> bool:
 
 def _count_symbols(text: Text, header: _rows.Header | None) -> Counter[str]:
     """How often each symbol occurs, in lower case, in the lines that could be the first grid."""
-    lines = islice(text.lines(header.line.end), header.height) if header else text.lines()
+    lines = _rows.rows_under(text, header) if header else text.lines()
     rows = bytearray()
     for line in filter(_ANY.spells, lines):
         rows += line.text.lower().encode()
@@ -100,6 +101,13 @@ def _by_symbols(source: Source, header: _rows.Header | None, symbols: Counter[st
         if line := source.text.next_line(0):
             raise source.text.error(line.start, "no board, position, link or game ID was found")
         raise InvalidInput("the grid has no cells")
+    if (
+        header
+        and header.mines is not None
+        and "/" not in header.line.text
+        and not strangers(mine.ALPHABET)
+    ):
+        return "mine"
     name = min(_PLAIN, key=lambda entry: strangers(entry[1]))[0]
     if name == "minesweepr" and not any(symbols[digit] for digit in "12345678"):
         raise InvalidInput(

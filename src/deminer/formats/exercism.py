@@ -22,15 +22,13 @@ _JSON: Final = rf"""["'](?:{"|".join(_KEYS)})["']\s*+:|\[\s*+(?:\]|"[ *1-8]*+"|'
 
 
 def recognises(source: Source) -> bool:
-    if re.search(r"\A\s*+\[", source.head) and source.head.count("\n[") == 0:
-        return True
     return re.search(_JSON, source.head) is not None
 
 
 def read(source: Source) -> Iterator[Record]:
     text = source.text
     if not recognises(source):
-        yield _read_rows(text, bare_rows(text))
+        yield _read_rows(text, _bare_rows(text))
         return
     for rows in _fields(_json.parse(text)):
         opening = re.search(r"""\[\s*+["']""", source.head)
@@ -41,19 +39,19 @@ def write(record: Record) -> str:
     return json.dumps(_rows.draw(record.need_mask(), " *").split("\n"), indent=2)
 
 
-def bare_rows(text: Text) -> list[Line]:
-    """The lines, with every space, from the first that could be a row to the last."""
-    rows = re.search(r"^[ *1-8]++$(?:\n++[ *1-8]++$)*+", text.whole, re.MULTILINE)
-    if rows is None:
-        return []
-    if stray := re.search(
-        r"\*[^\n]*+\n*+\Z", text.whole[max(rows.start() - 1000, 0) : rows.start()]
-    ):
-        raise text.error(rows.start() - len(stray[0]), "a row holds only *, spaces and 1 to 8")
-    if (star := text.whole.find("*", rows.end())) >= 0:
-        raise text.error(star, "a row holds only *, spaces and 1 to 8")
-    lines = re.compile("^.*", re.MULTILINE).finditer(text.whole, *rows.span())
-    return [Line(line.start(), line[0]) for line in lines]
+def _bare_rows(text: Text) -> list[Line]:
+    """The lines, with every space, less the prose and blank lines above and below."""
+    rows = [Line(line.start(), line[0]) for line in re.finditer("(?m)^.*", text.whole)]
+    spelled = [row.text for row in rows if re.fullmatch("[ *1-8]++", row.text)]
+    if not spelled:
+        return [row for row in rows if row.text]
+    width = len(next((row for row in spelled if "*" in row), spelled[0]))
+    kept = [
+        index
+        for index, (_, row) in enumerate(rows)
+        if "*" in row or (len(row) == width and 2 * len(re.findall("[ 1-8]", row)) >= width)
+    ]
+    return rows[kept[0] : kept[-1] + 1]
 
 
 def _fields(value: object) -> Iterator[list[str]]:

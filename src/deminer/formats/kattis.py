@@ -20,14 +20,13 @@ _MINE: Final = re.compile(_GAP.join(["([0-9]++)"] * 2))
 
 def recognises(source: Source) -> bool:
     lines = list(islice(_from_header(source.text), 2))
-    if not lines or not _HEADER.fullmatch(lines[0].text):
+    match = _HEADER.fullmatch(lines[0].text) if lines else None
+    if match is None:
         return False
-    if len(lines) == 1 or lines[1].text[0].isalpha():
-        return (
-            lines[0].text[0] != "0"
-            and re.search("[1-9][0-9]|[2-9]|^1.+1.+0$", lines[0].text) is not None
-        )
-    return _MINE.fullmatch(lines[1].text) is not None
+    # Two lines of three cells are a grid, not a header and a mine.
+    return int(match[1][:18]) * int(match[2][:18]) > 0 and not (
+        lines[1:] and re.fullmatch(_GAP.join([r"\S"] * 3), lines[1].text)
+    )
 
 
 def read(source: Source) -> Iterator[Record]:
@@ -70,4 +69,6 @@ def write(record: Record) -> str:
 
 
 def _from_header(text: Text) -> Iterator[Line]:
-    return dropwhile(lambda line: not re.fullmatch(r"[0-9 \t,;|\"'.*?]++", line.text), text.lines())
+    """The lines from the first that is numbers or cells, and not prose."""
+    cells = re.compile(r"[0-9 \t,;|\"'.*?befhmx]++", re.IGNORECASE)
+    return dropwhile(lambda line: not cells.fullmatch(line.text), text.lines())

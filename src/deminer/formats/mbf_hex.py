@@ -11,9 +11,10 @@ from deminer.formats import mbf
 from deminer.formats._record import Record
 from deminer.formats._source import Source
 
-_FOUR_BYTES: Final = re.compile(r"(?:(?:0x)?[0-9a-f]{2}(?:[\s,;]++|$)){4}", re.IGNORECASE)
-_PADDING: Final = re.compile(r"\b0x|[\s,;]", re.IGNORECASE)
-_STRANGER: Final = re.compile(r"(?!(?<=\b0)x)[^0-9a-f\s,;]", re.IGNORECASE)
+_GAP: Final = r"""[\s,;|"']"""
+_FOUR_BYTES: Final = re.compile(rf"(?:(?:0x)?[0-9a-f]{{2}}(?:{_GAP}++|$)){{4}}", re.IGNORECASE)
+_PADDING: Final = re.compile(rf"\b0x|{_GAP}", re.IGNORECASE)
+_STRANGER: Final = re.compile(rf"(?!(?<=\b0)x|{_GAP})[^0-9a-f]", re.IGNORECASE)
 
 
 def recognises(source: Source) -> bool:
@@ -22,12 +23,11 @@ def recognises(source: Source) -> bool:
         return False
     if any(_FOUR_BYTES.match(line.text) for line in text.lines()):
         return True
-    # Without spaces, several lines of digits are more likely a grid.
-    widths = [len(line.text) for line in text.lines() if not _STRANGER.search(line.text)]
     try:
-        return (len(widths) == 1 or not 2 < max(widths) < 16) and mbf.is_valid(_as_bytes(text))
-    except ValueError:
+        data = _as_bytes(text)
+    except InvalidInput:
         return False
+    return bool(data.hex().strip("01")) and mbf.is_valid(data)  # 0s and 1s alone are a mask.
 
 
 def read(source: Source) -> Iterator[Record]:
@@ -40,7 +40,7 @@ def write(record: Record) -> str:
 
 def _as_bytes(text: Text) -> bytes:
     """The digits between the prose above and below. MBF's own length shows if any were missed."""
-    digits, end = "", 0
+    digits, end = bytearray(), 0
     for line in text.lines():
         stranger = _STRANGER.search(line.text)
         if stranger and _FOUR_BYTES.match(line.text):
@@ -48,11 +48,12 @@ def _as_bytes(text: Text) -> bytes:
                 line.start + stranger.start(), f"{show(stranger[0])} is not a hexadecimal digit"
             )
         if stranger is None:
-            digits, end = digits + _PADDING.sub("", line.text), line.end
+            digits += _PADDING.sub("", line.text).encode()
+            end = line.end
         elif digits:
             break
         if len(digits) > 2 * mbf.MAX_LENGTH:
             raise InvalidInput(f"MBF has at most {mbf.MAX_LENGTH:,} bytes, but there are more")
     if len(digits) % 2:
         raise text.error(end, f"a byte is two hexadecimal digits, but there are {len(digits)}")
-    return bytes.fromhex(digits)
+    return bytes.fromhex(digits.decode())

@@ -30,7 +30,7 @@ def read(source: Source) -> Iterator[Record]:
         grid = _rows.read_only_grid(text, ALPHABET)
         yield Record(cells=grid.values, mines=grid.mines)
     else:
-        yield Record(cells=_rows.read_bare(text, ALPHABET, _split_rows(text.lines())).values)
+        yield Record(cells=_rows.read_bare(text, ALPHABET, list(_split_rows(text.lines()))).values)
 
 
 def write(record: Record) -> str:
@@ -52,7 +52,7 @@ def _read_request(text: Text) -> Record:
         mines = int(mines)
     try:
         rows = Text(board)
-        grid = _rows.read_bare(rows, ALPHABET, _split_rows(rows.lines()))
+        grid = _rows.read_bare(rows, ALPHABET, list(_split_rows(rows.lines())))
     except InvalidInput as error:
         raise InvalidInput(f'in "board": {error}') from None
     return Record(cells=grid.values, mines=None if mines is None else as_int(mines, "total_mines"))

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from deminer._checks import as_cell, as_cells, as_int, as_mask, show
 from deminer.errors import InvalidInput
 from deminer.formats import npy
-from deminer.formats._record import Record, Records, Stack
+from deminer.formats._record import Record, Records, Stack, fits
 from deminer.formats._source import Source
 
 VERSION: Final = 1
@@ -62,7 +62,7 @@ def _as_arrays(records: Records) -> dict[str, NDArray[Any]]:
     else:
         npy.check_one_size(records)
         clicks = [record.first_click for record in records]
-        if all(record.mask is not None for record in records):
+        if all(map(_has_board, records)):
             arrays["masks"] = npy.stacked_masks(records)
         if all(record.cells is not None for record in records):
             cells, mines = zip(*(record.need_position() for record in records), strict=True)
@@ -73,6 +73,12 @@ def _as_arrays(records: Records) -> dict[str, NDArray[Any]]:
         pairs = np.array([click or _NO_CLICK for click in clicks], np.int64)
         arrays["first_click"] = pairs[0] if len(set(clicks)) == 1 else pairs
     return arrays
+
+
+def _has_board(record: Record) -> bool:
+    if record.mask is None or record.cells is None:
+        return record.mask is not None
+    return fits(*record.need_position(), record.mask)
 
 
 def _read_arrays(
@@ -122,4 +128,6 @@ def _as_record(mask: Any, cells: Any, click: Any, mines: Any) -> Record:
         click = as_cell(click, mask.shape[0], mask.shape[1], "first_click")
     if mask is not None and cells is not None and mines is None:
         mines = int(np.count_nonzero(mask))
+    if mask is not None and cells is not None and not fits(cells, mines, mask):
+        raise InvalidInput("the archive's masks do not fit its cells and mines")
     return Record(mask, click, cells, mines)

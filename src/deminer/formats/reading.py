@@ -18,7 +18,7 @@ from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.formats import _detect, _table
 from deminer.formats._record import Kind, Record
-from deminer.formats._source import MAX_BYTES, Source, check_length
+from deminer.formats._source import Source, check_length
 from deminer.position import Position
 
 Origin: TypeAlias = str | os.PathLike[str] | IO[Any]
@@ -171,9 +171,11 @@ def _is_link(word: str) -> bool:
 
 
 def _read_stream(stream: IO[Any]) -> BinaryIO:
+    # A terminal gives its end once, and `read` would take it and then wait for another.
+    read_some = getattr(stream, "read1", stream.read)
     data = bytearray()
-    while piece := stream.read(min(2**20, MAX_BYTES + 1 - len(data))):
-        data += piece.encode(errors="replace") if isinstance(piece, str) else piece
+    while piece := read_some(2**20):
+        data += _as_bytes(piece)
         check_length(len(data))
     return io.BytesIO(data)
 
@@ -182,4 +184,9 @@ def _as_file(data: object) -> BinaryIO:
     if not isinstance(data, str | bytes | bytearray | memoryview):
         raise InvalidInput(f"expected text or bytes, not {show(data)}")
     check_length(len(data))
-    return io.BytesIO(data.encode(errors="replace") if isinstance(data, str) else bytes(data))
+    return io.BytesIO(_as_bytes(data))
+
+
+def _as_bytes(data: str | bytes | bytearray | memoryview) -> bytes:
+    # The usual stand-in for what cannot be encoded, "?", would read as a covered cell.
+    return data.encode(errors="backslashreplace") if isinstance(data, str) else bytes(data)

@@ -1,5 +1,6 @@
 """The project's own text form. A file may hold several boards and positions, each with a header."""
 
+import re
 from collections.abc import Iterator
 from typing import Final
 
@@ -8,6 +9,7 @@ import numpy as np
 from deminer import _rows, _text
 from deminer._lines import Line, Text
 from deminer._rows import Alphabet, Grid
+from deminer.formats import _lists
 from deminer.formats._record import Record, first_cell
 from deminer.formats._source import Source
 
@@ -18,11 +20,11 @@ def read(source: Source) -> Iterator[Record]:
     text = source.text
     header = _rows.first_header(text)
     if header is None:
-        yield _read_bare(source)
+        yield from _read_bare(source)
     end = 0
     while header is not None:
         _rows.check_prose(text, end, header.line.start, _EITHER)
-        alphabet = _alphabet_of(text.next_line(header.line.end))
+        alphabet = _alphabet_of(next(_rows.rows_under(text, header), None))
         grid = _rows.read_under(text, header, alphabet)
         _rows.check_last_row(grid, alphabet)
         yield _as_record(grid, alphabet, source)
@@ -45,9 +47,15 @@ def _alphabet_of(row: Line | None) -> Alphabet:
     return _text.BOARD if 2 * (cells.count(".") + cells.count("*")) > len(cells) else _text.POSITION
 
 
-def _read_bare(source: Source) -> Record:
-    alphabet = _text.BOARD if _is_bare_board(source.text) else _text.POSITION
-    return _as_record(_rows.read_bare(source.text, alphabet), alphabet, source)
+def _read_bare(source: Source) -> Iterator[Record]:
+    text = source.text
+    if re.search(_lists.OPENING, source.head):
+        for rows in _lists.grids(text):
+            alphabet = _alphabet_of(rows[0])
+            yield _as_record(_rows.read_listed(text, alphabet, rows), alphabet, source)
+    else:
+        alphabet = _text.BOARD if _is_bare_board(text) else _text.POSITION
+        yield _as_record(_rows.read_bare(text, alphabet), alphabet, source)
 
 
 def _is_bare_board(text: Text) -> bool:

@@ -29,7 +29,7 @@ def read(source: Source) -> Iterator[Record]:
     elif recognises(source):
         for title in filter(_is_title, text.lines()):
             rows = takewhile(lambda line: not _is_title(line), text.lines(title.end))
-            yield _read_answer(text, rows)
+            yield _read_answer(text, list(rows))
     else:
         yield _checked(_rows.read_only_grid(text, ALPHABET))
 
@@ -73,7 +73,7 @@ def _read_input(text: Text, size: Line | None) -> Iterator[Record]:
         size = text.next_line(grid.end)
 
 
-def _read_answer(text: Text, rows: Iterator[Line]) -> Record:
+def _read_answer(text: Text, rows: list[Line]) -> Record:
     # A title over a grid of dots and stars alone is no answer, and has no numbers to check.
     grid = _rows.read_bare(text, ALPHABET, rows)
     if re.compile("[0-8]").search(text.whole, grid.start, grid.end) is None:

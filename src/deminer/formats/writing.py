@@ -70,8 +70,12 @@ def _as_records(thing: Thing, first_click: Cell | None) -> Records:
         return Stack(masks, first_click) if masks.ndim == 3 else [Record(masks, first_click)]
     if first_click is not None:
         raise InvalidInput("first_click goes with an array of masks: a Board has its own")
-    is_several = isinstance(thing, Iterable) and not isinstance(thing, str | bytes)
-    return list(map(_as_record, thing if isinstance(thing, Iterable) and is_several else [thing]))
+    if not isinstance(thing, Iterable) or isinstance(thing, str | bytes):
+        return [_as_record(thing)]
+    records = list(map(_as_record, thing))
+    if len(records) == 1 and records[0].cells is None:  # A list of one board is still a stack.
+        return Stack(records[0].need_mask()[None], records[0].first_click)
+    return records
 
 
 def _as_record(thing: object) -> Record:
