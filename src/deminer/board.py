@@ -107,3 +107,13 @@ class Board:
 
     def __repr__(self) -> str:
         return f"Board.parse({str(self)!r})"
+
+    def _repr_svg_(self) -> str | None:
+        from deminer.render import notebook_svg
+
+        return notebook_svg(self)
+
+    def _repr_png_(self) -> bytes | None:
+        from deminer.render import notebook_png
+
+        return notebook_png(self)

@@ -59,3 +59,13 @@ class Position:
 
     def __repr__(self) -> str:
         return f"Position.parse({str(self)!r})"
+
+    def _repr_svg_(self) -> str | None:
+        from deminer.render import notebook_svg
+
+        return notebook_svg(self)
+
+    def _repr_png_(self) -> bytes | None:
+        from deminer.render import notebook_png
+
+        return notebook_png(self)

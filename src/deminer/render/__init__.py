@@ -1,0 +1,9 @@
+"""Draws a board, a position, or an analysis as a heat map: as text, SVG, PNG or pixels."""
+
+from deminer.render._notebook import notebook_png, notebook_svg
+from deminer.render._raster import png, rgb
+from deminer.render._scene import Drawable
+from deminer.render._svg import svg
+from deminer.render._terminal import text
+
+__all__ = ["Drawable", "notebook_png", "notebook_svg", "png", "rgb", "svg", "text"]

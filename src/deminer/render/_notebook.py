@@ -1,0 +1,19 @@
+"""What Jupyter's display hooks return. On None, a notebook shows the next form it has."""
+
+from importlib.util import find_spec
+from typing import Final
+
+from deminer._checks import MAX_SOLVER_CELLS
+from deminer.render._raster import png
+from deminer.render._scene import Drawable, level_of
+from deminer.render._svg import svg
+
+_MAX_SVG_CELLS: Final = 10_000  # More would stall a browser.
+
+
+def notebook_svg(thing: Drawable) -> str | None:
+    return svg(thing) if level_of(thing).cells <= _MAX_SVG_CELLS else None
+
+
+def notebook_png(thing: Drawable) -> bytes | None:
+    return png(thing) if find_spec("PIL") and level_of(thing).cells <= MAX_SOLVER_CELLS else None
