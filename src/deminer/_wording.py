@@ -1,0 +1,24 @@
+"""How chances, counts and lists are put to a player."""
+
+from collections.abc import Sequence
+
+
+def percent(chance: float) -> str:
+    """To one decimal. Only certainty reads as 0% or 100%."""
+    if chance in (0, 1):
+        return f"{chance:.0%}"
+    if chance < 0.001:
+        return "under 0.1%"
+    return "over 99.9%" if chance > 0.999 else f"{chance:.1%}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def listed(items: Sequence[object], most: int = 8) -> str:
+    """As "a, b and c", or "a, b and 5 more" past `most` items."""
+    words = [str(item) for item in items[:most]]
+    if len(items) > most:
+        words[-1] = f"{len(items) - most + 1:,} more"
+    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
