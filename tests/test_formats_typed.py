@@ -6,7 +6,7 @@ import zipfile
 import numpy as np
 import pytest
 
-from deminer import Board, InvalidInput, Position
+from deminer import Board, InvalidInput, Position, _rows
 from deminer.formats import _source, dumps, load, load_all, loads
 
 BOARD = Board.parse("5x4/3\n..*..\n.....\n....*\n...*.")
@@ -65,6 +65,7 @@ TYPINGS = {
     "lower": str.lower,
     "autocorrected": lambda text: text.replace("...", "\u2026").replace("5x4/3", "5 × 4 / 3"),
     "caption": lambda text: text.replace("/3\n", "/3\nfrom the night shift\n"),
+    "date": lambda text: f"2024-05-01 10:45\n{text}",
     "size in the title": lambda text: f"5x4\n{text}",
     "comment": lambda text: text.replace("\n", "\n# look here\n", 2),
 }
@@ -126,6 +127,9 @@ def test_a_mistyped_row_is_never_dropped_as_prose(name, typo, separator):
         (",1,?\n1,?,", "line 2, column 1: .* different columns"),
         ("01?\n01? <- here", "line 2, column 5"),
         ("01?\n01?", "--mines"),
+        ("001#\n012#", "line 1, column 4: '#' is not one of X F"),
+        ("3x2/1\n01.\n01F", "line 2, column 3: '.' is not one of X F"),
+        ("---\n01?\n01?", "line 1, column 1: '-'"),
         ("..1.\n.*..", r"line 1, column 1: .* write \? for each covered cell"),
         ("4x3x2\n001H\n01zH\n01FH", "line 3, column 3: 'z'"),
         (b"\x04\x03\x00\x02\x03\x00\x02", "has 8 bytes, but there are 7"),
@@ -201,6 +205,12 @@ def test_a_grid_of_numbers_is_never_a_mask(mine, kind):
                 loads(data, kind=kind)
 
 
+def test_a_ruled_line_is_no_row():
+    for name in ("bare board", "bare position"):
+        text, thing = TEXTS[name]
+        assert loads(f"Game one\n--------\n{text}\n---", mines=3) == thing
+
+
 def test_a_given_count_replaces_a_positions_but_not_a_boards():
     assert loads(str(POSITION), mines=4).mines == 4
     with pytest.raises(InvalidInput, match="has 3 mines, not 4"):
@@ -251,6 +261,18 @@ def test_input_past_the_limit_is_refused(tmp_path, monkeypatch):
     for origin in (Endless(), tmp_path / "long"):
         with pytest.raises(InvalidInput, match="limit of 1 MiB"):
             load(origin)
+
+
+def test_too_many_lines_are_refused():
+    with pytest.raises(InvalidInput, match="limit of 10,000,000 lines"):
+        loads(".\n" * 10_000_001)
+
+
+def test_a_bare_grid_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(_rows, "MAX_BOARD_CELLS", 19)
+    for read in (loads, Board.parse):
+        with pytest.raises(InvalidInput, match="limit of 19 cells"):
+            read(TEXTS["bare board"][0])
 
 
 def test_a_zip_bomb_is_refused():

@@ -11,7 +11,8 @@ from deminer.errors import InvalidInput
 # What spreadsheets, Markdown and programming languages put round a row.
 _MARGIN: Final = " \t,;|\"'`>[]"
 _CONTENT: Final = re.compile(f"[^\n{re.escape(_MARGIN)}][^\n]*")
-_COMMENT: Final = re.compile(r"(?:#++ |//)\s*+[^\W\d]{2}")
+# A date is skipped as a comment is, because its digits could pass for a mistyped row.
+_COMMENT: Final = re.compile(r"(?:#++ |//)\s*+[^\W\d]{2}|(?:19|20)\d\d-\d\d-\d\d(?:[ T][:.\d]++)?$")
 # A whole number as NumPy and pandas write floats: 1.0 or 1.000e+00.
 _FRACTION: Final = r"(?<![^\s,;\[])([0-9]++)\.0*+(?<=0)(?:[eE]\+?0++)?(?![^\s,;\]])"
 _FENCE: Final = r"(?mi)^[ \t>]*+(?:`{3,}+|~{3,}+)(?:[a-z]++)?[ \t]*+$"
@@ -73,8 +74,8 @@ class Text:
     def lines(self, start: int = 0) -> Iterator[Line]:
         """The lines from an offset on, less their margins. Blank lines and comments are skipped."""
         for match in _CONTENT.finditer(self.whole, start):
-            if not _COMMENT.match(content := match[0]):
-                yield Line(match.start(), content.rstrip(_MARGIN))
+            if not _COMMENT.match(content := match[0].rstrip(_MARGIN)):
+                yield Line(match.start(), content)
 
     def next_line(self, start: int) -> Line | None:
         return next(self.lines(start), None)

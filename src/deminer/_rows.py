@@ -58,12 +58,14 @@ class Alphabet:
         meanings = {symbol.swapcase(): value for symbol, value in meanings.items()} | meanings
         self.symbols = symbols
         self.stranger = re.compile(f"[^{re.escape(''.join(meanings) + _SEPARATORS)}]")
+        self._allowed = ("".join(meanings) + _SEPARATORS).encode()
         self.values = bytes.maketrans(
             "".join(meanings).encode(), bytes(value % 256 for value in meanings.values())
         )
 
     def spells(self, line: Line) -> bool:
-        return self.stranger.search(line.text) is None
+        # This is many times faster than a search for a stranger.
+        return line.text.isascii() and not line.text.encode().translate(None, self._allowed)
 
 
 class Grid(NamedTuple):
@@ -111,6 +113,13 @@ def check_size_at(text: Text, offset: int, height: int, width: int) -> None:
         raise text.error(offset, str(error)) from None
 
 
+def check_bare_size(text: Text) -> None:
+    """Refuse, without reading its rows, a text with more symbols than one grid may have."""
+    length = len(text.whole)
+    if length > MAX_BOARD_CELLS and len(without_separators(text.whole)) > MAX_BOARD_CELLS:
+        raise InvalidInput(f"the grid is past the limit of {MAX_BOARD_CELLS:,} cells for a board")
+
+
 def is_header(line: Line) -> bool:
     """Whether the line is meant as a header, even one that `read_header` refuses."""
     return bool(_HEADER.fullmatch(line.text) or _HEADER_START.match(line.text))
@@ -139,6 +148,8 @@ def read_header(text: Text, line: Line) -> Header:
 
 def first_header(text: Text) -> Header | None:
     """The header of the first grid. A size just above it is taken for a title."""
+    if not any(times in text.whole for times in "xX×"):
+        return None
     above = found = None
     for line in text.lines():
         if is_header(line) and not _is_row(line, above, text.next_line(line.end)):
@@ -187,6 +198,8 @@ def read_under(text: Text, header: Header, alphabet: Alphabet) -> Grid:
 
 def read_bare(text: Text, alphabet: Alphabet, lines: Sequence[Line] | None = None) -> Grid:
     """The one grid, with no header, among some lines or else all of the text's."""
+    if lines is None:
+        check_bare_size(text)
     above = None
     remaining = iter(text.lines() if lines is None else lines)
     for first in remaining:
@@ -207,8 +220,6 @@ def read_bare(text: Text, alphabet: Alphabet, lines: Sequence[Line] | None = Non
         if text.whole.count("\n", last.end, line.start) > 1:
             gaps.append(len(values) // width)
         values += read_row(text, line, alphabet, width)
-        if len(values) > MAX_BOARD_CELLS:
-            check_size_at(text, line.start, len(values) // width, width)
         if lines is None and _empty_cells(text, line) != indent:
             raise text.error(line.start, "this row and the first begin in different columns")
         last = line
@@ -229,7 +240,7 @@ def read_listed(text: Text, alphabet: Alphabet, rows: Sequence[Line]) -> Grid:
 
 def read_row(text: Text, line: Line, alphabet: Alphabet, width: int) -> bytes:
     """The values of a row's cells, of which there must be `width`."""
-    if stranger := alphabet.stranger.search(line.text):
+    if not alphabet.spells(line) and (stranger := alphabet.stranger.search(line.text)):
         raise text.error(
             line.start + stranger.start(),
             f"{show(stranger[0])} is not one of {' '.join(alphabet.symbols)}",
@@ -245,8 +256,6 @@ def read_row(text: Text, line: Line, alphabet: Alphabet, width: int) -> bytes:
         raise text.error(
             _offset_of_cell(line, width), f"the row has {len(cells)} cells, not {width}"
         )
-    if width > MAX_BOARD_CELLS:
-        check_size_at(text, line.start, 1, width)
     return cells.encode().translate(alphabet.values)
 
 

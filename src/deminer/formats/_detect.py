@@ -53,6 +53,7 @@ _PLAIN: Final = (
 )
 _SYMBOLS: Final = "".join(sorted({s for _, alphabet in _PLAIN for s in alphabet.symbols.lower()}))
 _ANY: Final = _rows.Alphabet(_SYMBOLS, bytes(len(_SYMBOLS)))
+_GRID_LIKE: Final = r"(?m)[.*?0-8][ \t,;]?[.*?]|^[ \t]*+[0-8][ \t,;]?[0-8]"
 _PICTURES: Final = (b"\x89PNG", b"\xff\xd8\xff", b"GIF8", b"RIFF", b"%PDF")
 _CHOOSE: Final = "choose with --from (format= in Python)"
 
@@ -74,6 +75,8 @@ def detect(source: Source) -> str:
         for name, recognises in _MARKED.items():
             if recognises(source):
                 return name
+    if header is None:
+        _rows.check_bare_size(source.text)
     return _by_symbols(source, header, symbols or _count_symbols(source.text, header))
 
 
@@ -88,7 +91,9 @@ def _count_symbols(text: Text, header: _rows.Header | None) -> Counter[str]:
     rows = bytearray()
     for line in filter(_ANY.spells, lines):
         rows += line.text.lower().encode()
-    return +Counter({symbol: rows.count(ord(symbol)) for symbol in _SYMBOLS})
+    if b"0" in rows or b"." in rows:  # Then a dash is no zero, but part of a ruled line.
+        rows = rows.replace(b"-", b"")
+    return Counter({chr(code): rows.count(code) for code in _SYMBOLS.encode() if code in rows})
 
 
 def _by_symbols(source: Source, header: _rows.Header | None, symbols: Counter[str]) -> str:
@@ -97,7 +102,7 @@ def _by_symbols(source: Source, header: _rows.Header | None, symbols: Counter[st
 
     if header is None and set(symbols) <= set("*12345678") and _has_blank_cells(source):
         return "exercism"
-    if header is None and not symbols and not re.search(r"[.*?]{2}|[0-8]\W*[.*?]", source.head):
+    if header is None and not symbols and not re.search(_GRID_LIKE, source.head):
         if line := source.text.next_line(0):
             raise source.text.error(line.start, "no board, position, link or game ID was found")
         raise InvalidInput("the grid has no cells")
@@ -109,6 +114,8 @@ def _by_symbols(source: Source, header: _rows.Header | None, symbols: Counter[st
     ):
         return "mine"
     name = min(_PLAIN, key=lambda entry: strangers(entry[1]))[0]
+    if name == "uva" and strangers(uva.ALPHABET) and not symbols["*"]:
+        return "text"  # Nothing fits, and this reader's error says which symbols to use.
     if name == "minesweepr" and not any(symbols[digit] for digit in "12345678"):
         raise InvalidInput(
             "x may be a mine or, as in minesweepr, a covered cell: write * for a mine, or "

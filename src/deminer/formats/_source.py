@@ -10,6 +10,7 @@ from deminer.errors import InvalidInput
 from deminer.formats._record import Kind
 
 MAX_BYTES: Final = 256 * 2**20
+MAX_LINES: Final = 10_000_000
 MAX_EXPANSION: Final = 100
 _LEAST_COST: Final = 100  # A grid takes time and memory however few cells it has.
 _HEAD_LENGTH: Final = 2**16
@@ -32,7 +33,10 @@ class Source:
     @cached_property
     def text(self) -> Text:
         check_length(self.size)
-        return Text(decode(self.first_bytes(self.size)))
+        text = Text(decode(self.first_bytes(self.size)))
+        if text.whole.count("\n") > MAX_LINES:
+            raise InvalidInput(f"the text is past the limit of {MAX_LINES:,} lines")
+        return text
 
     @cached_property
     def head(self) -> str:
@@ -56,6 +60,6 @@ class Source:
 def check_length(length: int) -> None:
     if length > MAX_BYTES:
         raise InvalidInput(
-            f"the input is past the limit of {MAX_BYTES >> 20} MiB, "
-            "from which only .npy and .npz files on disk are free"
+            f"the input is past the limit of {MAX_BYTES >> 20} MiB: "
+            "only .npy and .npz files that are read from disk may be larger"
         )

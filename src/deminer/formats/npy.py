@@ -2,7 +2,6 @@
 
 import io
 import math
-import warnings
 from collections.abc import Iterator
 from typing import IO, Any, BinaryIO, Final
 
@@ -129,8 +128,7 @@ def _read_header(file: IO[bytes]) -> tuple[tuple[int, ...], bool, np.dtype[Any],
     header = io.BytesIO(prefix + file.read(length))
     parsers = np.lib.format.read_array_header_1_0, np.lib.format.read_array_header_2_0
     try:
-        with warnings.catch_warnings(action="ignore"):
-            shape, is_fortran, dtype = parsers[not is_first_version](header)
+        shape, is_fortran, dtype = parsers[not is_first_version](header)
     except Exception:  # The header is Python source, and its parser raises all manner of things.
         raise InvalidInput("the array's header is damaged") from None
     return shape, is_fortran, dtype, len(magic) + len(prefix) + length
