@@ -2,10 +2,9 @@
 
 import json
 import re
-from collections.abc import Iterator
 from typing import Final
 
-from deminer._lines import Line, Text
+from deminer._lines import Text
 from deminer.errors import InvalidInput
 
 MAX_DEPTH: Final = 32
@@ -33,14 +32,9 @@ def parse(text: Text) -> object:
     return value
 
 
-def located(text: Text, rows: list[str], start: int = 0) -> Iterator[Line]:
-    """Strings that were parsed from the text, each with its place there if that can be found."""
-    searching = True
-    for row in rows:
-        offset = text.whole.find(row, start) if searching else -1
-        searching = offset >= 0
-        yield Line(offset if searching else start, row)
-        start = offset + len(row) if searching else start
+def locate(text: Text, string: str) -> int:
+    """The offset of a string that was parsed from the text, or 0 if it was spelled with escapes."""
+    return max(text.whole.find(f"{quote}{string}{quote}") for quote in "\"'") + 1
 
 
 def _check_depth(text: Text, mended: str, start: int) -> None:

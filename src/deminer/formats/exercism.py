@@ -2,13 +2,13 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Final
 
 import numpy as np
 
 from deminer import _rows
-from deminer._checks import show
+from deminer._checks import check_size, show
 from deminer._lines import Line, Text
 from deminer.errors import InvalidInput
 from deminer.formats import _json
@@ -28,11 +28,11 @@ def recognises(source: Source) -> bool:
 def read(source: Source) -> Iterator[Record]:
     text = source.text
     if not recognises(source):
-        yield _read_rows(text, _bare_rows(text))
+        lines = _bare_rows(text)
+        yield _read_rows(text, [line.text for line in lines], lambda index: lines[index].start)
         return
     for rows in _fields(_json.parse(text)):
-        opening = re.search(r"""\[\s*+["']""", source.head)
-        yield _read_rows(text, list(_json.located(text, rows, opening.end() if opening else 0)))
+        yield _read_strings(text, rows)
 
 
 def write(record: Record) -> str:
@@ -66,25 +66,30 @@ def _fields(value: object) -> Iterator[list[str]]:
         raise InvalidInput(f"expected a list of rows of * and spaces, not {show(value)}")
 
 
-def _read_rows(text: Text, rows: list[Line]) -> Record:
-    if not any(row.text for row in rows):
+def _read_strings(text: Text, rows: list[str]) -> Record:
+    return _read_rows(text, rows, lambda index: _json.locate(text, rows[index]))
+
+
+def _read_rows(text: Text, rows: list[str], start_of: Callable[[int], int]) -> Record:
+    """`start_of` gives a row's offset. It may search the text, so only errors call it."""
+    if not any(rows):
         raise InvalidInput("the grid has no cells")
-    width = len(rows[0].text)
-    for row in rows:
-        if stranger := re.search("[^ *1-8]", row.text):
+    width = len(rows[0])
+    for index, row in enumerate(rows):
+        if stranger := re.search("[^ *1-8]", row):
             raise text.error(
-                row.start + stranger.start(), f"{show(stranger[0])} is not *, a space or 1 to 8"
+                start_of(index) + stranger.start(),
+                f"{show(stranger[0])} is not *, a space or 1 to 8",
             )
-        if len(row.text) != width:
+        if len(row) != width:
             raise text.error(
-                row.start + min(width, len(row.text)),
-                f"the row has {len(row.text)} cells, not {width}: each space is a cell",
+                start_of(index) + min(width, len(row)),
+                f"the row has {len(row)} cells, not {width}: each space is a cell",
             )
-    _rows.check_size_at(text, rows[0].start, len(rows), width)
-    values = "".join(row.text for row in rows).encode().translate(_VALUES)
-    cells = np.frombuffer(values, np.int8).reshape(-1, width)
+    check_size(len(rows), width)
+    cells = np.frombuffer("".join(rows).encode().translate(_VALUES), np.int8).reshape(-1, width)
     mask = cells == _MINE
     if cells.max() > 0 and (fault := wrong_number(cells, mask)):
-        (row_index, col), cause = fault
-        raise text.error(rows[row_index].start + col, cause)
+        (index, col), cause = fault
+        raise text.error(start_of(index) + col, cause)
     return Record(mask)
