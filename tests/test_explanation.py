@@ -157,6 +157,13 @@ def test_a_long_chain_names_every_clue_but_stays_short():
     assert len(found.text) < 600
 
 
+@pytest.mark.native
+def test_a_chain_too_long_to_follow_is_not_put_down_to_the_count():
+    found = explain(Position.parse("1?" * 40_001, 20_001), (0, 79_999))
+    assert found.text == "(0, 79999) is safe: it follows from 40,001 clues."
+    assert not found.uses_count
+
+
 def test_without_a_safe_cell_the_hint_is_the_best_guess():
     position = Position.parse("?1?1???", 2)
     found, move = hint(position), best_move(position)

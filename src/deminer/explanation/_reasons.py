@@ -19,7 +19,6 @@ _SEARCHES: Final[tuple[tuple[int, Logic], ...]] = (
     (400, "single"),
     (400, "pairs"),
     (4000, "single"),
-    (4000, "pairs"),
 )
 _FARTHEST: Final = _SEARCHES[-1][0]
 _LONGEST_PRUNED: Final = 24
@@ -28,12 +27,12 @@ _SETS_COMPARED: Final = 4
 
 @dataclass(frozen=True, slots=True)
 class Reason:
-    """`clues` prove `cell`. `deduction` holds what plain steps make of just those clues."""
+    """`clues` prove `cell`. `deduction` holds their plain steps, unless they are too many."""
 
     cell: Cell
     clues: list[Cell]
     logic: Logic
-    deduction: Deduction
+    deduction: Deduction | None
     uses_count: bool = False
 
 
@@ -43,7 +42,7 @@ def find_reason(clues: Clues, targets: Sequence[Cell]) -> Reason:
     return (
         _by_steps(clues, targets)
         or _by_set(clues, targets, oracle)
-        or _by_count(clues, targets[0], oracle)
+        or _by_every_clue(clues, targets[0], oracle)
     )
 
 
@@ -100,18 +99,21 @@ def _proving_set(clues: Clues, cell: Cell, oracle: Oracle) -> list[Cell]:
     return []
 
 
-def _by_count(clues: Clues, cell: Cell, oracle: Oracle) -> Reason:
-    """Start from every clue: with the count, those are enough for any certain cell."""
+def _by_every_clue(clues: Clues, cell: Cell, oracle: Oracle) -> Reason:
+    """The last resort: all the clues, with the count if need be, prove any certain cell."""
     is_open = clues.cells >= 0
     useful = np.argwhere(is_open & (count_neighbours(~is_open) > 0))
     # Clues that promise few mines are the likeliest to be spared, and go last.
     useful = useful[np.argsort(-clues.cells[tuple(useful.T)], kind="stable")]
-    every = [(row, col) for row, col in useful.tolist()]
-    chosen = oracle.shrink(every, lambda fewer: oracle.proves(fewer, cell, count=True))
-    return _full_reason(clues, cell, chosen, uses_count=True)
+    every = list(zip(*useful.T.tolist(), strict=True))
+    count = not (clues.touching(cell) and oracle.proves(every, cell, count=False))
+    chosen = oracle.shrink(every, lambda fewer: oracle.proves(fewer, cell, count=count))
+    return _full_reason(clues, cell, chosen, uses_count=count)
 
 
 def _full_reason(clues: Clues, cell: Cell, chosen: list[Cell], *, uses_count: bool) -> Reason:
-    deduction = Deduction(clues, chosen if len(chosen) <= _FARTHEST else [], pairs=False)
-    deduction.run()
+    deduction = None
+    if len(chosen) <= _FARTHEST:
+        deduction = Deduction(clues, chosen, pairs=False)
+        deduction.run()
     return Reason(cell, chosen, "full", deduction, uses_count)

@@ -18,14 +18,17 @@ _MOST_NAMED: Final = 8
 def tell(clues: Clues, reason: Reason, *, is_mine: bool, told: set[Cell]) -> str:
     """Premises in `told` are taken as known, and those proved here are added to it."""
     deduction, cell = reason.deduction, reason.cell
+    if deduction is None:
+        grounds = counted(len(reason.clues), "clue") + " and the mine count" * reason.uses_count
+        return f"{_verdict([cell], is_mine)}: it follows from {grounds}."
     premises: Collection[Cell] = ()
     if cell in deduction.steps:
         step = deduction.steps[cell]
         first, premises = _step_sentence(clues, step, [cell]), step.given_mines | step.given_safe
     elif reason.uses_count:
-        first = _count_sentence(clues, reason, is_mine)
+        first = _count_sentence(clues, reason, deduction, is_mine)
     else:
-        first, premises = _set_sentence(clues, reason, is_mine)
+        first, premises = _set_sentence(clues, reason, deduction, is_mine)
     sentences = [first]
     pending = sorted(premises)
     while pending := [cell for cell in pending if cell in deduction.steps and cell not in told]:
@@ -34,8 +37,9 @@ def tell(clues: Clues, reason: Reason, *, is_mine: bool, told: set[Cell]) -> str
             sentences.append(f"More steps like these show that {facts}.")
             break
         step = deduction.steps[pending[0]]
+        alike = step.mines if pending[0] in step.mines else step.safe
         proved = sorted(
-            {cell for cell in pending if deduction.steps[cell] is step} & _side(step, pending[0])
+            cell for cell in alike.intersection(pending) if deduction.steps[cell] is step
         )
         sentences.append(_step_sentence(clues, step, proved))
         told.update(proved)
@@ -48,10 +52,6 @@ def name_clues(clues: Clues, chosen: Sequence[Cell]) -> str:
     if len(ordered) > _MOST_NAMED:
         return f"the clues at {listed(ordered, _MOST_NAMED)}"
     return listed([_name(clues, clue) for clue in ordered], _MOST_NAMED)
-
-
-def _side(step: Step, cell: Cell) -> frozenset[Cell]:
-    return step.mines if cell in step.mines else step.safe
 
 
 def _step_sentence(clues: Clues, step: Step, cells: Sequence[Cell]) -> str:
@@ -86,8 +86,9 @@ def _pair(clues: Clues, step: Step, needy: Cell, sated: Cell, is_mine: bool) -> 
     )
 
 
-def _set_sentence(clues: Clues, reason: Reason, is_mine: bool) -> tuple[str, set[Cell]]:
-    deduction = reason.deduction
+def _set_sentence(
+    clues: Clues, reason: Reason, deduction: Deduction, is_mine: bool
+) -> tuple[str, set[Cell]]:
     core = [clue for clue in reason.clues if not deduction.is_settled(clue)]
     premises = {place for clue in core for place in clues.places(clue) if place in deduction.steps}
     given = f", given that {_facts(deduction, premises)}" if premises else ""
@@ -97,8 +98,7 @@ def _set_sentence(clues: Clues, reason: Reason, is_mine: bool) -> tuple[str, set
     ), premises
 
 
-def _count_sentence(clues: Clues, reason: Reason, is_mine: bool) -> str:
-    deduction = reason.deduction
+def _count_sentence(clues: Clues, reason: Reason, deduction: Deduction, is_mine: bool) -> str:
     core = [clue for clue in reason.clues if not deduction.is_settled(clue)]
     exploded = int(np.count_nonzero(clues.cells == EXPLODED))
     placed = exploded + len(deduction.mines & deduction.steps.keys())
