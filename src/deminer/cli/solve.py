@@ -1,0 +1,99 @@
+"""`deminer solve`: one board, move by move."""
+
+import math
+from collections.abc import Iterator
+from typing import Annotated, cast
+
+import typer
+
+from deminer._checks import MAX_SOLVER_CELLS, as_seed, check_size
+from deminer._types import Cell, Start
+from deminer._wording import counted, percent
+from deminer.analysis import analyse
+from deminer.board import Board
+from deminer.cli._grid import print_grid
+from deminer.cli._options import FirstClick, Index, Json, NoGuess, Seed, StartRule, StrategyName
+from deminer.cli._output import print_json
+from deminer.cli._reading import InputFormat, OptionalFile, read_board
+from deminer.errors import InvalidInput
+from deminer.explanation import Explanation, prove
+from deminer.game import Game
+from deminer.generation import Recipe
+from deminer.level import Level
+from deminer.strategy import Solution, as_strategy, solve, standard_first_click
+
+
+def command(
+    file: OptionalFile = None,
+    level: Annotated[
+        str | None, typer.Option(help="A preset or WxH/M, in place of FILE. Expert by default.")
+    ] = None,
+    seed: Seed = None,
+    index: Index = 0,
+    start: StartRule = None,
+    no_guess: NoGuess = False,
+    first_click: FirstClick = None,
+    strategy: StrategyName = None,
+    input_format: InputFormat = None,
+    as_json: Json = False,
+) -> None:
+    """Play one board, and give each move's reason or its risk."""
+    if file is None:
+        if input_format is not None:
+            raise InvalidInput("--from needs a FILE")
+        seed = as_seed(seed)
+        chosen = Level.parse("expert" if level is None else level)
+        board, first_click = _deal(chosen, seed, index, start, no_guess, first_click)
+    elif level is not None or seed is not None or start is not None or index or no_guess:
+        raise InvalidInput(
+            "give a FILE or --level, --seed, --index, --start and --no-guess, not both"
+        )
+    else:
+        board = read_board(file, input_format)
+    solution = solve(board, first_click, strategy=as_strategy(strategy))
+    game = Game(Board(board.mask))
+    steps = _replay(game, solution)
+    if as_json:
+        report = {name: getattr(solution, name) for name in ("won", "moves", "guesses")}
+        print_json(report | {"board": board, "seed": seed, "steps": list(steps)})
+        return
+    origin = "" if seed is None else f", seed {seed}" + f", index {index}" * bool(index)
+    print(f"{board.level}{origin}\n")
+    for number, step in enumerate(steps, 1):
+        print(f"{number:>{len(str(len(solution.moves)))}}. {step}")
+    print()
+    print_grid(game.position)
+    moves, guesses = len(solution.moves), len(solution.guesses)
+    outcome = "Won" if solution.won else f"Lost at {solution.moves[-1]}"
+    print(
+        f"\n{outcome}, after {counted(moves, 'move')} with {guesses} guess{'es' * (guesses != 1)}."
+    )
+
+
+def _deal(
+    level: Level, seed: int, index: int, start: str | None, no_guess: bool, click: Cell | None
+) -> tuple[Board, Cell]:
+    """The board and first click of the game that `simulate` plays at this seed and index."""
+    check_size(*level.shape, MAX_SOLVER_CELLS)
+    recipe = Recipe.of(level, start=cast(Start | None, start), no_guess=no_guess, seed=seed)
+    if click is None:
+        click = standard_first_click(level, recipe.start)
+    return recipe.at(click).board(index), click
+
+
+def _replay(game: Game, solution: Solution) -> Iterator[Explanation]:
+    """Make each move, and explain it from what could be seen before it."""
+    guesses = set(solution.guesses)
+    told: set[Cell] = set()
+    mines = game.position.mines
+    for number, cell in enumerate(solution.moves):
+        if number == 0:
+            yield Explanation(cell, math.nan, f"{cell} is the first click.")
+        elif cell in guesses:
+            analysis = analyse(game.position)
+            risk = float(analysis.probabilities[cell])
+            about = "" if analysis.exact else " (estimated)"
+            yield Explanation(cell, risk, f"{cell} is a guess: its risk is {percent(risk)}{about}.")
+        else:
+            yield prove(game.cells, mines, [cell], is_mine=False, told=told)
+        game.reveal(*cell)
