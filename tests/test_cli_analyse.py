@@ -18,6 +18,13 @@ def test_it_shows_the_grid_the_certain_cells_and_the_reason(command):
     assert "Best move: (0, 4), risk 0%\n(0, 4) is safe" in out
 
 
+def test_a_narrow_terminal_never_splits_a_cell(command, monkeypatch):
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    monkeypatch.setenv("COLUMNS", "30")
+    lines = command("analyse", "-", stdin=WRONG_FLAG).out.split("Best move")[1].splitlines()
+    assert all(len(line) <= 30 and line.count("(") == line.count(")") for line in lines)
+
+
 def test_a_guess_comes_with_its_risk(command):
     out = command("analyze", "-", "--mines", 2, "--why", 0, 2, stdin="?1?1???").out
     assert "Safe: none\nMines: none\n" in out

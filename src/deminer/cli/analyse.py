@@ -1,5 +1,9 @@
 """`deminer analyse`: what is safe in a position, why, and otherwise where to guess."""
 
+import re
+import shutil
+import sys
+import textwrap
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -44,7 +48,7 @@ def command(
     except GameOver as error:
         move, ending = None, f"{str(error).capitalize()}."
     else:
-        ending = f"Best move: {move.cell}, risk {percent(move.risk)}\n{move.text}"
+        ending = move.text
     mark = None if move is None else move.cell
     if png is not None:
         _save(png, render.png(analysis, mark=mark))
@@ -57,18 +61,35 @@ def command(
         print_json(report | {"wrong_flags": wrong_flags, "hint": move, "explanation": explanation})
         return
     _print_findings(analysis, mark, wrong_flags)
-    print(f"\n{ending}")
+    print()
+    if move is not None:
+        print(f"Best move: {move.cell}, risk {percent(move.risk)}")
+    _print_wrapped(ending)
     if explanation is not None:
-        print(f"\n{explanation}")
+        print()
+        _print_wrapped(explanation.text)
 
 
 def _print_findings(analysis: Analysis, mark: Cell | None, wrong_flags: list[Cell]) -> None:
     print(f"{analysis.position.level}: {_layouts(analysis)}\n")
     print_grid(analysis, mark)
-    print(f"\nSafe: {listed(analysis.safe, _MOST_LISTED) or 'none'}")
-    print(f"Mines: {listed(analysis.certain_mines, _MOST_LISTED) or 'none'}")
+    print()
+    _print_cells("Safe", analysis.safe)
+    _print_cells("Mines", analysis.certain_mines)
     if wrong_flags:
-        print(f"Wrong flags: {listed(wrong_flags, _MOST_LISTED)}")
+        _print_cells("Wrong flags", wrong_flags)
+
+
+def _print_cells(title: str, cells: list[Cell]) -> None:
+    _print_wrapped(f"{title}: {listed(cells, _MOST_LISTED) or 'none'}")
+
+
+def _print_wrapped(text: str) -> None:
+    """On a terminal, lines break between words, and never inside a cell's name."""
+    if sys.stdout.isatty():
+        glued = re.sub(r", (?=\d+\))", ",_", text)
+        text = textwrap.fill(glued, shutil.get_terminal_size().columns).replace(",_", ", ")
+    print(text)
 
 
 def _layouts(analysis: Analysis) -> str:
