@@ -1,12 +1,16 @@
 import json
 import signal
+import sys
 import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from deminer import InvalidInput, generate, simulate, solve
-from deminer.simulation import wilson_interval
+from deminer import Game, InvalidInput, best_move, generate, simulate, solve
+from deminer.simulation import Interrupted, wilson_interval
+from tests import bots
 
 
 @pytest.mark.parametrize(
@@ -61,6 +65,81 @@ def test_ctrl_c_stops_a_run_that_would_never_end(threads):
     assert threading.active_count() == before
 
 
+def test_ctrl_c_keeps_the_games_that_were_finished():
+    def progress(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(Interrupted) as caught:
+        simulate("6x6/7", 10**6, strategy="fast", seed=1, progress=progress, record=True)
+    partial = caught.value.result
+    whole = simulate("6x6/7", partial.games, strategy="fast", seed=1, record=True)
+    assert (partial.wins, partial.interval) == (whole.wins, whole.interval)
+    assert np.array_equal(partial.won, whole.won)
+
+
+def test_a_function_that_asks_a_strategy_wins_the_same_games():
+    def bot(position):
+        return best_move(position, strategy="fast").cell
+
+    runs = [simulate("5x4/5", 30, strategy=s, seed=6, record=True) for s in (bot, "fast")]
+    assert runs[0].won.tolist() == runs[1].won.tolist()
+    assert runs[0].strategy.endswith(".bot")
+
+
+@pytest.mark.parametrize("form", [list, tuple, np.array])
+def test_a_list_is_played_in_order_until_the_game_ends(form):
+    board, seen = generate("6x5/9", (0, 0), seed=2), []
+    safe, mines = np.argwhere(~board.mask).tolist(), board.coordinates.tolist()
+
+    def wins(cells):
+        def bot(position):
+            seen.append(position)
+            return form(cells)
+
+        return simulate("6x5/9", 1, strategy=bot, seed=2).wins
+
+    assert (wins(safe + safe + mines), wins(mines[:1] + safe)) == (1, 0)
+    assert seen == [Game(board).position] * 2
+
+
+@pytest.mark.parametrize("pooled", [False, True])
+def test_a_bot_is_never_called_from_two_threads_at_once(pooled):
+    busy = threading.Lock()
+
+    def bot(position):
+        assert busy.acquire(blocking=False)
+        time.sleep(0.001)
+        busy.release()
+        return bots.reckless(position)
+
+    with ThreadPoolExecutor(4) as pool:
+        result = simulate("5x4/5", 30, strategy=bot, threads=4, executor=pool if pooled else None)
+    assert result.games == 30
+
+
+def test_a_bots_exception_propagates():
+    with pytest.raises(ZeroDivisionError):
+        simulate("9x9/60", 3, strategy=lambda position: 1 / 0)
+
+
+@pytest.mark.parametrize(
+    ("move", "cause"),
+    [
+        (None, "not None"),
+        ("12", "not '12'"),
+        ((-1, 0), "outside"),
+        ((1.0, 2), "whole number"),
+        ((1, 2, 3), "pair"),
+        ([(0, 0), None], "pair"),
+        ((0, 0), "opens no cell"),
+        ([], "opens no cell"),
+    ],
+)
+def test_a_bots_bad_move_is_an_error(move, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        simulate("9x9/60", 3, strategy=lambda position: move, seed=1)
+
+
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
@@ -72,6 +151,8 @@ def test_ctrl_c_stops_a_run_that_would_never_end(threads):
         ({"start": "corner"}, "start"),
         ({"first_click": (9, 0)}, "outside"),
         ({"progress": 3}, "progress"),
+        ({"executor": "cluster"}, "executor"),
+        ({"executor": ThreadPoolExecutor}, "executor"),
         ({"level": "2x2/4", "start": "any"}, "all mines"),
         ({"level": "2000x2000/4"}, "limit"),
     ],
@@ -90,8 +171,30 @@ def test_the_command(command):
     assert printed["interval"] == list(expected.interval)
 
 
-@pytest.mark.parametrize("arguments", [["hard"], ["--games", "many"], ["--strategy", "\x1b[2J"]])
-def test_the_command_answers_bad_input_in_one_plain_line(command, arguments):
+def test_the_command_plays_a_function_and_prints_its_games_on_ctrl_c(
+    command, tmp_path, monkeypatch
+):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    (tmp_path / "tired.py").write_text(
+        "games = [1, 2, 3]\n"
+        "def play(position):\n"
+        "    if not games:\n"
+        "        raise KeyboardInterrupt\n"
+        "    print(games.pop())\n"
+        "    return [divmod(cell, 9) for cell in range(81)]\n"
+    )
+    status, out, err = command("simulate", "9x9/60", "--strategy", "tired:play", "--json")
+    assert (status, json.loads(out)["games"], json.loads(out)["strategy"]) == (130, 3, "tired:play")
+    assert err.startswith("3\n2\n1\nInterrupted")
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [["hard"], ["--games", "many"], ["--strategy", "\x1b[2J"], ["--strategy", "math:pi"]],
+)
+def test_the_command_answers_bad_input_in_one_plain_line(command, arguments, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
     status, out, err = command("simulate", *arguments)
     assert (status, out) == (2, "")
     assert err.removesuffix("\n").isprintable()

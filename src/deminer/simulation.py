@@ -3,17 +3,19 @@
 import math
 import time
 from collections.abc import Callable
+from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import Final
+from typing import Any, Final, Generic, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deminer._checks import MAX_SOLVER_CELLS, as_int, check_size, show
-from deminer._driver import as_threads, run_on_threads
-from deminer._types import Cell, Start
+from deminer._cluster import Workers
+from deminer._referee import BOTS_TURN, Bot, name_of, play_game
+from deminer._types import Cell, Mask, Start
 from deminer._version import __version__
 from deminer.errors import InvalidInput
 from deminer.generation import Recipe, as_index
@@ -28,6 +30,11 @@ from deminer.strategy import (
 )
 
 Z_95: Final = 1.959963984540054
+
+_BOT_CELLS_PER_PART: Final = 1 << 11
+
+Progress: TypeAlias = Callable[[int, int], object]
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -50,63 +57,115 @@ class Simulation:
     won: NDArray[np.bool_] | None
 
 
+class Interrupted(KeyboardInterrupt, Generic[Result]):
+    """Ctrl-C during a run. `result` is that of the games that were finished, from the first on."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """The boards of a run: game `k` is played on board `index + k` of the recipe."""
+
+    recipe: Recipe
+    index: int
+    games: int
+
+    @classmethod
+    def of(
+        cls,
+        level: LevelLike,
+        games: int,
+        start: Start | None,
+        first_click: Cell | None,
+        no_guess: bool,
+        seed: int | None,
+        index: int,
+    ) -> "Schedule":
+        recipe = Recipe.of(level, start=start, no_guess=no_guess, seed=seed)
+        check_size(*recipe.level.shape, MAX_SOLVER_CELLS)
+        check_playable(recipe.level)
+        if first_click is None:
+            first_click = standard_first_click(recipe.level, recipe.start)
+        games = as_int(games, "games", 1, 2**62)
+        return cls(recipe.at(first_click), as_index(index, games), games)
+
+    def masks(self, part: range) -> Mask:
+        masks = np.empty((len(part), *self.recipe.level.shape), np.bool_)
+        self.recipe.fill(masks, self.index + part.start)
+        return masks
+
+    def report(
+        self, strategy: str, games: int, wins: int, speed: float, won: NDArray[np.bool_] | None
+    ) -> Simulation:
+        """The result of the first `games` games."""
+        return Simulation(
+            level=self.recipe.level,
+            games=games,
+            wins=wins,
+            win_rate=wins / games,
+            interval=wilson_interval(wins, games),
+            games_per_second=speed,
+            strategy=strategy,
+            start=self.recipe.start,
+            first_click=self.recipe.first_click,
+            no_guess=self.recipe.no_guess,
+            seed=self.recipe.seed,
+            index=self.index,
+            version=__version__,
+            won=None if won is None else won[:games],
+        )
+
+
 def simulate(
     level: LevelLike,
     games: int,
     *,
-    strategy: Strategy | None = None,
+    strategy: Strategy | Bot | None = None,
     start: Start | None = None,
     first_click: Cell | None = None,
     no_guess: bool = False,
     seed: int | None = None,
     index: int = 0,
     threads: int | None = None,
-    progress: Callable[[int, int], object] | None = None,
+    executor: Executor | Any | None = None,
+    progress: Progress | None = None,
     record: bool = False,
 ) -> Simulation:
     """Play boards `index`, `index + 1`, ... of a seed. `interval` is the 95% Wilson interval.
 
+    `strategy` may be a function from a `Position` to a cell or a list of cells. It is called on
+    this thread, unless `executor`, an `Executor` or a Dask client, plays the games.
     `progress(done, total)` is called now and then. With `record`, `won` tells each game's result.
     """
-    recipe = Recipe.of(level, start=start, no_guess=no_guess, seed=seed)
-    check_size(*recipe.level.shape, MAX_SOLVER_CELLS)
-    check_playable(recipe.level)
-    if first_click is None:
-        first_click = standard_first_click(recipe.level, recipe.start)
-    recipe = recipe.at(first_click)
-    games = as_int(games, "games", 1, 2**62)
-    index = as_index(index, games)
-    name = as_strategy(strategy)
-    if progress is not None and not callable(progress):
-        raise InvalidInput(f"progress must be a function, not {show(progress)}")
+    schedule = Schedule.of(level, games, start, first_click, no_guess, seed, index)
+    workers, progress = Workers.of(threads, executor), as_progress(progress)
+    if callable(strategy):
+        name, work = name_of(strategy), partial(_play_bot, schedule, strategy)
+        workers, most = workers_for_bot(workers, schedule.recipe.level)
+    else:
+        name = strategy = as_strategy(strategy)
+        work = partial(play_strategy, schedule, strategy)
+        most = games_per_part(schedule.recipe.level.cells, strategy)
 
-    won = np.empty(games, np.bool_) if record else None
-    wins, began = 0, time.perf_counter()
-    work = partial(_play_part, recipe, name, index)
-    most = games_per_part(recipe.level.cells, name)
-    with closing(run_on_threads(work, games, as_threads(threads), most)) as results:
-        for part, part_won in results:
-            wins += int(np.count_nonzero(part_won))
-            if won is not None:
-                won[part.start : part.stop] = part_won
-            if progress is not None:
-                progress(part.stop, games)
-    return Simulation(
-        level=recipe.level,
-        games=games,
-        wins=wins,
-        win_rate=wins / games,
-        interval=wilson_interval(wins, games),
-        games_per_second=games / (time.perf_counter() - began),
-        strategy=name,
-        start=recipe.start,
-        first_click=recipe.first_click,
-        no_guess=recipe.no_guess,
-        seed=recipe.seed,
-        index=index,
-        version=__version__,
-        won=won,
-    )
+    won = np.empty(schedule.games, np.bool_) if record else None
+    tally = (0, 0, 0.0)  # games, wins and speed: in one value, which Ctrl-C cannot split
+    began = time.perf_counter()
+    try:
+        with closing(workers.run(work, schedule.games, most)) as results:
+            for part, part_won in results:
+                if won is not None:
+                    won[part.start : part.stop] = part_won
+                wins = tally[1] + int(np.count_nonzero(part_won))
+                tally = part.stop, wins, part.stop / (time.perf_counter() - began)
+                progress(part.stop, schedule.games)
+    except KeyboardInterrupt:
+        if not tally[0]:
+            raise
+        raise Interrupted(schedule.report(name, *tally, won)) from None
+    return schedule.report(name, *tally, won)
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
@@ -115,7 +174,25 @@ def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     return (centre - reach if wins else 0.0), (centre + reach if wins < games else 1.0)
 
 
-def _play_part(recipe: Recipe, strategy: Strategy, index: int, part: range) -> NDArray[np.bool_]:
-    masks = np.empty((len(part), *recipe.level.shape), np.bool_)
-    recipe.fill(masks, index + part.start)
-    return play_boards(masks, recipe.first_click, strategy).won
+def as_progress(progress: Progress | None) -> Progress:
+    if progress is not None and not callable(progress):
+        raise InvalidInput(f"progress must be a function, not {show(progress)}")
+    return (lambda done, total: None) if progress is None else progress
+
+
+def workers_for_bot(workers: Workers, level: Level) -> tuple[Workers, int]:
+    """Who plays a user's function, and the games in a part. Threads would only take turns."""
+    if workers.executor is None:
+        return Workers(1), 1
+    return workers, max(_BOT_CELLS_PER_PART // level.cells, 1)
+
+
+def play_strategy(schedule: Schedule, strategy: Strategy, part: range) -> NDArray[np.bool_]:
+    return play_boards(schedule.masks(part), schedule.recipe.first_click, strategy).won
+
+
+def _play_bot(schedule: Schedule, bot: Bot, part: range) -> NDArray[np.bool_]:
+    level, first_click = schedule.recipe.level, schedule.recipe.first_click
+    masks = schedule.masks(part)
+    with BOTS_TURN:
+        return np.array([play_game(bot, level, mask, first_click) for mask in masks], np.bool_)
