@@ -1,0 +1,81 @@
+"""A child process that answers a line with a line, and cannot make its parent hang."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from queue import Empty, SimpleQueue
+
+from deminer._referee import Foul
+
+
+class Child:
+    def __init__(self, command: Sequence[str], most_bytes: int) -> None:
+        self._most_bytes = most_bytes
+        self._requests: SimpleQueue[bytes | None] = SimpleQueue()
+        self._replies: SimpleQueue[bytes] = SimpleQueue()
+        try:
+            # In a session of its own it gets no Ctrl-C, and can be killed with all its children.
+            self._process = subprocess.Popen(
+                command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, start_new_session=True
+            )
+        except OSError as error:
+            raise Foul(f"the bot could not be started: {error.strerror}", "died") from None
+        # Only this thread touches the pipes, since to write can block as well as to read.
+        self._courier = threading.Thread(target=self._carry, name="deminer-bot", daemon=True)
+        self._courier.start()
+
+    def ask(self, request: bytes, seconds: float) -> bytes:
+        self._requests.put(request)
+        reply = self._wait_for_reply(seconds)
+        if len(reply) > self._most_bytes:
+            raise Foul(f"the bot wrote a line of over {self._most_bytes:,} bytes")
+        if not reply:
+            self.stop()
+            raise Foul(f"the bot ended with status {self._process.returncode}", "died")
+        return reply
+
+    def stop(self, grace: float = 0.0) -> None:
+        """End its input, give it `grace` seconds to exit, and kill whatever is left of it."""
+        if self._process.returncode is not None:
+            return
+        try:
+            self._requests.put(None)
+            self._courier.join(grace)
+        finally:
+            self._kill()  # before the wait, which frees its number for another process
+            self._process.wait()
+        self._courier.join(1.0)
+
+    def _wait_for_reply(self, seconds: float) -> bytes:
+        deadline = time.monotonic() + seconds
+        while (left := deadline - time.monotonic()) > 0:
+            with suppress(Empty):  # Ctrl-C cannot break a long wait on Windows.
+                return self._replies.get(timeout=min(left, 0.25))
+        raise Foul(f"the bot gave no answer in {seconds:g} s", "hung")
+
+    def _carry(self) -> None:
+        stdin, stdout = self._process.stdin, self._process.stdout
+        assert stdin is not None
+        assert stdout is not None
+        with stdout:
+            while request := self._requests.get():
+                with suppress(OSError):  # If it has died, the read will tell.
+                    stdin.write(request)
+                    stdin.flush()
+                self._replies.put(stdout.readline(self._most_bytes + 1))
+            with suppress(OSError):
+                stdin.close()
+            stdout.read(self._most_bytes)  # returns when it exits
+
+    def _kill(self) -> None:
+        if sys.platform == "win32":
+            command = ["taskkill", "/F", "/T", "/PID", str(self._process.pid)]
+            subprocess.run(command, capture_output=True, check=False)
+        else:
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self._process.pid, signal.SIGKILL)

@@ -1,0 +1,78 @@
+"""Runs a contest."""
+
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from contextlib import ExitStack
+from typing import Any
+
+from deminer._checks import show
+from deminer._cluster import Workers
+from deminer._referee import Bot
+from deminer._types import Cell, Start
+from deminer.arena._entrants import Entrant, enter
+from deminer.arena._external import ExternalBot, as_seconds
+from deminer.arena._results import Comparison
+from deminer.errors import InvalidInput
+from deminer.level import LevelLike
+from deminer.simulation import Interrupted, Progress, Schedule, as_progress
+
+DEFAULT_TIMEOUT = 10.0
+
+
+def compare(
+    bots: Mapping[str, str | Bot | ExternalBot | None],
+    level: LevelLike,
+    games: int,
+    *,
+    start: Start | None = None,
+    first_click: Cell | None = None,
+    no_guess: bool = False,
+    seed: int | None = None,
+    index: int = 0,
+    threads: int | None = None,
+    executor: Executor | Any | None = None,
+    progress: Progress | None = None,
+    record: bool = False,
+    timeout: float = DEFAULT_TIMEOUT,
+) -> Comparison:
+    """Play every bot on the boards that `simulate` would use.
+
+    A bot is a strategy, a function, an `ExternalBot`, or "module:function" for a function that
+    is to run in a process of its own. One that raises, dies, takes over `timeout` seconds for a
+    move, gives no legal move or opens nothing forfeits that game.
+    """
+    if not isinstance(bots, Mapping) or not bots or not all(isinstance(n, str) for n in bots):
+        raise InvalidInput(f"bots must be a dict from names to bots, not {show(bots)}")
+    schedule = Schedule.of(level, games, start, first_click, no_guess, seed, index)
+    workers, progress = Workers.of(threads, executor), as_progress(progress)
+    timeout = as_seconds(timeout, "timeout")
+    entrants: dict[str, Entrant] = {}
+    try:
+        with ExitStack() as cleanup:
+            for name, bot in bots.items():
+                try:
+                    entrants[name] = enter(bot, schedule, workers, timeout, cleanup)
+                except InvalidInput as error:
+                    raise InvalidInput(f"bot {name!r}: {error}") from None
+            # The bot that lags plays next, so all are about as far when Ctrl-C comes.
+            while (last := min(entrants.values(), key=lambda e: e.done)).done < schedule.games:
+                last.take_turn(schedule)
+                progress(_finished(entrants), schedule.games)
+    except KeyboardInterrupt:
+        if not _finished(entrants):
+            raise
+        raise Interrupted(_report(entrants, schedule, record)) from None
+    return _report(entrants, schedule, record)
+
+
+def _finished(entrants: Mapping[str, Entrant]) -> int:
+    """The games that every bot has played."""
+    return min((entrant.done for entrant in entrants.values()), default=0)
+
+
+def _report(entrants: Mapping[str, Entrant], schedule: Schedule, record: bool) -> Comparison:
+    games = _finished(entrants)
+    return Comparison(
+        {name: entrant.standing(schedule, games, record) for name, entrant in entrants.items()},
+        {name: entrant.first_wins(games) for name, entrant in entrants.items()},
+    )
