@@ -29,6 +29,7 @@ cdef inline void ring_push(Ring* ring, int32_t item) noexcept nogil:
 
 cdef inline int32_t ring_pop(Ring* ring) noexcept nogil:
     cdef int32_t item = ring.slots[ring.head]
-    ring.head = 0 if ring.head + 1 == ring.capacity else ring.head + 1
     ring.count -= 1
+    # An empty ring starts over, so that memory which it does not need is never touched.
+    ring.head = 0 if ring.count == 0 or ring.head + 1 == ring.capacity else ring.head + 1
     return item
