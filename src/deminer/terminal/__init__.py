@@ -1,0 +1,1 @@
+"""The games for a terminal. Only `screen` and its widgets need Textual."""
