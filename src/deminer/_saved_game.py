@@ -51,15 +51,15 @@ def write(snapshot: Snapshot) -> str:
 def read(text: str | bytes) -> Snapshot:
     saved = read_versioned(text, FORMAT, VERSION)
     position = Position.parse(_lines(saved, "position"))
-    board = None if _field(saved, "board") is None else Board.parse(_lines(saved, "board"))
-    options = _field(saved, "generate")
+    board = None if field_of(saved, "board") is None else Board.parse(_lines(saved, "board"))
+    options = field_of(saved, "generate")
     if options is None:
         if board is None:
             raise InvalidInput("the saved game has neither a board nor a way to generate one")
         return Snapshot(position, board)
-    as_int(_field(options, "seed"), "seed")  # None would draw a fresh one.
-    recipe = Recipe.of(position.level, **{name: _field(options, name) for name in _OPTIONS})
-    return Snapshot(position, board, Deal(recipe, as_index(_field(options, "index"))))
+    as_int(field_of(options, "seed"), "seed")  # None would draw a fresh one.
+    recipe = Recipe.of(position.level, **{name: field_of(options, name) for name in _OPTIONS})
+    return Snapshot(position, board, Deal(recipe, as_index(field_of(options, "index"))))
 
 
 def read_versioned(text: str | bytes, format: str, version: int) -> dict[str, Any]:
@@ -70,20 +70,20 @@ def read_versioned(text: str | bytes, format: str, version: int) -> dict[str, An
         raise InvalidInput(f"the saved game is not JSON: {error}") from None
     if not isinstance(saved, dict) or saved.get("format") != format:
         raise InvalidInput(f'this is not a saved game: it lacks "format": "{format}"')
-    found = as_int(_field(saved, "version"), "the saved game's version", 1)
+    found = as_int(field_of(saved, "version"), "the saved game's version", 1)
     if found > version:
         raise InvalidInput(f"the saved game is in version {show(found)}: upgrade deminer")
     return saved
 
 
-def _field(saved: object, name: str) -> Any:
+def field_of(saved: object, name: str) -> Any:
     if not isinstance(saved, dict) or name not in saved:
         raise InvalidInput(f"the saved game has no {name!r}")
     return saved[name]
 
 
 def _lines(saved: object, name: str) -> str:
-    lines = _field(saved, name)
+    lines = field_of(saved, name)
     if not isinstance(lines, list) or not all(isinstance(line, str) for line in lines):
         raise InvalidInput(f"the saved game's {name} must be a list of lines, not {show(lines)}")
     return "\n".join(lines)

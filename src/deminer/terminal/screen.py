@@ -1,0 +1,258 @@
+"""The full-screen game."""
+
+import asyncio
+import os
+import textwrap
+import threading
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from typing import ClassVar, Final, TypeVar
+
+from rich.text import Text
+from textual.app import App, ComposeResult
+from textual.binding import Binding, BindingType
+from textual.containers import Horizontal, VerticalScroll
+from textual.widgets import Static
+
+from deminer import _interrupt
+from deminer._types import Cell
+from deminer.errors import DeminerError
+from deminer.game import State
+from deminer.terminal import coach
+from deminer.terminal.attempt import Attempt, Move
+from deminer.terminal.board_view import BoardView
+from deminer.terminal.level_menu import LevelMenu
+from deminer.terminal.panel import panel
+from deminer.terminal.typed import sentence
+
+Result = TypeVar("Result")
+
+_KEYS: Final = (
+    "[b]arrows[/] or [b]hjkl[/] move   [b]space[/] reveal   [b]f[/] flag   [b]c[/] chord   "
+    "[b]mouse[/] left, right\n"
+    "[b]?[/] hint   [b]p[/] probabilities   [b]n[/] new game   [b]v[/] level   "
+    "[b]q[/] save and quit"
+)
+_LEAP: Final = 8
+# Most answers come within these seconds, and waiting for them saves drawing a second frame.
+_MOMENT: Final = 0.015
+
+
+class Minesweeper(App[None]):
+    """Plays `attempt`, and leaves the last game played there."""
+
+    TITLE = "deminer"
+    CSS_PATH = "screen.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [
+        ("left,h", "step(0, -1)"),
+        ("down,j", "step(1, 0)"),
+        ("up,k", "step(-1, 0)"),
+        ("right,l", "step(0, 1)"),
+        ("shift+left,H", f"step(0, -{_LEAP})"),
+        ("shift+down,J", f"step({_LEAP}, 0)"),
+        ("shift+up,K", f"step(-{_LEAP}, 0)"),
+        ("shift+right,L", f"step(0, {_LEAP})"),
+        ("space,enter", "play('reveal')"),
+        ("f", "play('flag')"),
+        ("c", "play('chord')"),
+        ("question_mark", "hint"),
+        ("p", "toggle_chances"),
+        ("pagedown", "scroll_notes(1)"),
+        ("pageup", "scroll_notes(-1)"),
+        ("n", "new_game"),
+        ("v", "choose_level"),
+        ("q", "quit"),
+        Binding("ctrl+c", "quit", priority=True),
+    ]
+
+    def __init__(self, attempt: Attempt) -> None:
+        # Under NO_COLOR, Textual paints in greys unless it is using the terminal's own colours.
+        super().__init__(ansi_color="NO_COLOR" in os.environ or None)
+        self.attempt = attempt
+        self.view = BoardView(attempt.game)
+        self._texts = {
+            name: Static(id=name, markup=False) for name in ("counters", "title", "panel", "note")
+        }
+        self._shown: dict[str, str] = {}
+        self._notes = VerticalScroll(self._texts["note"], id="notes", can_focus=False)
+        self._wants_chances = False
+        self._asked_to_abandon = False
+        self._dealing = False
+        self._thinkers = ThreadPoolExecutor()
+        self._outdated = threading.Event()  # Set when the position under study is gone.
+
+    def compose(self) -> ComposeResult:
+        yield Horizontal(self._texts["counters"], self._texts["title"], id="status")
+        yield Horizontal(self.view, self._texts["panel"], id="middle")
+        yield self._notes
+        yield Static(Text.from_markup(_KEYS), id="keys")
+
+    def on_mount(self) -> None:
+        self._begin(self.attempt)
+        self.set_interval(0.2, self._show_counters)
+
+    def on_unmount(self) -> None:
+        self._outdated.set()
+        self._thinkers.shutdown()
+
+    def on_board_view_clicked(self, click: BoardView.Clicked) -> None:
+        self._go_to(click.cell)
+        self.action_play(click.move)
+
+    def action_step(self, down: int, right: int) -> None:
+        row, col = self.view.cursor
+        self._go_to((row + down, col + right))
+
+    def action_play(self, move: Move) -> None:
+        attempt, cell = self.attempt, self.view.cursor
+        if attempt.game.over or self._dealing:
+            return
+        if move == "reveal" and attempt.game.cells[cell] >= 0:
+            move = "chord"
+        if move == "reveal" and attempt.game.board is None and attempt.rules.no_guess:
+            self._dealing = True
+            self._say("Looking for a board that needs no guess...")
+            self._think(lambda: attempt.play(move, cell), lambda _: self._show_position())
+            return
+        try:
+            attempt.play(move, cell)
+        except DeminerError as error:
+            self._say(sentence(error))
+        else:
+            self._show_position()
+
+    def action_hint(self) -> None:
+        if not self.attempt.game.over and not self._dealing:
+            position, safely = self.attempt.game.position, self.attempt.starts_safely
+            self._say("Thinking...")
+            self._advise(lambda: coach.advise(position, safely))
+
+    def action_toggle_chances(self) -> None:
+        self._wants_chances = not self._wants_chances
+        self._study_chances()
+
+    def action_scroll_notes(self, pages: int) -> None:
+        self._notes.scroll_relative(y=pages * self._notes.size.height, animate=False)
+
+    def action_new_game(self) -> None:
+        if self.attempt.in_progress and not self._asked_to_abandon:
+            self._say("Press n again to give this game up and start another.")
+            self._asked_to_abandon = True
+            return
+        try:
+            self._begin(self.attempt.rules.deal(self.attempt.game.level))
+        except DeminerError as error:
+            self._say(sentence(error))
+
+    def action_choose_level(self) -> None:
+        def begin(attempt: Attempt | None) -> None:
+            if attempt is not None:
+                self._begin(attempt)
+
+        self.push_screen(LevelMenu(self.attempt.rules), begin)
+
+    def _begin(self, attempt: Attempt) -> None:
+        self.attempt = attempt
+        self.view.show(attempt.game)
+        self._write("title", attempt.title)
+        self._show_position()
+
+    def _go_to(self, cell: Cell) -> None:
+        if self._asked_to_abandon:
+            self._say("")
+        self.view.move_cursor(*cell)
+        self._show_panel()
+
+    def _show_position(self) -> None:
+        self._outdated.set()
+        self._outdated = threading.Event()
+        self._dealing = False
+        self.view.clues = frozenset()
+        self._show_counters()
+        self._say("")
+        self._study_chances()
+        attempt, game = self.attempt, self.attempt.game
+        if not game.over:
+            return
+        result = f"You {game.state}. {coach.score(attempt)}"
+        self._say(result)
+        if game.state is State.LOST:
+            self._advise(lambda: coach.verdict(attempt.before_loss, game.position), f"{result}\n")
+
+    def _advise(self, ask: Callable[[], coach.Advice], heading: str = "") -> None:
+        asked_at = self.view.cursor
+
+        def show(advice: coach.Advice) -> None:
+            self.view.clues = frozenset(advice.clues)
+            self.view.refresh()
+            # A player who has moved on is about to act there, and must keep the cursor.
+            if advice.cell is not None and self.view.cursor == asked_at:
+                self._go_to(advice.cell)
+            self._say(heading + advice.text)
+
+        self._think(ask, show)
+
+    def _study_chances(self) -> None:
+        game, safely = self.attempt.game, self.attempt.starts_safely
+        wanted = self._wants_chances and not game.over and not self._dealing
+        # The last chances stay up until the new ones come, or the board would flicker.
+        self._show_chances(self.view.chances if wanted else None)
+        if wanted:
+            position = game.position
+            self._think(lambda: coach.chances(position, safely), self._show_chances)
+
+    def _show_chances(self, chances: coach.Chances | None) -> None:
+        self.view.chances = chances if self._wants_chances else None
+        self.view.refresh()
+        self._show_panel()
+
+    def _show_counters(self) -> None:
+        minutes, seconds = divmod(int(self.attempt.seconds), 60)
+        mines = self.attempt.game.mines_left
+        self._write("counters", f"Mines {mines:<3} Time {minutes}:{seconds:02}")
+
+    def _show_panel(self) -> None:
+        self._write("panel", panel(self.attempt.game, self.view.cursor, self.view.chances))
+
+    def _say(self, text: str) -> None:
+        self._asked_to_abandon = False
+        # Laying the screen out takes longer than drawing it, and only a scroll bar needs that.
+        width, height = self._notes.size
+        lines = sum(len(textwrap.wrap(line, max(width - 4, 1))) for line in text.splitlines())
+        self._write("note", text, layout=lines > height or self._notes.max_scroll_y > 0)
+
+    def _write(self, name: str, text: str, *, layout: bool = False) -> None:
+        if self._shown.get(name) != text:
+            self._shown[name] = text
+            self._texts[name].update(text, layout=layout)
+
+    def _think(self, work: Callable[[], Result], show: Callable[[Result], None]) -> None:
+        """Work on a thread, so that keys still answer. A move or quitting stops it."""
+        outdated = self._outdated
+
+        def run() -> Result:
+            _interrupt.watch(outdated)
+            return work()
+
+        def finish() -> None:
+            if outdated.is_set():
+                return
+            try:
+                show(answer.result())
+            except DeminerError as error:
+                self._dealing = False
+                self._say(sentence(error))
+
+        async def finish_later() -> None:
+            with suppress(DeminerError, _interrupt.Stopped):
+                await asyncio.wrap_future(answer)
+            finish()
+
+        answer = self._thinkers.submit(run)
+        if wait([answer], _MOMENT).done:
+            finish()
+        else:
+            self.run_worker(finish_later())

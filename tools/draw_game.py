@@ -1,0 +1,41 @@
+"""Makes docs/images/game.svg: a real game, with a hint on the screen."""
+
+import asyncio
+import re
+from pathlib import Path
+
+from deminer import HIDDEN, Level
+from deminer.analysis import analyse
+from deminer.explanation import hint
+from deminer.terminal.attempt import Attempt, Rules
+from deminer.terminal.screen import Minesweeper
+
+PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "game.svg"
+
+
+def half_played() -> Attempt:
+    """An expert game, played on until one clue alone proves nothing."""
+    attempt = Rules(no_guess=True).deal(Level.parse("expert"), seed=3)
+    game = attempt.game
+    attempt.play("reveal", (8, 15))
+    while (found := hint(game.position)).logic == "single" or attempt.clicks < 90:
+        attempt.play("reveal", found.cell)
+    for cell in analyse(game.position).certain_mines:
+        if game.cells[cell] == HIDDEN:
+            attempt.play("flag", cell)
+    return attempt
+
+
+async def draw() -> str:
+    application = Minesweeper(half_played())
+    async with application.run_test(size=(112, 24)) as pilot:
+        await pilot.press("p", "question_mark")
+        await application.workers.wait_for_complete()
+        await pilot.pause()
+        # The reader's own monospaced font will do: the picture should fetch nothing.
+        return re.sub(r"@font-face \{.*?\}", "", application.export_screenshot(), flags=re.DOTALL)
+
+
+if __name__ == "__main__":
+    PICTURE.parent.mkdir(exist_ok=True)
+    PICTURE.write_text(asyncio.run(draw()), encoding="utf-8")
