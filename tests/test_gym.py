@@ -148,6 +148,17 @@ def test_the_vector_form_takes_a_shorter_limit_on_steps():
         assert [envs.step([0] * 5)[3].all() for _ in range(5)] == [False, True, False, False, True]
 
 
+def test_a_view_of_an_old_result_never_changes():
+    envs = both_forms(level="expert")[0]
+    envs.reset(seed=1)
+    kept = []
+    for action in range(9):
+        observations, *_, info = envs.step([action] * 5)
+        view = (observations[2].T, memoryview(observations), info["action_mask"][1:])[action % 3]
+        kept.append((view, np.array(view)))
+    assert all(np.array_equal(view, before) for view, before in kept)
+
+
 def test_a_callers_writes_do_not_reach_the_games():
     ours, sync = both_forms(level="4x4/5")
     ours.reset(seed=1)

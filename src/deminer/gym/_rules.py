@@ -49,6 +49,8 @@ class Rules:
         # The agent may start anywhere, and the centre leaves the mines the least room.
         self.recipe = recipe.at(recipe.first_click)
         self.one_hot = as_choice(observation, "observation", get_args(Observation)) == "one-hot"
+        planes = (len(_PLANES),) if self.one_hot else ()
+        self.observation_shape = (*planes, *self.level.shape)
         self.rewards = _as_rewards(rewards)
         if render_mode is not None:
             as_choice(render_mode, "render_mode", get_args(RenderMode))
@@ -60,24 +62,20 @@ class Rules:
         return spaces.Discrete(self.level.cells)
 
     def observation_space(self) -> spaces.Space[Any]:
-        if self.one_hot:
-            return spaces.Box(0, 1, (len(_PLANES), *self.level.shape), np.int8)
-        return spaces.Box(EXPLODED, 8, self.level.shape, np.int8)
+        low, high = (0, 1) if self.one_hot else (EXPLODED, 8)
+        return spaces.Box(low, high, self.observation_shape, np.int8)
 
-    def observe(self, cells: Cells) -> Cells:
-        """A new array, from one game's cells or a stack."""
-        if not self.one_hot:
-            return cells.copy()
-        return np.equal(cells[..., np.newaxis, :, :], _PLANES).view(np.int8)
+    def observe(self, cells: Cells, out: Cells) -> Cells:
+        """Fill `out` from one game's cells, or from a stack."""
+        if self.one_hot:
+            np.equal(cells[..., np.newaxis, :, :], _PLANES, out=out.view(np.bool_))
+        else:
+            np.copyto(out, cells)
+        return out
 
     def draw(self, cells: Cells) -> Frame:
         position = Position(cells, self.level.mines)
         return render.text(position) if self.render_mode == "ansi" else render.rgb(position)
-
-
-def covered(cells: Cells) -> NDArray[np.bool_]:
-    """The actions that open something, for one game or a stack."""
-    return np.equal(cells, HIDDEN).reshape(*cells.shape[:-2], -1)
 
 
 def _as_rewards(rewards: object) -> dict[str, float]:

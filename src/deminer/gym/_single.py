@@ -9,10 +9,10 @@ from gymnasium.error import ResetNeeded
 from numpy.typing import NDArray
 
 from deminer._checks import as_int, as_seed
-from deminer._types import Cells, Logic, Start
+from deminer._types import HIDDEN, Cells, Logic, Start
 from deminer.errors import GameOver
 from deminer.game import Game, State
-from deminer.gym._rules import METADATA, Observation, RenderMode, Rules, covered
+from deminer.gym._rules import METADATA, Observation, RenderMode, Rules
 from deminer.level import LevelLike
 from deminer.position import Position
 
@@ -52,7 +52,7 @@ class MinesweeperEnv(gymnasium.Env[Cells, int]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """True for each action whose cell is covered."""
-        return covered(self._started().cells)
+        return np.equal(self._started().cells.ravel(), HIDDEN)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -97,5 +97,6 @@ class MinesweeperEnv(gymnasium.Env[Cells, int]):
         return self._game
 
     def _report(self) -> tuple[Cells, dict[str, Any]]:
-        cells = self._started().cells
-        return self._rules.observe(cells), {"action_mask": covered(cells).view(np.int8)}
+        observation = np.empty(self._rules.observation_shape, np.int8)
+        self._rules.observe(self._started().cells, observation)
+        return observation, {"action_mask": self.action_masks().view(np.int8)}

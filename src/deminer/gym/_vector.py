@@ -17,7 +17,8 @@ from deminer._checks import MAX_SEED, as_int, as_seed, show
 from deminer._types import HIDDEN, Cells, Logic, Start
 from deminer.errors import InvalidInput
 from deminer.generation import REACH
-from deminer.gym._rules import METADATA, Observation, RenderMode, Rules, covered
+from deminer.gym._recycler import Recycler
+from deminer.gym._rules import METADATA, Observation, RenderMode, Rules
 from deminer.level import LevelLike
 
 Flags = NDArray[np.bool_]
@@ -54,6 +55,8 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, NDArray[Any]]):
         self._rewards = np.array([self._rules.rewards.get(e.name.lower(), 0.0) for e in Event])
         self._batch = Batch(self.num_envs, *level.shape, level.mines)
         self._seeded = False
+        self._observations = Recycler((self.num_envs, *self._rules.observation_shape))
+        self._action_masks = Recycler((self.num_envs, level.cells))
         self.single_action_space = self._rules.action_space()
         self.single_observation_space = self._rules.observation_space()
         self.action_space = batch_space(self.single_action_space, self.num_envs)
@@ -61,7 +64,9 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, NDArray[Any]]):
 
     def action_masks(self) -> Flags:
         """For each game, True for each action whose cell is covered."""
-        return covered(self._started().cells)
+        cells, masks = self._started().cells, self._action_masks.empty().view(np.bool_)
+        np.equal(cells.reshape(masks.shape), HIDDEN, out=masks)
+        return masks
 
     def reset(
         self,
@@ -110,7 +115,7 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, NDArray[Any]]):
 
     def _report(self, told: Flags) -> tuple[Cells, dict[str, Any]]:
         info = {"action_mask": self.action_masks().view(np.int8), "_action_mask": told}
-        return self._rules.observe(self._batch.cells), info
+        return self._rules.observe(self._batch.cells, self._observations.empty()), info
 
     def _deal(self, actions: NDArray[np.int64]) -> None:
         batch, recipe = self._batch, self._rules.recipe
