@@ -1,5 +1,6 @@
 """What `simulate` and `compare` share: a cluster, Ctrl-C, and the words for the rules."""
 
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
@@ -52,6 +53,7 @@ def _cluster(address: str | None) -> Iterator[object]:
     require("distributed", "dask", "Playing on a cluster")
     from distributed import Client, KilledWorker
 
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # It logs what it raises.
     if not address.strip():
         raise InvalidInput("the scheduler's address is empty: give HOST:PORT")
     try:
@@ -67,3 +69,10 @@ def _cluster(address: str | None) -> Iterator[object]:
             raise BackendUnavailable(f"the scheduler at {address!r} dropped the run") from None
         except KilledWorker:
             raise BackendUnavailable("the same games killed one worker after another") from None
+        except RuntimeError as error:
+            if "deserialization" not in str(error):  # Dask has no class for this.
+                raise
+            raise BackendUnavailable(
+                "the scheduler cannot load the games: it needs this version of deminer, "
+                "and any module that holds your bot"
+            ) from None
