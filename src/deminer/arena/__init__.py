@@ -1,7 +1,8 @@
 """Contests between bots, on the same boards and under the same rules."""
 
+from deminer.arena import report
 from deminer.arena._contest import compare
 from deminer.arena._external import ExternalBot
 from deminer.arena._results import Comparison, Difference, Standing
 
-__all__ = ["Comparison", "Difference", "ExternalBot", "Standing", "compare"]
+__all__ = ["Comparison", "Difference", "ExternalBot", "Standing", "compare", "report"]

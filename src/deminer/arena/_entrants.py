@@ -46,7 +46,7 @@ class Entrant:
         """Play on for a short while. Turns grow, as a bot's speed is not known beforehand."""
         aim = _TURN_SECONDS_ON_AN_EXECUTOR if self.workers.executor else _TURN_SECONDS
         games = min(4 * self.done, int(aim * self.done / self.seconds)) if self.done else 0
-        games = min(max(games, self.workers.count), schedule.games - self.done)
+        games = min(max(games, self.workers.count * self.most), schedule.games - self.done)
         work = partial(self.play, replace(schedule, index=schedule.index + self.done))
         began = time.perf_counter()
         with closing(self.workers.run(work, games, self.most)) as results:
