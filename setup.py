@@ -27,7 +27,7 @@ DIRECTIVES = {
 }
 
 # -O3 vectorises. Fused multiply-adds are off so that every processor rounds, and plays, alike.
-UNIX_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno"]
+UNIX_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
 MSVC_FLAGS = ["/O2", "/fp:precise"]
 
 

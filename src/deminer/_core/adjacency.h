@@ -6,6 +6,7 @@
 #ifndef DEMINER_ADJACENCY_H
 #define DEMINER_ADJACENCY_H
 
+#include <stddef.h>
 #include <stdint.h>
 
 static inline int ring_size(unsigned ring) {
@@ -32,11 +33,19 @@ static inline unsigned pack_flags(const uint8_t *p) {
     return (unsigned)((word * 0x0102040810204080u) >> 56);
 }
 
+/* A loop over either of the next two is vectorised only if its index and stride are as wide as a
+ * pointer, since Python builds extensions with wrapping integers. */
+
 /* The ring of the neighbours whose flag is 1. */
-static inline unsigned flagged_ring(const uint8_t *flag, int stride) {
-    return (unsigned)(flag[-stride - 1] | flag[-stride] << 1 | flag[-stride + 1] << 2 |
-                      flag[-1] << 3 | flag[1] << 4 | flag[stride - 1] << 5 | flag[stride] << 6 |
-                      flag[stride + 1] << 7);
+static inline uint8_t flagged_ring(const uint8_t *flag, ptrdiff_t stride) {
+    return (uint8_t)(flag[-stride - 1] | flag[-stride] << 1 | flag[-stride + 1] << 2 |
+                     flag[-1] << 3 | flag[1] << 4 | flag[stride - 1] << 5 | flag[stride] << 6 |
+                     flag[stride + 1] << 7);
+}
+
+static inline uint8_t ring_sum(const uint8_t *p, ptrdiff_t stride) {
+    return (uint8_t)(p[-stride - 1] + p[-stride] + p[-stride + 1] + p[-1] + p[1] + p[stride - 1] +
+                     p[stride] + p[stride + 1]);
 }
 
 #endif

@@ -8,4 +8,5 @@ cdef extern from "adjacency.h" nogil:
     uint64_t ring_to_window(unsigned ring) noexcept
     unsigned window_to_ring(uint64_t window) noexcept
     unsigned pack_flags(const uint8_t* flags) noexcept
-    unsigned flagged_ring(const uint8_t* flag, int stride) noexcept
+    uint8_t flagged_ring(const uint8_t* flag, Py_ssize_t stride) noexcept
+    uint8_t ring_sum(const uint8_t* value, Py_ssize_t stride) noexcept

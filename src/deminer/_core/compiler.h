@@ -6,13 +6,21 @@
 #include <stdlib.h>
 
 /* Compiles a function twice and picks by the processor at load time. It needs glibc's ifunc. */
-#if defined(__x86_64__) && defined(__GLIBC__) && defined(__has_attribute)
+#if !defined(DEMINER_VECTORISED) && defined(__x86_64__) && defined(__GLIBC__) && \
+    defined(__has_attribute)
 #if __has_attribute(target_clones)
 #define DEMINER_VECTORISED __attribute__((target_clones("avx2", "default")))
 #endif
 #endif
 #ifndef DEMINER_VECTORISED
 #define DEMINER_VECTORISED
+#endif
+
+/* Keeps gcc from unrolling a short loop before it can vectorise it. */
+#if defined(__GNUC__) && !defined(__clang__)
+#define DEMINER_KEEP_LOOP _Pragma("GCC unroll 1")
+#else
+#define DEMINER_KEEP_LOOP
 #endif
 
 #if defined(_MSC_VER)

@@ -38,6 +38,10 @@ cdef enum:  # what `weigh` returns
 # Fill in the layouts, the chances and the series. Every part needs a tallied diagram.
 cdef int weigh(Census* census, Workspace* work) except -1 nogil
 
+# The two halves of `weigh`: the layouts and the interior's chance, and then the other chances.
+cdef int count_layouts(Census* census, Workspace* work) except -1 nogil
+cdef int share_out(Census* census, Workspace* work) except -1 nogil
+
 # For estimates, in which each mine has fixed `odds` and the total is left free.
 cdef int open_series(Part* part, Workspace* work, Series* series) except -1 nogil
 cdef double mean_mines(Series* series, Workspace* work, double odds) noexcept nogil

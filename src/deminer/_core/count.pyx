@@ -15,9 +15,22 @@ cdef enum:
 
 
 cdef int weigh(Census* census, Workspace* work) except -1 nogil:
+    cdef int outcome = count_layouts(census, work)
+    if outcome == WEIGHED:
+        share_out(census, work)
+    return outcome
+
+
+cdef int count_layouts(Census* census, Workspace* work) except -1 nogil:
     if work.wide:
-        return _weigh(census, work, <Wide*>NULL)
-    return _weigh(census, work, <double*>NULL)
+        return _count_layouts(census, work, <Wide*>NULL)
+    return _count_layouts(census, work, <double*>NULL)
+
+
+cdef int share_out(Census* census, Workspace* work) except -1 nogil:
+    if work.wide:
+        return _share_out(census, work, <Wide*>NULL)
+    return _share_out(census, work, <double*>NULL)
 
 
 cdef int open_series(Part* part, Workspace* work, Series* series) except -1 nogil:
@@ -38,7 +51,7 @@ cdef int spread(Part* part, Workspace* work, const Series* series) except -1 nog
     return _spread(part, work, series, <double*>series.outside)
 
 
-cdef int _weigh(Census* census, Workspace* work, Count* kind) except -1 nogil:
+cdef int _count_layouts(Census* census, Workspace* work, Count* kind) except -1 nogil:
     cdef int parts = census.part_count, last = max(2 * parts - 2, 0), index
     cdef int64_t span = 0
     cdef Series* series = <Series*>take(work, (last + 1) * sizeof(Series))
@@ -54,13 +67,17 @@ cdef int _weigh(Census* census, Workspace* work, Count* kind) except -1 nogil:
 
     for index in range(parts - 1):
         _join(&series[2 * index], &series[2 * index + 1], &series[parts + index], work, kind)
-    if not _join_interior(census, &series[last], work, kind):
-        return NO_LAYOUT
+    return WEIGHED if _join_interior(census, &series[last], work, kind) else NO_LAYOUT
+
+
+cdef int _share_out(Census* census, Workspace* work, Count* kind) except -1 nogil:
+    cdef int parts = census.part_count, index
+    cdef Series* series = census.series
     for index in range(parts - 2, -1, -1):
         _hand_down(&series[parts + index], &series[2 * index], &series[2 * index + 1], work, kind)
     for index in range(parts):
         _spread(&census.parts[index], work, &series[index], <Count*>series[index].outside)
-    return WEIGHED
+    return 0
 
 
 cdef inline int _allocate(

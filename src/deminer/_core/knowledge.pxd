@@ -5,6 +5,8 @@
 
 from libc.stdint cimport int8_t, int32_t, uint8_t
 
+from deminer._core.workspace cimport Workspace
+
 
 cdef enum:  # the states of a cell
     UNDECIDED
@@ -87,11 +89,8 @@ cdef inline void _withdraw(Knowledge* known, int cell, int mines) noexcept nogil
     known.mines_left -= mines
 
 
-cdef inline bint open_cell(Knowledge* known, int cell) noexcept nogil:
-    """Click an UNDECIDED or SAFE cell, with no flood. False, and no change, if it is a mine."""
-    cdef int number = known.numbers[cell]
-    if number >= MINED:
-        return False
+cdef inline void show_number(Knowledge* known, int cell, int number) noexcept nogil:
+    """Learn, or suppose, that an UNDECIDED or SAFE cell shows this number."""
     if known.state[cell] == UNDECIDED:
         _withdraw(known, cell, 0)
     known.state[cell] = OPEN
@@ -99,6 +98,13 @@ cdef inline bint open_cell(Knowledge* known, int cell) noexcept nogil:
     known.changed[known.changed_count] = cell
     known.changed_count += 1
     known.opened += 1
+
+
+cdef inline bint open_cell(Knowledge* known, int cell) noexcept nogil:
+    """Click an UNDECIDED or SAFE cell, with no flood. False, and no change, if it is a mine."""
+    if known.numbers[cell] >= MINED:
+        return False
+    show_number(known, cell, known.numbers[cell])
     return True
 
 
@@ -132,6 +138,10 @@ cdef int store(const Knowledge* known, int8_t* cells) noexcept nogil
 
 # The two must be of one shape. `numbers` stays as it was.
 cdef void copy(Knowledge* target, const Knowledge* source) noexcept nogil
+
+# A copy on the workspace's stack, to suppose things in. It has no sight of the board. It borrows
+# the source's lists, which must hold no clues.
+cdef int branch(Knowledge* target, const Knowledge* source, Workspace* work) except -1 nogil
 
 # Fill `numbers`, of `known.size` bytes, from a mask in rows. `spare` is as large, and must be 0
 # on the border, which stays so. Returns the number of mines.

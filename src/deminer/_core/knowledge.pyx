@@ -3,8 +3,8 @@
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from deminer._core.adjacency cimport flagged_ring
-from deminer._core.workspace cimport out_of_memory
+from deminer._core.adjacency cimport flagged_ring, ring_sum
+from deminer._core.workspace cimport out_of_memory, take
 
 
 cdef enum:
@@ -14,7 +14,7 @@ cdef enum:
 
 cdef int allocate(Knowledge* known, int height, int width) except -1 nogil:
     cdef int stride = width + 2, direction, place
-    cdef int size = ((height + 4) * stride + 16 + 7) & ~7  # Flags are read eight at a time.
+    cdef int size = ((height + 4) * stride + 16 + 31) & ~31  # Planes are read by the vector.
     known.state = <uint8_t*>calloc(size, PLANES + LISTS * sizeof(int32_t))
     if known.state == NULL:
         out_of_memory()
@@ -22,10 +22,7 @@ cdef int allocate(Knowledge* known, int height, int width) except -1 nogil:
     for direction in range(8):
         place = direction + (direction >= 4)
         known.steps[direction] = (place // 3 - 1) * stride + place % 3 - 1
-    known.around = known.state + size
-    known.need = <int8_t*>known.around + size
-    known.live = <uint8_t*>known.need + size
-    known.listed = known.live + size
+    _place_planes(known)
     known.changed = <int32_t*>(known.listed + size)
     known.unpaired = known.changed + size
     known.safe = known.unpaired + size
@@ -48,8 +45,8 @@ cdef void load(
     cdef uint8_t* state = known.state
     cdef uint8_t* around = known.around
     cdef int8_t* need = known.need
-    cdef int width = known.width, stride = known.stride, size = known.size
-    cdef int row, col, cell, undecided = 0, known_mines = 0, opened = 0, clues = 0
+    cdef Py_ssize_t width = known.width, stride = known.stride, size = known.size, cell
+    cdef int row, col, undecided = 0, known_mines = 0, opened = 0, clues = 0
     cdef int8_t value, last_covered = HIDDEN if trust_flags else FLAG
 
     memset(state, BORDER, size)
@@ -81,7 +78,7 @@ cdef void load(
         need[cell] = need[cell] if <uint8_t>need[cell] <= 8 else 0
     if known_mines:
         for cell in range(stride + 1, size - stride - 1):
-            need[cell] -= _block_sum(is_mine + cell, stride) - is_mine[cell]
+            need[cell] -= ring_sum(is_mine + cell, stride)
     memset(known.live, 0, 2 * <size_t>size)
 
     known.undecided, known.mines_left, known.opened = undecided, mines - known_mines, opened
@@ -118,22 +115,31 @@ cdef void copy(Knowledge* target, const Knowledge* source) noexcept nogil:
     target.conflict = source.conflict
 
 
+cdef int branch(Knowledge* target, const Knowledge* source, Workspace* work) except -1 nogil:
+    cdef size_t size = PLANES * <size_t>source.size
+    target[0] = source[0]
+    target.state = <uint8_t*>memcpy(take(work, size), source.state, size)
+    target.numbers = NULL
+    _place_planes(target)
+    return 0
+
+
 cdef int lay_numbers(
     const Knowledge* known, const uint8_t* mask, uint8_t* spare, uint8_t* numbers
 ) noexcept nogil:
-    cdef int row, cell, stride = known.stride, width = known.width, size = known.size, mines = 0
+    cdef Py_ssize_t width = known.width, stride = known.stride, size = known.size, cell
+    cdef int row, mines = 0
     for row in range(known.height):
         memcpy(spare + cell_at(known, row, 0), mask + row * width, width)
     for cell in range(stride + 1, size - stride - 1):
-        numbers[cell] = _block_sum(spare + cell, stride) + (MINED - 1) * spare[cell]
+        numbers[cell] = ring_sum(spare + cell, stride) + MINED * spare[cell]
     for cell in range(size):
         mines += spare[cell]
     return mines
 
 
-cdef inline uint8_t _block_sum(const uint8_t* flag, int stride) noexcept nogil:
-    return (
-        flag[-stride - 1] + flag[-stride] + flag[-stride + 1]
-        + (flag - 1)[0] + flag[0] + flag[1]
-        + flag[stride - 1] + flag[stride] + flag[stride + 1]
-    )
+cdef inline void _place_planes(Knowledge* known) noexcept nogil:
+    known.around = known.state + known.size
+    known.need = <int8_t*>known.around + known.size
+    known.live = <uint8_t*>known.need + known.size
+    known.listed = known.live + known.size

@@ -9,9 +9,11 @@ from deminer._core.knowledge cimport (
     MINED, OPEN, SAFE, UNDECIDED, Knowledge, allocate, cell_at, col_of, copy, deallocate,
     is_cleared, load, open_cell, row_of, store,
 )
+from deminer._core.network cimport Networks
 from deminer._core.pulse cimport beat
+from deminer._core.search cimport Effort, Search, choose
 from deminer._core.solver cimport Solver
-from deminer._core.survey cimport ESTIMATED, OPENED, open_all_safe, survey
+from deminer._core.survey cimport ESTIMATED, EXACT, OPENED, open_all_safe, recount, survey
 from deminer._core.workspace cimport take
 
 
@@ -19,9 +21,19 @@ cdef class Player(Solver):
     """Plays on boards of one shape. It belongs to one thread."""
 
     cdef Knowledge start
+    cdef Search search
+    cdef const float[::1] weights
 
     def __cinit__(self, int height, int width):
         allocate(&self.start, height, width)
+
+    def look_ahead(self, const float[::1] weights, Effort effort):
+        if weights.shape[0] * sizeof(float) != sizeof(Networks):
+            raise ValueError("these weights are not those of this version's networks")
+        self.weights = weights
+        self.search.work = &self.work
+        self.search.networks = <const Networks*>&weights[0]
+        self.search.effort = effort
 
     def __dealloc__(self):
         deallocate(&self.start)
@@ -102,8 +114,18 @@ cdef class Player(Solver):
 
     cdef int choose(self, int outcome, Guess* guess) except -1 nogil:
         """Guess, after a survey that found no safe cell."""
-        deduce_singles(&self.known)
-        guess[0] = safest_cell(&self.known, &self.census)
+        cdef Knowledge* known = &self.known
+        cdef const uint8_t* numbers = known.numbers
+        known.numbers = NULL
+        deduce_pairs(known)
+        if self.search.networks != NULL and outcome == EXACT:
+            outcome = recount(known, &self.work, &self.census)
+        if self.search.networks != NULL and outcome == EXACT:
+            self.work.work_left = self.work.allowance
+            choose(&self.search, known, &self.census, guess)
+        else:
+            guess[0] = safest_cell(known, &self.census)
+        known.numbers = numbers
         return 0
 
     cdef int survey_afresh(self) except -1 nogil:

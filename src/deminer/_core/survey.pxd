@@ -21,6 +21,10 @@ cdef int survey(Knowledge* known, Workspace* work, Census* census) except -1 nog
 # After an EXACT survey, take the census of just the cells that are still undecided.
 cdef int recount(Knowledge* known, Workspace* work, Census* census) except -1 nogil
 
+# A survey and a recount for a position inside a search: it keeps the workspace's memory and
+# budget, and returns ESTIMATED, with no census, rather than make any great effort.
+cdef int glance(Knowledge* known, Workspace* work, Census* census) except -1 nogil
+
 # Prove all that the clues prove without the mine count.
 cdef int survey_clues(Knowledge* known, Workspace* work) except -1 nogil
 

@@ -33,10 +33,26 @@ cdef int survey_clues(Knowledge* known, Workspace* work) except -1 nogil:
 
 
 cdef int recount(Knowledge* known, Workspace* work, Census* census) except -1 nogil:
+    return EXACT if _is_current(known, census) else survey(known, work, census)
+
+
+cdef int glance(Knowledge* known, Workspace* work, Census* census) except -1 nogil:
+    cdef Mark mark = work.top
+    while True:
+        deduce_pairs(known)
+        work.top = mark
+        if _build_all(known, work, census, True, False) != BUILT or weigh(census, work) != WEIGHED:
+            return ESTIMATED
+        _prove_weighed(known, census)
+        if _is_current(known, census):
+            return EXACT
+
+
+cdef bint _is_current(const Knowledge* known, const Census* census) noexcept nogil:
     cdef int index, listed = census.interior
     for index in range(census.part_count):
         listed += census.parts[index].component.cell_count
-    return EXACT if listed == known.undecided else survey(known, work, census)
+    return listed == known.undecided
 
 
 cdef int open_all_safe(Knowledge* known, Workspace* work, Census* census) except -1 nogil:
@@ -56,12 +72,16 @@ cdef int _survey(Knowledge* known, Workspace* work, Census* census, bint tally) 
     beat(&work.pulse, known.size // 4)
     if not deduce_pairs(known):
         return IMPOSSIBLE
+    release_all(work)
+    work.wide = known.undecided > MOST_CELLS_FOR_DOUBLES
     outcome = _build_all(known, work, census, tally, False)
     if outcome == TOO_LARGE:
         if not _prove_in_windows(known, work):
             return IMPOSSIBLE
         if known.opened > opened:
             return OPENED
+        release_all(work)
+        work.wide = known.undecided > MOST_CELLS_FOR_DOUBLES
         outcome = _build_all(known, work, census, tally, True)
     if outcome == UNSOLVABLE:
         return IMPOSSIBLE
@@ -97,8 +117,6 @@ cdef int _build_all(
     cdef Component* component
     if tally and not 0 <= known.mines_left <= known.undecided:
         return UNSOLVABLE
-    release_all(work)
-    work.wide = thorough or known.undecided > MOST_CELLS_FOR_DOUBLES
     _gather_all(known, work, census)
     for index in range(census.part_count):
         component = census.parts[index].component

@@ -1,0 +1,67 @@
+# The search behind the `strong` and `best` strategies, which differ only in their Effort.
+
+from libc.stdint cimport int64_t
+
+from deminer._core.count cimport Census
+from deminer._core.guess cimport Guess
+from deminer._core.knowledge cimport Knowledge
+from deminer._core.network cimport Activity, Networks
+from deminer._core.sketch cimport Sketch
+from deminer._core.workspace cimport Workspace
+
+
+cdef enum:
+    MOST_CANDIDATES = 32
+
+
+cdef struct Effort:  # the fields are explained in deminer/_effort.py
+    int endgame_layouts
+    int64_t endgame_work
+    int width
+    double margin
+    int rounds
+    double reach
+    double growth
+    double window
+    int inner_width
+    double inner_margin
+    int inner_layouts
+    double prior_weight
+
+
+cdef struct Search:
+    Workspace* work
+    const Networks* networks
+    Effort effort
+    Sketch* sketch
+    Activity activity
+
+
+cdef struct Candidate:
+    int cell
+    double risk
+    double merit  # by the policy network
+    double value  # the chance to win by this guess; negative if it was dropped
+
+
+# Take the search's scratch memory from the workspace's stack, as each survey releases that.
+cdef int begin(Search* search, const Knowledge* known) except -1 nogil
+
+# The census is always exact and current.
+cdef int choose(Search* search, Knowledge* known, const Census* census, Guess* guess) except -1 nogil
+
+# The parts of `choose`, for the fit.
+cdef int shortlist(
+    Search* search, const Knowledge* known, const Census* census, int width, double margin,
+    Candidate* candidates,
+) noexcept nogil
+cdef double guess_value(
+    Search* search, const Knowledge* known, const Census* census, int cell, double reach,
+    double floor,
+) except -9 nogil
+cdef double position_value(
+    Search* search, Knowledge* known, const Census* census, double reach
+) except -9 nogil
+cdef double leaf_value(
+    Search* search, const Knowledge* known, const Census* census, int opened
+) noexcept nogil

@@ -1,0 +1,268 @@
+"""Turns a position into the inputs of the networks. Any change here calls for a new fit."""
+
+from libc.math cimport fabsf, frexp
+from libc.stdint cimport uint16_t, uint64_t
+from libc.string cimport memset
+
+from deminer._core.adjacency cimport (
+    flagged_ring, pack_flags, ring_size, ring_to_window, window_to_ring
+)
+from deminer._core.bits cimport lowest_bit
+from deminer._core.component cimport Box
+from deminer._core.count cimport Part
+from deminer._core.knowledge cimport BORDER, MINE, OPEN, SAFE
+from deminer._core.network cimport TAG_RANGE
+from deminer._core.workspace cimport take
+
+
+cdef extern from "sketch.h" nogil:
+    enum:
+        INTERIOR "KIND_INTERIOR"
+        FRONTIER "KIND_FRONTIER"
+
+    void paint_ground(Canvas, const uint8_t* state, uint8_t interior_kind, float chance) noexcept
+    void count_kinds(Canvas, int* edges, int* corners) noexcept
+    float F "(float)"(double) noexcept  # keeps a constant from widening the sum that it is in
+
+
+cdef int prepare(Sketch* sketch, const Knowledge* known, Workspace* work) except -1 nogil:
+    cdef size_t size = known.size
+    cdef float* floats = <float*>take(work, 2 * size * sizeof(float))
+    cdef uint8_t* planes = <uint8_t*>memset(take(work, 6 * size), 0, 6 * size)
+    sketch.canvas = Canvas(
+        size, known.stride, floats, floats + size,
+        planes, planes + size, planes + 2 * size, planes + 3 * size, planes + 4 * size,
+        planes + 5 * size,
+    )
+    return 0
+
+
+cdef void sketch_position(
+    Sketch* sketch, const Knowledge* known, const Census* census, int opened
+) noexcept nogil:
+    _paint(sketch, known, census, opened)
+    _describe_flagged(sketch, False)
+    _sum_up(sketch, census)
+
+
+cdef void sketch_candidates(
+    Sketch* sketch, const Knowledge* known, const Census* census
+) noexcept nogil:
+    _paint(sketch, known, census, 0)
+    cdef Canvas canvas = sketch.canvas
+    cdef float most = 1 - F(0.82) * (1 - sketch.lowest)
+    cdef float most_inside = 1 - F(0.88) * (1 - sketch.lowest)
+    cdef int cell, seen = 0, doubts
+    for cell in range(canvas.size):
+        canvas.flags[cell] = (canvas.kind[cell] == FRONTIER) & (canvas.risk[cell] <= most)
+    if census.interior and census.interior_chance <= most_inside:
+        for cell in range(canvas.size):
+            if canvas.kind[cell] == INTERIOR:
+                # Far from the frontier, cells with as many neighbours are alike: one will do.
+                doubts = canvas.doubts[cell]
+                canvas.flags[cell] = not 5 <= doubts <= 8 or not seen >> doubts & 1
+                seen |= 1 << doubts if doubts <= 8 else 0
+    _describe_flagged(sketch, True)
+    _sum_up(sketch, census)
+
+
+cdef void _paint(
+    Sketch* sketch, const Knowledge* known, const Census* census, int opened
+) noexcept nogil:
+    cdef Canvas canvas = sketch.canvas
+    cdef int index, place, cell
+    cdef double chance = census.interior_chance
+    cdef uint8_t kind = _kind_of(chance, INTERIOR)
+    cdef int uncertain = census.interior if kind == INTERIOR else 0
+    cdef double lowest = chance if uncertain else 1
+    cdef float risk
+    cdef const Part* part
+    cdef const Box* box
+    cdef unsigned ring
+    paint_ground(canvas, known.state, kind, chance)
+    for index in range(census.part_count):
+        part = &census.parts[index]
+        for place in range(part.component.box_count):
+            box, chance = &part.component.boxes[place], part.chances[place]
+            kind, risk = _kind_of(chance, FRONTIER), 0
+            if kind == FRONTIER:
+                lowest, risk = min(lowest, chance), max(chance, 1e-9)
+                uncertain += box.size
+            ring = box.ring
+            while ring:
+                cell = box.centre + known.steps[lowest_bit(ring)]
+                ring &= ring - 1
+                canvas.kind[cell], canvas.risk[cell], canvas.wall[cell] = kind, risk, chance
+    if opened:
+        canvas.kind[opened], canvas.risk[opened], canvas.wall[opened] = OPEN, 0, 0
+    sketch.lowest, sketch.uncertain = lowest, uncertain
+    count_kinds(canvas, &sketch.edges, &sketch.corners)
+
+
+cdef inline uint8_t _kind_of(double chance, uint8_t otherwise) noexcept nogil:
+    return SAFE if chance == 0 else MINE if chance == 1 else otherwise
+
+
+cdef void _describe_flagged(Sketch* sketch, bint thorough) noexcept nogil:
+    cdef int first = 0, count = 0, index
+    cdef unsigned flags
+    while first < sketch.canvas.size and count <= MOST_CELLS - 8:
+        flags = pack_flags(sketch.canvas.flags + first)
+        while flags:
+            sketch.cells[count] = first + lowest_bit(flags)
+            count += 1
+            flags &= flags - 1
+        first += 8
+    sketch.count = count
+    sketch.useful_safe = 0
+    for index in range(count):
+        _describe(sketch, sketch.cells[index], thorough, &sketch.traits[index])
+        sketch.useful_safe += sketch.canvas.kind[sketch.cells[index]] == SAFE
+
+
+cdef inline void _describe(
+    const Sketch* sketch, int cell, bint thorough, Traits* traits
+) noexcept nogil:
+    cdef Py_ssize_t stride = sketch.canvas.stride, other
+    cdef int direction, place, beyond = 0, twins = 0, opposites = 0
+    cdef int kind = (sketch.canvas.kind[cell] == FRONTIER) + 2 * (sketch.canvas.kind[cell] == INTERIOR)
+    cdef int ring = sketch.canvas.ring[cell]
+    cdef int doubts = sketch.canvas.doubts[cell], helps = sketch.canvas.helps[cell]
+    cdef float risk = sketch.canvas.risk[cell], near
+    cdef float mean = 0, squares = 0, blank = 1
+    for direction in range(8):
+        place = direction + (direction >= 4)
+        other = cell + (place // 3 - 1) * stride + place % 3 - 1
+        near = sketch.canvas.risk[other]
+        mean += near
+        squares += near * near
+        blank *= 1 - near
+        twins += fabsf(near - risk) < F(1e-6)
+        opposites += fabsf(near + risk - 1) < F(1e-6)
+        beyond += sketch.canvas.doubts[other] & 15 & -(ring >> direction & 1)
+    cdef float excess = risk - sketch.lowest
+    cdef float* reals = traits.reals
+    reals[0] = 4 * risk
+    reals[1] = max(1 - 8 * excess, F(0)) if kind else 0
+    reals[2] = max(1 - 40 * excess, F(0)) if kind else 0
+    reals[3] = F(0.5) * mean
+    reals[4] = mean - squares
+    reals[5] = 2 * blank
+    reals[6] = F(0.5) * twins if kind == 1 else 0
+    reals[7] = opposites
+    reals[8] = fabsf(risk - F(0.5)) < F(1e-6)
+    _weigh_fifty_fifties(sketch, cell, reals + 9)
+
+    cdef uint16_t* tags = traits.tags
+    tags[0] = 9 * (doubts & 15) + (doubts >> 4)
+    tags[1] = 15 * ring_size(ring & 0x5a) + 3 * ring_size(ring & 0xa5) + (
+        (sketch.canvas.kind[cell - 1] == BORDER) | (sketch.canvas.kind[cell + 1] == BORDER)
+    ) + ((sketch.canvas.kind[cell - stride] == BORDER) | (sketch.canvas.kind[cell + stride] == BORDER))
+    tags[2] = 20 * min(helps & 15, 3) + 4 * min(helps >> 4, 4) + (
+        (beyond > 0) + (beyond > 4) + (beyond > 12)
+    )
+    tags[3] = tags[4] = TAG_RANGE - 1
+    if thorough or kind == 0 or reals[1] > F(0.25):
+        _match_clues(sketch, cell, tags + 3)
+    for place in range(5):
+        tags[place] += TAG_RANGE * (3 * place + kind)
+
+
+cdef inline void _weigh_fifty_fifties(const Sketch* sketch, int cell, float* reals) noexcept nogil:
+    """How near the cell is to a pair, or a square, that no number will ever tell apart."""
+    cdef const float* wall = sketch.canvas.wall + cell
+    cdef const float* risks = sketch.canvas.risk + cell
+    cdef float risk = risks[0], other, third, fourth, sealed
+    cdef Py_ssize_t stride = sketch.canvas.stride, step, across
+    cdef int side
+    memset(reals, 0, 5 * sizeof(float))
+    for side in range(4 if risk > 0 else 0):
+        step = (1 if side < 2 else stride) * (1 - 2 * (side & 1))
+        across = stride if side < 2 else 1
+        other = risks[step]
+        sealed = wall[-step - across] * wall[-step] * wall[-step + across]
+        if sealed * other > 0:
+            sealed *= wall[2 * step - across] * wall[2 * step] * wall[2 * step + across]
+            reals[0] = max(reals[0], 2 * sealed)
+            reals[1] += 4 * sealed * (risk + other - 2 * risk * other)
+            reals[2] += 2 * sealed * (1 - fabsf(1 - risk - other))
+
+        step = 1 - 2 * (side & 1)
+        across = stride * (1 - (side & 2))
+        other, third, fourth = risks[step], risks[across], risks[step + across]
+        if other * third * fourth * wall[-step - across] > 0:
+            sealed = (wall[-step - across] * wall[2 * step - across]) * (
+                wall[-step + 2 * across] * wall[2 * step + 2 * across]
+            )
+            reals[3] += sealed
+            reals[4] += 16 * sealed * (
+                risk * fourth * (1 - other) * (1 - third)
+                + other * third * (1 - risk) * (1 - fourth)
+            )
+
+
+cdef void _match_clues(const Sketch* sketch, int cell, uint16_t* tags) noexcept nogil:
+    """Tag the two clues whose cells differ least from this cell's neighbours.
+
+    The less they differ, the likelier it is that the cell's number proves something, until with
+    no difference at all it is dead.
+    """
+    cdef int stride = sketch.canvas.stride, corner = cell - 2 * stride - 2, row, place
+    cdef int own, others, shared, key, first = 1 << 16, second = 1 << 16
+    cdef int neighbours = ring_size(sketch.canvas.ring[cell])
+    cdef uint64_t around = ring_to_window(sketch.canvas.ring[cell]) << 18, clues = 0, cells
+    for row in range(5):
+        clues |= <uint64_t>(pack_flags(sketch.canvas.is_clue + corner + row * stride) & 31) << 8 * row
+    while clues:
+        place = lowest_bit(clues)
+        clues &= clues - 1
+        cells = ring_to_window(sketch.canvas.ring[corner + (place >> 3) * stride + (place & 7)]) << place
+        shared = ring_size(window_to_ring(cells >> 18) & sketch.canvas.ring[cell])
+        own = neighbours - shared
+        others = ring_size(window_to_ring((cells & ~around & ~(<uint64_t>1 << 27)) >> place))
+        key = (own + others) << 8 | 16 * min(own, 4) + 4 * min(others, 3) + min(shared, 4) - 1
+        if shared and key != first:
+            second = min(second, max(first, key))
+            first = min(first, key)
+    if first < 1 << 16:
+        tags[0] = first & 255
+    if second < 1 << 16:
+        tags[1] = second & 255
+
+
+cdef void _sum_up(Sketch* sketch, const Census* census) noexcept nogil:
+    cdef int cell, exponent
+    cdef float second = 1, lowest = 1, risk
+    for cell in range(sketch.count):
+        risk = sketch.canvas.risk[sketch.cells[cell]]
+        risk += risk == 0
+        second = min(second, max(lowest, risk))
+        lowest = min(lowest, risk)
+
+    # Near enough to log2, and the same on every machine.
+    cdef float bits = 2 * frexp(census.layouts.mantissa, &exponent) - 2
+    bits += exponent + 256.0 * census.layouts.exponent
+    cdef bint has_interior = census.interior and 0 < census.interior_chance < 1
+    cdef float interior = census.interior if has_interior else 0
+    cdef float density = census.interior_chance if has_interior else 0
+    cdef float* figures = sketch.figures
+    figures[0] = 1
+    figures[1] = sketch.useful_safe > 0
+    figures[2] = min(sketch.useful_safe, 8) * F(0.25)
+    figures[3] = 6 * min(sketch.lowest, F(0.6))
+    figures[4] = 4 * min(second, F(0.6))
+    figures[5] = 0 if sketch.useful_safe else figures[3]
+    figures[6] = 0 if sketch.useful_safe else figures[4]
+    figures[7] = 4 * density
+    figures[8] = min(interior, F(1000)) / 300
+    figures[9] = min(interior * density, F(250)) / 60
+    figures[10] = min(interior * density * density * density, F(20)) / 3
+    figures[11] = 16 / (16 + interior)
+    figures[12] = 2 / (1 + interior)
+    figures[13] = 2 / (1 + interior * density)
+    figures[14] = min(bits, F(900)) / 200
+    figures[15] = 16 / (8 + bits)
+    figures[16] = 2 / (1 + bits)
+    figures[17] = min(sketch.edges, 150) / F(50)
+    figures[18] = min(sketch.corners, 6) / F(2)
+    figures[19] = min(sketch.uncertain - interior, F(200)) / 40
