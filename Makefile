@@ -3,7 +3,7 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
 export PATH := $(abspath $(BIN)):$(PATH)
-CYTHON := $(wildcard src/deminer/_core/*.pyx src/deminer/_core/*.pxd)
+CYTHON := $(wildcard src/deminer/_core/*.pyx src/deminer/_core/*.pxd tools/*/*.pyx tools/*/*.pxd)
 
 .PHONY: run test lint bench core clean
 

@@ -16,6 +16,7 @@ from deminer import (
     analyse,
     analyse_many,
     generate,
+    outcomes,
 )
 from deminer._core import analysis as core
 from deminer._pure import analysis as pure
@@ -198,6 +199,34 @@ def test_the_hard_samples(samples):
         assert len(result.certain_mines) == expected["certain_mines"]
         for row, col, chance in expected["probability_at"]:
             assert result.probabilities[row, col] == pytest.approx(chance, abs=1e-8)
+
+
+def test_outcomes_agree_with_brute_force():
+    rng = np.random.default_rng(3)
+    for _ in range(150 if deminer.BACKEND == "native" else 25):
+        position, _ = brute.random_position(rng)
+        masks = brute.layouts(position)
+        shown = np.where(masks, 9, brute.numbers_of(masks))
+        for row, col in np.ndindex(position.level.shape):
+            expected = np.bincount(shown[:, row, col], minlength=10) / len(masks)
+            np.testing.assert_allclose(outcomes(position, (row, col)), expected, rtol=0, atol=1e-12)
+
+
+def test_outcomes_on_a_large_board():
+    position, _ = scattered("50x40/400", 0.03, seed=1)
+    layouts = analyse(position).log10_layouts
+    cell = next(tuple(cell) for cell in np.argwhere(analyse(position).probabilities > 0.3))
+    chances = outcomes(position, cell)
+    assert chances.sum() == pytest.approx(1)
+    likeliest = chances[:9].argmax()
+    after = analyse(position.with_cell(cell, likeliest)).log10_layouts
+    assert chances[likeliest] == pytest.approx(10 ** (after - layouts))
+
+
+@pytest.mark.native
+def test_outcomes_are_exact_or_refused():
+    with pytest.raises(deminer.BudgetExceeded):
+        outcomes(lattice("41x41/420", seed=1)[0], (20, 20))
 
 
 def test_some_clues_alone():

@@ -22,7 +22,10 @@ from deminer._core import play as core
 from deminer._pure import play as pure
 from tests import brute
 
-STRATEGIES = ["fast"]
+STRATEGIES = [
+    "fast",
+    *(pytest.param(name, marks=pytest.mark.native) for name in ("strong", "best")),
+]
 
 
 def untouched(level):
@@ -33,7 +36,7 @@ def untouched(level):
 @pytest.mark.parametrize("strategy", STRATEGIES)
 @pytest.mark.parametrize("level", ["9x9/16", "30x16/99", "7x1/2", "5x6/14"])
 def test_every_move_is_proved_safe_or_is_the_guess_of_a_fresh_position(level, strategy):
-    for index in range(40 if deminer.BACKEND == "native" else 3):
+    for index in range(20 if deminer.BACKEND == "native" else 3):
         board = generate(level, (0, 0), seed=5, index=index)
         solution = solve(board, strategy=strategy)
         game, safe, guesses = Game(board), [], []
@@ -54,7 +57,7 @@ def test_every_move_is_proved_safe_or_is_the_guess_of_a_fresh_position(level, st
 @pytest.mark.parametrize("strategy", STRATEGIES)
 @pytest.mark.parametrize("threads", [1, 3])
 def test_a_stack_is_played_as_each_board_is(strategy, threads):
-    masks = generate_many("16x12/40", 150 if deminer.BACKEND == "native" else 15, seed=6)
+    masks = generate_many("16x12/40", 60 if deminer.BACKEND == "native" else 15, seed=6)
     played = solve_many(masks, (1, 1), strategy=strategy, threads=threads)
     solutions = [solve(Board(mask), (1, 1), strategy=strategy) for mask in masks]
     assert played.won.tolist() == [solution.won for solution in solutions]

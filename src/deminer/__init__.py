@@ -3,7 +3,8 @@
 from deminer._backend import BACKEND
 from deminer._types import EXPLODED, FLAG, HIDDEN
 from deminer._version import __version__
-from deminer.analysis import Analyses, Analysis, analyse, analyse_many
+from deminer.analysis import Analyses, Analysis, analyse, analyse_many, outcomes
+from deminer.arena import Comparison, Difference, ExternalBot, Standing, compare
 from deminer.board import Board, Metrics
 from deminer.calculator import Odds, odds
 from deminer.errors import (
@@ -15,14 +16,16 @@ from deminer.errors import (
     InconsistentPosition,
     InvalidInput,
 )
-from deminer.formats import dumps, load, load_all, loads, save
+from deminer.explanation import Explanation, Hint, explain, hint
+from deminer.formats import FORMATS, dumps, load, load_all, loads, save
 from deminer.game import Game, State
-from deminer.generation import generate, generate_many
+from deminer.generation import daily, generate, generate_many, is_no_guess
 from deminer.grid import count_neighbors, count_neighbours, update_board
 from deminer.level import LEVELS, Level
 from deminer.metrics import bbbv
 from deminer.position import Position
-from deminer.simulation import Simulation, simulate
+from deminer.sampling import sample
+from deminer.simulation import Interrupted, Simulation, simulate
 from deminer.strategy import Move, Solution, Solutions, best_move, solve, solve_many
 
 analyze = analyse
@@ -32,6 +35,7 @@ __all__ = [
     "BACKEND",
     "EXPLODED",
     "FLAG",
+    "FORMATS",
     "HIDDEN",
     "LEVELS",
     "Analyses",
@@ -39,11 +43,17 @@ __all__ = [
     "BackendUnavailable",
     "Board",
     "BudgetExceeded",
+    "Comparison",
     "DeminerError",
+    "Difference",
+    "Explanation",
+    "ExternalBot",
     "Game",
     "GameOver",
     "GenerationFailed",
+    "Hint",
     "InconsistentPosition",
+    "Interrupted",
     "InvalidInput",
     "Level",
     "Metrics",
@@ -53,6 +63,7 @@ __all__ = [
     "Simulation",
     "Solution",
     "Solutions",
+    "Standing",
     "State",
     "__version__",
     "analyse",
@@ -61,15 +72,22 @@ __all__ = [
     "analyze_many",
     "bbbv",
     "best_move",
+    "compare",
     "count_neighbors",
     "count_neighbours",
+    "daily",
     "dumps",
+    "explain",
     "generate",
     "generate_many",
+    "hint",
+    "is_no_guess",
     "load",
     "load_all",
     "loads",
     "odds",
+    "outcomes",
+    "sample",
     "save",
     "simulate",
     "solve",

@@ -1,12 +1,24 @@
 """How hard each strategy searches, and the fitted data that the search uses."""
 
+import json
 from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
 from typing import Final
 
+import numpy as np
+from numpy.typing import NDArray
+
+from deminer import _backend
+from deminer._types import HIDDEN, Cells
+from deminer.level import Level
+
+DATA: Final = Path(__file__).with_name("data")
 NETWORKS_VERSION: Final = 1
+BOOK_VERSION: Final = 1
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Effort:
     """The limits of one search. They count work, never time, so that play repeats."""
 
@@ -22,3 +34,66 @@ class Effort:
     inner_margin: float = 0
     inner_layouts: int = 0
     prior_weight: float = 0
+
+
+EFFORTS: Final = {
+    "strong": Effort(endgame_layouts=100, endgame_work=5_000, width=4, margin=2.5),
+    "best": Effort(
+        endgame_layouts=1000,
+        endgame_work=300_000,
+        width=8,
+        margin=4,
+        rounds=2,
+        reach=12,
+        growth=4,
+        window=0.015,
+        inner_width=2,
+        inner_margin=1,
+        inner_layouts=40,
+    ),
+}
+
+
+def make_player(shape: tuple[int, int], effort: Effort | None) -> "_backend.play.Player":
+    """A player that searches with this effort, or that does not search."""
+    player = _backend.play.Player(*shape)
+    if effort is not None:
+        player.look_ahead(vars(effort), read_weights(), read_book(shape))
+    return player
+
+
+@cache
+def read_weights(path: Path = DATA / "networks.npz") -> NDArray[np.float32]:
+    with np.load(path) as file:
+        return aligned(file["weights"])
+
+
+def aligned(values: NDArray[np.floating]) -> NDArray[np.float32]:
+    """A copy that starts on a cache line, from which the vector units load faster."""
+    room = np.empty(len(values) + 16, np.float32)
+    copy = room[-room.ctypes.data % 64 // 4 :][: len(values)]
+    copy[:] = values
+    return copy
+
+
+@cache
+def read_book(shape: tuple[int, int]) -> NDArray[np.uint64]:
+    """The opening book for boards of one shape, as the core takes it."""
+    entries = []
+    for name, lines in json.loads((DATA / "book.json").read_bytes())["levels"].items():
+        level = Level.parse(name)
+        if level.shape == shape:
+            player = _backend.play.Player(*shape)
+            for clues, (row, col) in lines.items():
+                key = player.book_key(book_cells(level, clues), level.mines)
+                entries.append((key, row * level.width + col))
+    return np.array(sorted(entries), np.uint64).reshape(-1, 2)
+
+
+def book_cells(level: Level, clues: str) -> Cells:
+    """The position that the book writes as, say, "0,0=1 0,29=2"."""
+    cells = np.full(level.shape, HIDDEN, np.int8)
+    for clue in clues.split():
+        row, col, number = map(int, clue.replace("=", ",").split(","))
+        cells[row, col] = number
+    return cells

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from deminer import _backend
-from deminer._checks import MAX_SOLVER_CELLS, as_cells, as_int, check_size, show
+from deminer._checks import MAX_SOLVER_CELLS, as_cell, as_cells, as_int, check_size, show
 from deminer._driver import as_threads, fill_on_threads
 from deminer._types import EXPLODED, FLAG, HIDDEN, Cell, Cells
-from deminer.errors import InconsistentPosition, InvalidInput
+from deminer.errors import BudgetExceeded, InconsistentPosition, InvalidInput
 from deminer.position import Position
 
 _BLANK: Final = 9  # to the back end, an open cell whose number is to be ignored
@@ -42,6 +42,16 @@ class Analysis:
         """The covered cells that hold a mine in every layout, in reading order."""
         return _where(self.probabilities == 1)
 
+    def _repr_svg_(self) -> str | None:
+        from deminer import render
+
+        return render.notebook_svg(self)
+
+    def _repr_png_(self) -> bytes | None:
+        from deminer import render
+
+        return render.notebook_png(self)
+
     def __repr__(self) -> str:
         return (
             f"<Analysis of {self.position.level}: {len(self.safe)} safe, "
@@ -64,7 +74,7 @@ def analyse(position: Position, *, trust_flags: bool = False, budget: float = 1.
     default work.
     """
     cells = solver_cells(position)
-    budget = _as_budget(budget)
+    budget = as_budget(budget)
     chances = np.empty(cells.shape)
     result = _backend.analysis.analyse(cells, position.mines, bool(trust_flags), budget, chances)
     if result is None:
@@ -90,6 +100,23 @@ def analyse_many(cells: ArrayLike, mines: ArrayLike, *, threads: int | None = No
 
     fill_on_threads(work, count, as_threads(threads), _CELLS_PER_PART // (height * width))
     return Analyses(chances, exact.view(np.bool_))
+
+
+def outcomes(position: Position, cell: Cell) -> NDArray[np.float64]:
+    """The chance that the cell shows 0, 1, ..., 8, and last the chance that it is a mine."""
+    cells = solver_cells(position)
+    cell = as_cell(cell, *position.level.shape)
+    analysis, chances = analyse(position), np.zeros(10)
+    risk = analysis.probabilities[cell]
+    if cells[cell] >= 0:
+        chances[cells[cell]] = 1
+    elif cells[cell] == EXPLODED or risk == 1:
+        chances[9] = 1
+    elif analysis.exact and _backend.analysis.count_outcomes(cells, position.mines, cell, chances):
+        chances[9] = risk
+    else:
+        raise BudgetExceeded(f"the layouts of this position are too many to count for {cell}")
+    return chances
 
 
 def fits(position: Position, clues: Iterable[Cell], *, count: bool = False) -> bool:
@@ -179,7 +206,7 @@ def _where(flags: NDArray[np.bool_]) -> list[Cell]:
     return list(zip(rows.tolist(), cols.tolist(), strict=True))
 
 
-def _as_budget(budget: Any) -> float:
+def as_budget(budget: Any) -> float:
     if isinstance(budget, float | int | np.floating | np.integer) and budget > 0:
         return float(min(budget, 1e9))
     raise InvalidInput(f"budget must be a number above 0, not {show(budget)}")

@@ -7,7 +7,7 @@ import numpy as np
 from deminer import _backend
 from deminer._checks import as_int, as_seed
 from deminer._types import Mask
-from deminer.analysis import _as_budget, inconsistency, solver_cells
+from deminer.analysis import as_budget, inconsistency, solver_cells
 from deminer.errors import BudgetExceeded
 from deminer.position import Position
 
@@ -20,7 +20,7 @@ def sample(position: Position, count: int, *, seed: int | None = None, budget: f
     """
     cells = solver_cells(position)
     count = as_int(count, "count", 0, sys.maxsize // cells.size)
-    seed, budget = as_seed(seed), _as_budget(budget)
+    seed, budget = as_seed(seed), as_budget(budget)
     masks = np.empty((count, *cells.shape), np.uint8)
     counted = _backend.sample.sample(cells, position.mines, budget, seed, masks)
     if counted is None:

@@ -9,17 +9,22 @@ from numpy.typing import ArrayLike, NDArray
 from deminer import _backend
 from deminer._checks import MAX_SOLVER_CELLS, as_cell, as_choice, as_mask, check_size, show
 from deminer._driver import as_threads, fill_on_threads
+from deminer._effort import EFFORTS, make_player
 from deminer._types import EXPLODED, FLAG, Cell, Cells, Mask, Start
 from deminer.analysis import analyse, solver_cells
 from deminer.board import Board
-from deminer.errors import GameOver, InvalidInput
+from deminer.errors import BackendUnavailable, GameOver, InvalidInput
 from deminer.level import Level
 from deminer.position import Position
 
-Strategy: TypeAlias = Literal["fast"]
+Strategy: TypeAlias = Literal["fast", "strong", "best"]
 
 # A part of a run lasts some tens of milliseconds.
-_CELLS_PER_PART: Final = {"fast": 1 << 20 if _backend.BACKEND == "native" else 1 << 12}
+_CELLS_PER_PART: Final = {
+    "fast": 1 << 20 if _backend.BACKEND == "native" else 1 << 12,
+    "strong": 1 << 17,
+    "best": 1 << 14,
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -72,8 +77,11 @@ def best_move(
         unflagged = safe & (cells != FLAG)
         cell = divmod(int((unflagged if unflagged.any() else safe).argmax()), level.width)
         risk = 0.0
+        if strategy != "fast":
+            win_chance = _player(level.shape, strategy).win_chance(cells, level.mines)
     else:
-        cell, risk, win_chance = _player(level.shape, strategy).guess(cells, level.mines)
+        cell, win_chance = _player(level.shape, strategy).guess(cells, level.mines)
+        risk = float(chances[cell])
     return Move(cell, risk, bool(cells[cell] == FLAG), win_chance)
 
 
@@ -148,8 +156,16 @@ def standard_first_click(level: Level, start: Start) -> Cell:
 
 def as_strategy(strategy: object) -> Strategy:
     """The strategy's name, with the default for None."""
-    names: tuple[Strategy, ...] = get_args(Strategy)
-    return "fast" if strategy is None else as_choice(strategy, "strategy", names)
+    native = _backend.BACKEND == "native"
+    if strategy is None:
+        return "strong" if native else "fast"
+    name: Strategy = as_choice(strategy, "strategy", get_args(Strategy))
+    if name != "fast" and not native:
+        raise BackendUnavailable(
+            f"the {name!r} strategy needs the compiled core, and the fallback has only 'fast': "
+            "install a C compiler and reinstall deminer"
+        )
+    return name
 
 
 def check_playable(level: Level) -> None:
@@ -158,7 +174,7 @@ def check_playable(level: Level) -> None:
 
 
 def _player(shape: tuple[int, int], strategy: Strategy) -> "_backend.play.Player":
-    return _backend.play.Player(*shape)
+    return make_player(shape, EFFORTS.get(strategy))
 
 
 def _check_alive(cells: Cells) -> None:

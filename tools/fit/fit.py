@@ -18,14 +18,14 @@ from setuptools import Extension, setup
 
 from deminer import Level, generate_many
 from deminer._atomic import write_whole
-from deminer._effort import NETWORKS_VERSION, Effort
+from deminer._effort import NETWORKS_VERSION, Effort, aligned, read_weights
 from deminer.strategy import standard_first_click
 
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 FIRST_SEED = 2**40
 BATCH = 256
-LESSON_USES = 4
+VALUE_USES, POLICY_USES = 2, 8  # of each lesson
 TEACHER = Effort(inner_width=2, inner_margin=1.0, inner_layouts=40)
 
 # The level, the first-click rule and the games of each round. None is a level drawn at random.
@@ -47,11 +47,14 @@ def compile_modules() -> None:
         Extension(
             name,
             [str(HERE / f"{name}.pyx")],
-            include_dirs=[str(ROOT / "src/deminer/_core")],
+            include_dirs=[str(ROOT / "src/deminer/_core"), str(HERE)],
             libraries=["m"],
             extra_compile_args=["-O3", "-g0", "-march=native", "-fno-math-errno", *flags],
         )
-        for name, flags in (("learner", ["-Ofast", "-DDEMINER_VECTORISED="]), ("selfplay", []))
+        for name, flags in (
+            ("learner", ["-Ofast", "-mprefer-vector-width=512", "-DDEMINER_VECTORISED="]),
+            ("selfplay", []),
+        )
     ]
     directives = {"boundscheck": False, "wraparound": False, "cdivision": True}
     setup(
@@ -70,8 +73,8 @@ class Student:
     """One network with its lessons and its optimiser. `average` is what plays."""
 
     def __init__(self, average: np.ndarray, of_policy: bool, lessons: object) -> None:
-        self.average, self.weights = average, average.copy()
-        self.slopes, self.momentum = np.zeros((2, len(average)), np.float32)
+        self.average, self.weights = average, aligned(average)
+        self.slopes, self.momentum = aligned(0 * average), 0 * average
         self.power = np.ones_like(average)
         self.of_policy, self.lessons = of_policy, lessons
         self.studied, self.error = 0, 0.0
@@ -79,7 +82,7 @@ class Student:
     def study(self, rng: np.random.Generator, rate: float) -> None:
         import learner
 
-        uses = LESSON_USES * (2 if self.of_policy else 1)
+        uses = POLICY_USES if self.of_policy else VALUE_USES
         while self.studied + BATCH < uses * self.lessons.added:
             picks = rng.integers(len(self.lessons), size=BATCH)
             error = learner.gradient(self.lessons, self.of_policy, picks, self.weights, self.slopes)
@@ -109,10 +112,9 @@ def fit(games: int, rate: float, seed: int, resume: Path | None, output: Path) -
     from selfplay import SelfPlay
 
     rng = np.random.default_rng(seed)
-    weights = rng.normal(0, 0.1, learner.VALUE_SIZE + learner.POLICY_SIZE).astype(np.float32)
-    if resume:
-        weights = np.load(resume)["weights"].astype(np.float32)
-    value = Student(weights[: learner.VALUE_SIZE], False, learner.Lessons(2_000_000, 50_000_000))
+    size = learner.VALUE_SIZE + learner.POLICY_SIZE
+    weights = read_weights(resume) if resume else aligned(rng.normal(0, 0.1, size))
+    value = Student(weights[: learner.VALUE_SIZE], False, learner.Lessons(600_000, 20_000_000))
     policy = Student(weights[learner.VALUE_SIZE :], True, learner.Lessons(1_000_000, 6_000_000))
 
     rounds = games // sum(count for *_, count in ROUND)
@@ -130,7 +132,7 @@ def fit(games: int, rate: float, seed: int, resume: Path | None, output: Path) -
         if turn >= 20:
             for student in (value, policy):
                 student.study(rng, rate * (0.51 + 0.49 * math.cos(math.pi * turn / rounds)))
-        if turn % 200 == 199 or turn == rounds - 1:
+        if turn % 100 == 99 or turn == rounds - 1:
             with write_whole(output) as file:
                 np.savez_compressed(file, version=NETWORKS_VERSION, weights=weights)
             print(

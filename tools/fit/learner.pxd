@@ -24,4 +24,5 @@ cdef class Lessons:  # the most recent ones, in two rings
         self, const Traits* traits, int count, const float* figures, const float* targets,
         int target_count,
     ) noexcept nogil
-    cdef void set_last_target(self, float target) noexcept nogil
+    cdef void set_target(self, int age, float target) noexcept nogil
+    cdef void withdraw(self, int count) noexcept nogil

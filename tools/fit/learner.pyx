@@ -1,14 +1,27 @@
 """Stores lessons, and works out the networks' gradients on them."""
 
+from cpython.bytes cimport PyBytes_FromStringAndSize
 from libc.math cimport exp, sqrtf
 from libc.stdlib cimport free, malloc
 from libc.string cimport memcpy, memset
 
 from deminer._core.network cimport (
     FIGURES, HEAD_INPUTS, REALS, TAGS, WIDTH, Activity, CellLayer, PolicyNetwork, Tail,
-    ValueNetwork, apply_policy_cells, merit, win_chance,
+    ValueNetwork, activity_size, apply_policy_cells, merit, place_activity, win_chance,
 )
 from deminer._core.sketch cimport MOST_CELLS
+
+
+cdef extern from "backward.h" nogil:
+    void _add "add_scaled"(float* sums, const float* terms, float scale) noexcept
+    void prefetch "__builtin_prefetch"(const void* address) noexcept
+    void transpose_exchange(const float* weights) noexcept
+    void back_exchange(
+        float* slopes, float* bias_slopes, const Traits* traits, int count,
+        const float* pool_misses, const float* peaks, const float* rows, const float* heard,
+        const float* mixed, float* row_misses, float* spare,
+    ) noexcept
+
 
 VALUE_SIZE = sizeof(ValueNetwork) // sizeof(float)
 POLICY_SIZE = sizeof(PolicyNetwork) // sizeof(float)
@@ -36,7 +49,8 @@ cdef class Lessons:
         cdef Lesson* lesson = &self.lessons[self.added % self.lesson_room]
         lesson.first_trait, lesson.count = self.next_trait, count
         memcpy(lesson.figures, figures, sizeof(lesson.figures))
-        memcpy(lesson.targets, targets, target_count * sizeof(float))
+        if target_count:
+            memcpy(lesson.targets, targets, target_count * sizeof(float))
         memcpy(&self.traits[self.next_trait % self.trait_room], traits, count * sizeof(Traits))
         self.next_trait += count
         if self.next_trait % self.trait_room < count:  # It ran on into the spare room at the end.
@@ -49,25 +63,34 @@ cdef class Lessons:
         ):
             self.oldest += 1
 
-    cdef void set_last_target(self, float target) noexcept nogil:
-        self.lessons[(self.added - 1) % self.lesson_room].targets[0] = target
+    cdef void set_target(self, int age, float target) noexcept nogil:
+        self.lessons[(self.added - 1 - age) % self.lesson_room].targets[0] = target
+
+    cdef void withdraw(self, int count) noexcept nogil:
+        self.added -= count
 
 
 def gradient(Lessons lessons, bint of_policy, const int64_t[::1] picks, const float[::1] weights,
              float[::1] slopes):
     """Write the gradient of the cross-entropy on some lessons, and return their mean error."""
-    cdef float[MOST_CELLS * 32] outputs
-    cdef Activity activity
+    cdef bytes memory = PyBytes_FromStringAndSize(NULL, 2 * activity_size(MOST_CELLS))
+    cdef Activity activity, misses
     cdef const Lesson* lesson
     cdef const Traits* traits
     cdef double error = 0
+    cdef size_t line
     cdef int index
-    activity.cells = outputs
+    place_activity(&activity, <float*><char*>memory, MOST_CELLS)
+    place_activity(&misses, <float*>(<char*>memory + activity_size(MOST_CELLS)), MOST_CELLS)
     with nogil:
         memset(&slopes[0], 0, slopes.shape[0] * sizeof(float))
+        if not of_policy:
+            transpose_exchange((<const ValueNetwork*>&weights[0]).exchange[0])
         for index in range(picks.shape[0]):
             lesson = &lessons.lessons[(lessons.oldest + picks[index]) % lessons.lesson_room]
             traits = &lessons.traits[lesson.first_trait % lessons.trait_room]
+            for line in range(lesson.count * sizeof(Traits) // 64):
+                prefetch(<const char*>traits + 64 * line)
             if of_policy:
                 error += _learn_policy(
                     <const PolicyNetwork*>&weights[0], <PolicyNetwork*>&slopes[0], lesson, traits,
@@ -76,21 +99,19 @@ def gradient(Lessons lessons, bint of_policy, const int64_t[::1] picks, const fl
             else:
                 error += _learn_value(
                     <const ValueNetwork*>&weights[0], <ValueNetwork*>&slopes[0], lesson, traits,
-                    &activity,
+                    &activity, &misses,
                 )
     return error / picks.shape[0]
 
 
 cdef double _learn_value(
     const ValueNetwork* net, ValueNetwork* slope, const Lesson* lesson, const Traits* traits,
-    Activity* activity,
+    Activity* activity, Activity* misses,
 ) noexcept nogil:
     """Returns the squared error."""
     cdef float head[64]
     cdef float pools[HEAD_INPUTS]
-    cdef float cell[32]
-    cdef const float* outputs
-    cdef int index, lane
+    cdef int index
     cdef float miss = win_chance(net, traits, lesson.count, lesson.figures, activity)
     miss -= lesson.targets[0]
     _back_tail(&net.tail, &slope.tail, activity.head, 2 * WIDTH, activity.tail, miss, head)
@@ -100,14 +121,13 @@ cdef double _learn_value(
             net.head[index][0], slope.head[index][0], slope.head_bias[index], activity.inputs,
             HEAD_INPUTS, head + index * WIDTH, pools,
         )
+    back_exchange(
+        slope.exchange[0], slope.exchange_bias, traits, lesson.count, pools,
+        activity.inputs + WIDTH, activity.cells, activity.heard, activity.mixed, misses.cells,
+        misses.mixed,
+    )
     for index in range(lesson.count):
-        outputs = activity.cells + index * WIDTH
-        for lane in range(WIDTH):
-            cell[lane] = (outputs[lane] > 0) * (
-                <float>0.125 * pools[lane]
-                + pools[WIDTH + lane] * (outputs[lane] == activity.inputs[WIDTH + lane])
-            )
-        _back_cell(&slope.cells, slope.cell_bias, &traits[index], cell)
+        _back_cell(&slope.cells, slope.cell_bias, &traits[index], misses.cells + index * WIDTH)
     return miss * miss
 
 
@@ -181,15 +201,6 @@ cdef inline void _back_cell(
         _add(slope.tags[traits.tags[index]], misses, 1)
     for index in range(REALS):
         _add(slope.reals[index], misses, traits.reals[index])
-
-
-cdef extern from * nogil:
-    """
-    static inline void add_scaled(float *restrict sums, const float *restrict terms, float scale) {
-        for (int lane = 0; lane < 32; lane++) sums[lane] += terms[lane] * scale;
-    }
-    """
-    void _add "add_scaled"(float* sums, const float* terms, float scale) noexcept
 
 
 def adam_step(float[::1] weights, float[::1] average, const float[::1] slopes, float[::1] momentum,

@@ -1,8 +1,9 @@
 """Plays games with the networks as they stand, and turns them into lessons.
 
-A value lesson is a position that the search would score, with a better estimate of its worth:
-for a position with safe cells, the value of where they lead on the real board, and for one with
-none, a step of lookahead. A policy lesson is a set of candidates with their lookahead values.
+A value lesson is a position with a better estimate of its worth than the network's own. Where
+there are safe cells, that comes from the positions that they lead to on the real board, by
+Richard Sutton's TD(lambda). Where there are none, it is a step of lookahead. A policy lesson is a
+set of candidates with their lookahead values.
 """
 
 from libc.math cimport exp
@@ -10,13 +11,12 @@ from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memcpy
 
 from deminer._core.count cimport Census
-from deminer._core.deduce cimport deduce_pairs
+from deminer._core.deduce cimport deduce_singles
 from deminer._core.endgame cimport solve_endgame
 from deminer._core.forced cimport find_forced_guess
 from deminer._core.guess cimport Guess
 from deminer._core.knowledge cimport (
-    MINED, SAFE, Knowledge, allocate, cell_at, copy, deallocate, is_cleared, load, open_cell,
-    show_number,
+    MINED, SAFE, Knowledge, allocate, cell_at, copy, deallocate, load, show_number
 )
 from deminer._core.network cimport FIGURES, Networks, Traits
 from deminer._core.number cimport wide_to_double
@@ -26,7 +26,7 @@ from deminer._core.search cimport (
 )
 from deminer._core.sketch cimport Sketch, sketch_position
 from deminer._core.solver cimport Solver
-from deminer._core.survey cimport EXACT, open_all_safe, recount, survey
+from deminer._core.survey cimport EXACT, recount, survey
 
 from learner cimport Lessons
 
@@ -36,6 +36,12 @@ cdef enum:
     STRAYS = 2  # and at random, so that the networks also learn what is bad
     SOLVED_LAYOUTS = 100
     SOLVED_WORK = 10_000
+    LONGEST_LINE = 1000  # in waves of safe cells
+    SIDE_LINE = 3  # after a guess that the game did not make
+
+
+cdef extern from *:
+    const float LAMBDA "0.6f"
 
 
 cdef class SelfPlay(Solver):
@@ -43,6 +49,7 @@ cdef class SelfPlay(Solver):
     cdef Search search
     cdef Lessons values, policies
     cdef uint64_t random
+    cdef float estimates[LONGEST_LINE + 1]
 
     def __cinit__(self, int height, int width):
         allocate(&self.root, height, width)
@@ -67,38 +74,84 @@ cdef class SelfPlay(Solver):
     cdef int play_one(self, int cell) except -1 nogil:
         cdef Knowledge* known = &self.known
         cdef Candidate tried[MOST_CANDIDATES]
-        cdef int count, index
-        while open_cell(known, cell):
-            if not self.advance():
-                return is_cleared(known)
+        cdef int count, index, length
+        known.numbers = NULL
+        while self.numbers[cell] < MINED:
+            show_number(known, cell, self.numbers[cell])
+            length = self.follow(LONGEST_LINE)
+            if length < 0 or self.search.sketch.useful_safe or known.undecided == 0:
+                self.teach_line(length, self.estimates[max(length, 0)])
+                return known.undecided == 0
+            self.open_safe_cells()
             count = self.weigh_candidates(tried)
             cell = tried[0].cell
-            if tried[0].value >= 0:
-                self.teach_value(tried[0].value)
+            self.teach_guess(length, tried[0].value)
             copy(&self.root, known)
-            for index in range(count):
+            for index in range(1, count):
                 if self.numbers[tried[index].cell] < MINED:
-                    self.teach_child(tried[index].cell)
+                    self.try_instead(tried[index].cell)
                     copy(known, &self.root)
-            known.numbers = self.numbers
         return False
 
-    cdef int advance(self) except -1 nogil:
-        """Open every safe cell. False if that leaves nothing to search."""
-        self.known.numbers = self.numbers
-        if open_all_safe(&self.known, &self.work, &self.census) != EXACT:
-            return False
-        return not is_cleared(&self.known) and self.settle(EXACT)
+    cdef int try_instead(self, int cell) except -1 nogil:
+        cdef Knowledge* known = &self.known
+        show_number(known, cell, self.numbers[cell])
+        cdef int length = self.follow(SIDE_LINE)
+        if length == 0 and known.undecided:
+            self.teach_guess(0, position_value(&self.search, known, &self.census, 0))
+        else:
+            self.teach_line(length, self.estimates[max(length, 0)])
+        return 0
 
-    cdef int settle(self, int outcome) except -1 nogil:
-        cdef const uint8_t* numbers = self.known.numbers
-        self.known.numbers = NULL
-        deduce_pairs(&self.known)
-        if outcome != EXACT or recount(&self.known, &self.work, &self.census) != EXACT:
-            return False
-        self.known.numbers = numbers
-        begin(&self.search, &self.known)
-        return True
+    cdef int follow(self, int most) except -2 nogil:
+        """Open safe cells in waves, until none is left or `most` waves are done, and return how
+        many there were: -1 if a count failed. Each starts a lesson, and the last is sketched.
+        """
+        cdef Knowledge* known = &self.known
+        cdef Sketch* sketch
+        cdef int length, cell
+        for length in range(most + 1):
+            if survey(known, &self.work, &self.census) != EXACT or (
+                recount(known, &self.work, &self.census) != EXACT
+            ):
+                self.values.withdraw(length)
+                return -1
+            begin(&self.search, known)
+            sketch = self.search.sketch
+            sketch.useful_safe = 0
+            self.estimates[length] = leaf_value(&self.search, known, &self.census, 0)
+            if known.undecided == 0 or not sketch.useful_safe or length == most:
+                return length
+            self.values.add(sketch.traits, sketch.count, sketch.figures, NULL, 0)
+            cell = known.safe[self.below(known.safe_count)]
+            if length < 2 and known.state[cell] == SAFE and self.below(2):
+                show_number(known, cell, self.numbers[cell])  # One cell, as the search opens them.
+            else:
+                self.open_safe_cells()
+
+    cdef void open_safe_cells(self) noexcept nogil:
+        cdef Knowledge* known = &self.known
+        cdef int index
+        for index in range(known.safe_count):
+            if known.state[known.safe[index]] == SAFE:
+                show_number(known, known.safe[index], self.numbers[known.safe[index]])
+        known.safe_count = 0
+        deduce_singles(known)
+
+    cdef void teach_line(self, int length, float target) noexcept nogil:
+        """Give the last lessons their TD(lambda) targets, from that of the position after them."""
+        cdef int index
+        for index in range(length):
+            self.values.set_target(index, target)
+            target += (1 - LAMBDA) * (self.estimates[length - 1 - index] - target)
+
+    cdef void teach_guess(self, int length, float value) noexcept nogil:
+        """End a line at a position that needs a guess, whose value a search has found."""
+        cdef Sketch* sketch = self.search.sketch
+        self.teach_line(length, value if value >= 0 else self.estimates[length])
+        if value >= 0:
+            sketch_position(sketch, &self.known, &self.census, 0)
+            self.values.add(sketch.traits, sketch.count, sketch.figures, &value, 1)
 
     cdef int weigh_candidates(self, Candidate* tried) except -1 nogil:
         """Fill in some candidates with their values, the best first, and return how many."""
@@ -113,7 +166,7 @@ cdef class SelfPlay(Solver):
         cdef double total = 0
         if wide_to_double(census.layouts) < SOLVED_LAYOUTS:
             if solve_endgame(known, &self.work, census, True, SOLVED_WORK, &guess):
-                tried[0] = Candidate(guess.cell, guess.risk, 0, guess.win_chance)
+                tried[0] = Candidate(guess.cell, 0, guess.win_chance)
                 return 1
         if find_forced_guess(known, &self.work, census, &guess):
             tried[0].cell = guess.cell
@@ -143,49 +196,6 @@ cdef class SelfPlay(Solver):
             self.policies.add(traits, count, figures, shares, count)
         tried[0], tried[best] = tried[best], tried[0]
         return count
-
-    cdef int teach_child(self, int cell) except -1 nogil:
-        cdef Knowledge* known = &self.known
-        cdef Sketch* sketch
-        cdef double value
-        known.numbers = NULL
-        show_number(known, cell, self.numbers[cell])
-        deduce_pairs(known)
-        while known.safe_count and self.below(4) == 0:  # as a deeper search would
-            cell = known.safe[self.below(known.safe_count)]
-            if known.state[cell] == SAFE:
-                show_number(known, cell, self.numbers[cell])
-                deduce_pairs(known)
-        if not self.settle(survey(known, &self.work, &self.census)) or known.undecided == 0:
-            return 0
-
-        sketch = self.search.sketch
-        sketch_position(sketch, known, &self.census, 0)
-        if not sketch.useful_safe:
-            value = position_value(&self.search, known, &self.census, 0)
-            return self.teach_value(value) if value >= 0 else 0
-
-        self.teach_value(1)
-        known.numbers = self.numbers
-        for cell in range(known.safe_count):
-            if known.state[known.safe[cell]] == SAFE:
-                open_cell(known, known.safe[cell])
-        known.safe_count = 0
-        if self.advance():
-            if wide_to_double(self.census.layouts) < self.search.effort.inner_layouts:
-                value = position_value(&self.search, known, &self.census, 0)
-            else:
-                value = -1
-            if value < 0:
-                value = leaf_value(&self.search, known, &self.census, 0)
-            self.values.set_last_target(value)
-        return 0
-
-    cdef int teach_value(self, float value) except -1 nogil:
-        cdef Sketch* sketch = self.search.sketch
-        sketch_position(sketch, &self.known, &self.census, 0)
-        self.values.add(sketch.traits, sketch.count, sketch.figures, &value, 1)
-        return 0
 
     cdef int below(self, int bound) noexcept nogil:
         self.random *= 0xd1342543de82ef95ULL

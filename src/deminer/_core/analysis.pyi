@@ -14,6 +14,9 @@ def analyse_stack(
     chances: NDArray[np.float64],
     exact: NDArray[np.uint8],
 ) -> int | None: ...
+def count_outcomes(
+    cells: NDArray[np.int8], mines: int, cell: tuple[int, int], chances: NDArray[np.float64]
+) -> bool: ...
 def follow_clues(
     cells: NDArray[np.int8], trust_flags: bool, states: NDArray[np.uint8]
 ) -> tuple[int, int] | None: ...

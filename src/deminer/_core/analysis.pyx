@@ -4,8 +4,9 @@ from libc.math cimport log10
 from libc.stdint cimport int8_t, int64_t, uint8_t
 
 from deminer._core.knowledge cimport cell_at, col_of, load, row_of
+from deminer._core.outlook cimport Outlook, look_ahead
 from deminer._core.solver cimport Solver
-from deminer._core.survey cimport EXACT, IMPOSSIBLE, survey, survey_clues
+from deminer._core.survey cimport EXACT, IMPOSSIBLE, recount, survey, survey_clues
 
 
 def analyse(const int8_t[:, ::1] cells, int mines, bint trust_flags, double budget,
@@ -38,6 +39,26 @@ def analyse_stack(const int8_t[:, :, ::1] cells, const int64_t[::1] mines,
             solver.write_chances(&cells[index, 0, 0], &chances[index, 0, 0])
             exact[index] = outcome == EXACT
     return None if impossible < 0 else impossible
+
+
+def count_outcomes(const int8_t[:, ::1] cells, int mines, cell, double[::1] chances):
+    cdef Solver solver = Solver(cells.shape[0], cells.shape[1])
+    cdef int place = cell_at(&solver.known, cell[0], cell[1]), shown
+    cdef Outlook outlook
+    cdef bint counted
+    with nogil:
+        load(&solver.known, &cells[0, 0], mines, False)
+        counted = (
+            survey(&solver.known, &solver.work, &solver.census) == EXACT
+            and recount(&solver.known, &solver.work, &solver.census) == EXACT
+            and look_ahead(
+                &solver.known, &solver.work, &solver.census, place, solver.work.allowance // 4,
+                &outlook,
+            )
+        )
+    for shown in range(9 - outlook.known_mines if counted else 0):
+        chances[outlook.known_mines + shown] = outlook.chances[shown]
+    return counted
 
 
 def follow_clues(const int8_t[:, ::1] cells, bint trust_flags, uint8_t[:, ::1] states):

@@ -26,6 +26,7 @@
 #if defined(_MSC_VER)
 #include <intrin.h>
 #define DEMINER_RESTRICT __restrict
+#define DEMINER_INLINE static __forceinline
 static __inline int lowest_bit(uint64_t bits) {
     unsigned long index;
     _BitScanForward64(&index, bits);
@@ -33,6 +34,7 @@ static __inline int lowest_bit(uint64_t bits) {
 }
 #else
 #define DEMINER_RESTRICT __restrict__
+#define DEMINER_INLINE static inline __attribute__((always_inline))
 static inline int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 #endif
 

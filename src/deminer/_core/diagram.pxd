@@ -21,3 +21,7 @@ cdef enum:
 cdef int build(
     Component* component, Workspace* work, int most_mines, int64_t most_edges
 ) except -1 nogil
+
+# Turn an untallied diagram into a tallied one. For a large component the two steps are much
+# quicker than one, since the first has dropped the dead ends.
+cdef int tally_mines(Component* component, Workspace* work, int64_t most_edges) except -1 nogil

@@ -43,6 +43,11 @@ cdef struct Growth:
     int node_count, edge_count
 
 
+cdef struct Tallies:  # the nodes that an untallied one splits into
+    int fewest, most  # mines
+    int32_t* numbers  # by mines, from the fewest up; -1 where no path has that many
+
+
 cdef int build(
     Component* component, Workspace* work, int most_mines, int64_t most_edges
 ) except -1 nogil:
@@ -69,6 +74,60 @@ cdef int build(
     if outcome == BUILT:
         _keep_paths(component, work, &growth)
     return outcome
+
+
+cdef int tally_mines(Component* component, Workspace* work, int64_t most_edges) except -1 nogil:
+    cdef const Edge* plain = component.edges
+    cdef Tallies* tallies = <Tallies*>take(work, component.node_count * sizeof(Tallies))
+    cdef int root = component.node_count - 1, node, index, mines
+    cdef int64_t size = 0, edge_count = 0
+    cdef Tallies* parent
+    cdef Tallies* child
+    for node in range(root):
+        tallies[node] = Tallies(component.cell_count, 0, NULL)
+    tallies[root] = Tallies(0, 0, NULL)
+    for index in range(component.edge_count):
+        parent, child = &tallies[plain[index].parent], &tallies[plain[index].child]
+        child.fewest = min(child.fewest, parent.fewest + plain[index].mines)
+        child.most = max(child.most, parent.most + plain[index].mines)
+        edge_count += parent.most - parent.fewest + 1
+    for node in range(root + 1):
+        size += tallies[node].most - tallies[node].fewest + 1
+    component.edges = NULL
+    if max(edge_count, size) > min(most_edges, <int64_t>HARD_LIMIT):
+        return TOO_LARGE
+
+    cdef int32_t* numbers = <int32_t*>take(work, size * sizeof(int32_t))
+    memset(numbers, -1, size * sizeof(int32_t))
+    for node in range(root + 1):
+        tallies[node].numbers = numbers
+        numbers += tallies[node].most - tallies[node].fewest + 1
+    tallies[root].numbers[0] = 0
+    cdef Edge* edges = <Edge*>reserve(&work.edges, edge_count * sizeof(Edge))
+    cdef Key* keys = <Key*>reserve(&work.keys, size * sizeof(Key))
+    cdef Growth growth = Growth(0, 1, 0)
+    cdef Edge edge
+    for index in range(component.edge_count):
+        edge = plain[index]
+        parent, child = &tallies[edge.parent], &tallies[edge.child]
+        if index == 0 or edge.box != plain[index - 1].box:
+            growth.first_node = growth.node_count
+        for mines in range(parent.fewest, parent.most + 1):
+            edge.parent = parent.numbers[mines - parent.fewest]
+            if edge.parent < 0:
+                continue
+            numbers = &child.numbers[mines + edge.mines - child.fewest]
+            if numbers[0] < 0:
+                numbers[0] = growth.node_count
+                growth.node_count += 1
+                if edge.box == component.box_count - 1:
+                    keys[numbers[0]].high = <uint64_t>(mines + edge.mines) << MINES_SHIFT
+            edge.child = numbers[0]
+            edges[growth.edge_count] = edge
+            growth.edge_count += 1
+        spend(work, parent.most - parent.fewest + 1)
+    _keep_paths(component, work, &growth)
+    return BUILT
 
 
 cdef int _plan(Component* component, Workspace* work, Layer* layers, bint tally) except -1 nogil:

@@ -12,7 +12,7 @@ cdef enum:
 
 # Find the move that wins the most layouts, and its chance to win. The census must be exact and
 # current: that of the `whole` board, or of a sealed region. False if it takes over `most_work`.
-# The move is 0 if the position has safe cells, or needs no move.
+# The move is 0 if no guess is called for.
 cdef int solve_endgame(
     Knowledge* known, Workspace* work, const Census* census, bint whole, int64_t most_work,
     Guess* guess,

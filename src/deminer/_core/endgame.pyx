@@ -59,7 +59,7 @@ cdef int solve_endgame(
 
     wins = _best(&search, layouts, count, 0, &column)
     if search.work_left >= 0:
-        guess[0] = Guess(0, 0, <double>wins / count)
+        guess[0] = Guess(0, <double>wins / count)
         _scan(&search, layouts, count)
         if column < 0 and count > 1:
             column = 0  # No cell teaches anything, so any layout is as good a bet as another.
@@ -67,7 +67,7 @@ cdef int solve_endgame(
                 if 0 < search.mines[index] < search.mines[column] or not search.mines[column]:
                     column = index
         if column >= 0 and search.mines[column]:
-            guess.cell, guess.risk = search.table.cells[column], <double>search.mines[column] / count
+            guess.cell = search.table.cells[column]
     work.top = mark
     return search.work_left >= 0
 

@@ -38,7 +38,7 @@ cdef int find_forced_guess(
             if not cell and box.size == 1 and abs(part.chances[place] - 0.5) < 1e-9:
                 cell = _start_of_chain(known, box.centre + known.steps[lowest_bit(box.ring)])
             if cell:
-                guess[0] = Guess(cell, part.chances[place], NAN)
+                guess[0] = Guess(cell, NAN)
                 return True
     for index in range(census.part_count):
         if _solve_if_sealed(known, work, census, index, guess):

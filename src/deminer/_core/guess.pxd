@@ -4,7 +4,6 @@ from deminer._core.knowledge cimport Knowledge
 
 cdef struct Guess:
     int cell
-    double risk
     double win_chance  # with perfect play, or NaN if that is not known
 
 
@@ -15,4 +14,4 @@ cdef inline bint is_tied(double score, double best) noexcept nogil:
 
 # The safest cell. Of those that tie, the one with the fewest undecided neighbours, since its
 # number is the likeliest to decide them; and then the first in reading order.
-cdef Guess safest_cell(const Knowledge* known, const Census* census) noexcept nogil
+cdef int safest_cell(const Knowledge* known, const Census* census) noexcept nogil

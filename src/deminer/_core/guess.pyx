@@ -1,7 +1,5 @@
 """The guess of the `fast` strategy."""
 
-from libc.math cimport NAN
-
 from deminer._core.adjacency cimport flagged_ring, ring_size
 from deminer._core.bits cimport lowest_bit
 from deminer._core.component cimport Box
@@ -9,10 +7,9 @@ from deminer._core.count cimport Part
 from deminer._core.knowledge cimport UNDECIDED
 
 
-cdef Guess safest_cell(const Knowledge* known, const Census* census) noexcept nogil:
+cdef int safest_cell(const Knowledge* known, const Census* census) noexcept nogil:
     cdef double lowest = census.interior_chance if census.interior else 1
-    cdef Guess guess = Guess(0, 1, NAN)
-    cdef int fewest = 9, index, place, cell, neighbours
+    cdef int choice = 0, fewest = 9, index, place, cell, neighbours
     cdef const Part* part
     cdef const Box* box
     cdef unsigned ring
@@ -28,7 +25,7 @@ cdef Guess safest_cell(const Knowledge* known, const Census* census) noexcept no
             if known.state[cell] == UNDECIDED:
                 neighbours = ring_size(known.around[cell])
                 if neighbours < fewest and not flagged_ring(known.live + cell, known.stride):
-                    fewest, guess.cell, guess.risk = neighbours, cell, census.interior_chance
+                    fewest, choice = neighbours, cell
     for index in range(census.part_count):
         part = &census.parts[index]
         for place in range(part.component.box_count):
@@ -38,6 +35,6 @@ cdef Guess safest_cell(const Knowledge* known, const Census* census) noexcept no
                 cell = box.centre + known.steps[lowest_bit(ring)]
                 ring &= ring - 1
                 neighbours = ring_size(known.around[cell])
-                if neighbours < fewest or neighbours == fewest and cell < guess.cell:
-                    fewest, guess.cell, guess.risk = neighbours, cell, part.chances[place]
-    return guess
+                if neighbours < fewest or neighbours == fewest and cell < choice:
+                    fewest, choice = neighbours, cell
+    return choice

@@ -69,6 +69,14 @@ cdef inline bint is_cleared(const Knowledge* known) noexcept nogil:
     return known.undecided == known.mines_left
 
 
+cdef inline int number_on(const Knowledge* known, int cell) noexcept nogil:
+    """What an open cell shows."""
+    cdef int number = known.need[cell], direction
+    for direction in range(8):
+        number += known.state[cell + known.steps[direction]] == MINE
+    return number
+
+
 cdef inline void _withdraw(Knowledge* known, int cell, int mines) noexcept nogil:
     # Locals, since a byte store could alias the struct and make the compiler reload it.
     cdef uint8_t* around = known.around

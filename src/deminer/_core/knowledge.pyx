@@ -87,15 +87,11 @@ cdef void load(
 
 
 cdef int store(const Knowledge* known, int8_t* cells) noexcept nogil:
-    cdef int row, col, cell, direction, value, mines = known.mines_left
+    cdef int row, col, cell, value, mines = known.mines_left
     for row in range(known.height):
         for col in range(known.width):
             cell = cell_at(known, row, col)
-            value = HIDDEN
-            if known.state[cell] == OPEN:
-                value = known.need[cell]
-                for direction in range(8):
-                    value += known.state[cell + known.steps[direction]] == MINE
+            value = number_on(known, cell) if known.state[cell] == OPEN else HIDDEN
             cells[row * known.width + col] = value
             mines += known.state[cell] == MINE
     return mines

@@ -6,6 +6,8 @@
 #ifndef DEMINER_NETWORK_H
 #define DEMINER_NETWORK_H
 
+#include <stddef.h>
+
 #include "compiler.h"
 
 enum {
@@ -17,7 +19,8 @@ enum {
 };
 
 typedef struct {
-    uint16_t tags[TAGS]; /* rows of the layer's `tags` */
+    uint16_t tags[TAGS];    /* rows of the layer's `tags` */
+    uint16_t neighbours[8]; /* 1 + the index of each neighbour's traits, or 0 */
     float reals[REALS];
 } Traits;
 
@@ -27,7 +30,9 @@ typedef struct {
 } CellLayer;
 
 /* A row of WIDTH floats. Left to itself, gcc vectorises these loops the wrong way round. */
-#if defined(__GNUC__)
+#if defined(__AVX512F__)
+typedef float Lanes __attribute__((vector_size(64), aligned(4), may_alias));
+#elif defined(__GNUC__)
 typedef float Lanes __attribute__((vector_size(32), aligned(4), may_alias));
 #else
 typedef float Lanes;
@@ -54,6 +59,34 @@ static inline void apply_cells(const CellLayer *layer, const float *bias, const 
         EACH_GROUP((Lanes *)(outputs + i * WIDTH))[g] = sums[g];
     }
     raise_to(0, outputs, count * WIDTH);
+}
+
+/* For each cell, `heard` is the sum of its neighbours' rows, and `outputs` is its own row plus
+ * max(0, bias + both times the weights). Before the first of `rows` lies a row of zeros. */
+DEMINER_VECTORISED
+static inline void exchange(const float *weights, const float *bias, const Traits *traits,
+                            int count, const float *rows, float *DEMINER_RESTRICT heard,
+                            float *DEMINER_RESTRICT outputs) {
+    for (int i = 0; i < count; i++) {
+        Lanes sums[GROUPS];
+        EACH_GROUP sums[g] = ROW(rows - WIDTH)[g];
+        for (int k = 0; k < 8; k++)
+            EACH_GROUP sums[g] += ROW(rows + (traits[i].neighbours[k] - 1) * WIDTH)[g];
+        EACH_GROUP((Lanes *)(heard + i * WIDTH))[g] = sums[g] * 0.25f;
+    }
+    for (int i = 0; i < count; i += 2) { /* Two cells at a time share each load of the weights. */
+        ptrdiff_t a = i * WIDTH, b = (i + 1 < count ? i + 1 : i) * WIDTH;
+        Lanes first[GROUPS], second[GROUPS];
+        EACH_GROUP first[g] = second[g] = ROW(bias)[g];
+        for (ptrdiff_t k = 0; k < WIDTH; k++) EACH_GROUP {
+                Lanes own = ROW(weights + k * WIDTH)[g], other = ROW(weights + (WIDTH + k) * WIDTH)[g];
+                first[g] += own * rows[a + k] + other * heard[a + k];
+                second[g] += own * rows[b + k] + other * heard[b + k];
+            }
+        EACH_GROUP((Lanes *)(outputs + a))[g] = first[g];
+        EACH_GROUP((Lanes *)(outputs + b))[g] = second[g];
+    }
+    for (int i = 0; i < count * WIDTH; i++) outputs[i] = rows[i] + (outputs[i] > 0 ? outputs[i] : 0);
 }
 
 /* The sum of each column, scaled, and then the maximum of each. */

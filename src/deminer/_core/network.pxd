@@ -1,11 +1,13 @@
 # Two small networks, fitted on self-play by tools/fit.
 #
-# The value network estimates the chance to win. One layer is applied to each cell, its outputs
-# are pooled over the cells, and a head turns them and the board's figures into a logit.
+# The value network estimates the chance to win. One layer is applied to each cell, and a second
+# to each cell with its neighbours. The outputs are pooled over the cells, and a head turns the
+# pools and the board's figures into a logit.
 # The policy network estimates how much each candidate falls short of the best, in percent.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport uint16_t
+from libc.string cimport memset
 
 
 cdef extern from "network.h" nogil:
@@ -18,6 +20,7 @@ cdef extern from "network.h" nogil:
 
     ctypedef struct Traits:
         uint16_t tags[5]
+        uint16_t neighbours[8]
         float reals[14]
 
     ctypedef struct CellLayer:
@@ -25,6 +28,9 @@ cdef extern from "network.h" nogil:
         float reals[14][32]
 
     void apply_cells(const CellLayer*, const float*, const Traits*, int, float*) noexcept
+    void exchange(
+        const float*, const float*, const Traits*, int, const float*, float*, float*
+    ) noexcept
     void pool_cells(const float*, int, float, float*) noexcept
     void apply_dense(const float*, const float*, const float*, int, float, float*) noexcept
 
@@ -45,6 +51,8 @@ cdef struct ValueNetwork:
     float head_bias[2][32]
     float head[2][HEAD_INPUTS][32]
     Tail tail
+    float exchange_bias[32]
+    float exchange[64][32]
 
 
 cdef struct PolicyNetwork:
@@ -60,10 +68,24 @@ cdef struct Networks:
 
 
 cdef struct Activity:  # the outputs of the layers, which the fit also needs
-    float* cells  # WIDTH for each cell
+    float* cells  # These three have a row of WIDTH for each cell.
+    float* heard
+    float* mixed
     float inputs[HEAD_INPUTS]
     float head[64]
     float tail[32]
+
+
+cdef inline size_t activity_size(int cells) noexcept nogil:
+    return (3 * cells + 2) * WIDTH * sizeof(float)
+
+
+cdef inline void place_activity(Activity* activity, float* memory, int cells) noexcept nogil:
+    memory = <float*>((<size_t>memory + 63) & ~(<size_t>63))  # No row then straddles a cache line.
+    memset(memory, 0, WIDTH * sizeof(float))
+    activity.cells = memory + WIDTH
+    activity.heard = activity.cells + cells * WIDTH
+    activity.mixed = activity.heard + cells * WIDTH
 
 
 cdef inline float apply_tail(
@@ -84,7 +106,11 @@ cdef inline double win_chance(
 ) noexcept nogil:
     cdef int index
     apply_cells(&net.cells, net.cell_bias, traits, count, activity.cells)
-    pool_cells(activity.cells, count, 0.125, activity.inputs)
+    exchange(
+        net.exchange[0], net.exchange_bias, traits, count, activity.cells, activity.heard,
+        activity.mixed,
+    )
+    pool_cells(activity.mixed, count, 0.125, activity.inputs)
     for index in range(FIGURES):
         activity.inputs[2 * WIDTH + index] = figures[index]
     for index in range(2):

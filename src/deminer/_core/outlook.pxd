@@ -4,6 +4,8 @@
 # also tallies the mines beside the cell. So one build and one forward pass serve every number,
 # and all the other components are shared with the present census.
 
+from libc.stdint cimport int64_t
+
 from deminer._core.count cimport Census
 from deminer._core.knowledge cimport Knowledge
 from deminer._core.workspace cimport Workspace
@@ -19,6 +21,6 @@ cdef struct Outlook:
 # `census` must be exact and current, and the cell UNDECIDED or SAFE. False if the count would
 # pass `most_edges` or the budget.
 cdef int look_ahead(
-    const Knowledge* known, Workspace* work, const Census* census, int cell, int most_edges,
+    const Knowledge* known, Workspace* work, const Census* census, int cell, int64_t most_edges,
     Outlook* outlook,
 ) except -1 nogil

@@ -19,7 +19,7 @@ cdef enum:
 
 
 cdef int look_ahead(
-    const Knowledge* known, Workspace* work, const Census* census, int cell, int most_edges,
+    const Knowledge* known, Workspace* work, const Census* census, int cell, int64_t most_edges,
     Outlook* outlook,
 ) except -1 nogil:
     cdef Component* merged = <Component*>take(work, sizeof(Component))

@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -6,7 +8,12 @@ from deminer._core.solver import Solver
 _Cell = tuple[int, int]
 
 class Player(Solver):
-    def guess(self, cells: NDArray[np.int8], mines: int) -> tuple[_Cell, float, float | None]: ...
+    def look_ahead(
+        self, effort: Mapping[str, float], weights: NDArray[np.float32], book: NDArray[np.uint64]
+    ) -> None: ...
+    def guess(self, cells: NDArray[np.int8], mines: int) -> tuple[_Cell, float | None]: ...
+    def win_chance(self, cells: NDArray[np.int8], mines: int) -> float | None: ...
+    def book_key(self, cells: NDArray[np.int8], mines: int) -> int: ...
     def play_many(
         self,
         masks: NDArray[np.uint8],
@@ -14,6 +21,16 @@ class Player(Solver):
         cells: NDArray[np.int8] | None,
         won: NDArray[np.uint8],
         guess_counts: NDArray[np.int32],
+    ) -> None: ...
+    def score_many(
+        self, masks: NDArray[np.uint8], first_click: _Cell, scores: NDArray[np.float64]
+    ) -> None: ...
+    def roll_out(
+        self,
+        cells: NDArray[np.int8],
+        masks: NDArray[np.uint8],
+        click: _Cell,
+        values: NDArray[np.float64],
     ) -> None: ...
     def trace(
         self, mask: NDArray[np.uint8], first_click: _Cell

@@ -1,8 +1,9 @@
 """Plays whole games."""
 
-from libc.math cimport isnan
-from libc.stdint cimport int8_t, int32_t, uint8_t
+from libc.math cimport NAN, isnan
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint64_t
 
+from deminer._core.book cimport book_key, look_up
 from deminer._core.deduce cimport deduce_pairs, deduce_singles
 from deminer._core.guess cimport Guess, safest_cell
 from deminer._core.knowledge cimport (
@@ -11,7 +12,7 @@ from deminer._core.knowledge cimport (
 )
 from deminer._core.network cimport Networks
 from deminer._core.pulse cimport beat
-from deminer._core.search cimport Effort, Search, choose
+from deminer._core.search cimport Effort, Search, begin, choose, leaf_value, luck_of, play_perfectly, position_value
 from deminer._core.solver cimport Solver
 from deminer._core.survey cimport ESTIMATED, EXACT, OPENED, open_all_safe, recount, survey
 from deminer._core.workspace cimport take
@@ -23,29 +24,37 @@ cdef class Player(Solver):
     cdef Knowledge start
     cdef Search search
     cdef const float[::1] weights
+    cdef const uint64_t[:, ::1] book
 
     def __cinit__(self, int height, int width):
         allocate(&self.start, height, width)
 
-    def look_ahead(self, const float[::1] weights, Effort effort):
+    def look_ahead(self, Effort effort, const float[::1] weights, const uint64_t[:, ::1] book):
         if weights.shape[0] * sizeof(float) != sizeof(Networks):
             raise ValueError("these weights are not those of this version's networks")
-        self.weights = weights
+        self.weights, self.book = weights, book
         self.search.work = &self.work
         self.search.networks = <const Networks*>&weights[0]
         self.search.effort = effort
 
-    def __dealloc__(self):
-        deallocate(&self.start)
-
     def guess(self, const int8_t[:, ::1] cells, int mines):
         cdef Guess guess
         with nogil:
-            self.known.numbers = NULL
-            load(&self.known, &cells[0, 0], mines, False)
-            self.choose(survey(&self.known, &self.work, &self.census), &guess)
-        win_chance = None if isnan(guess.win_chance) else guess.win_chance
-        return self.coordinates(guess.cell), guess.risk, win_chance
+            self.choose(self.take_up(&cells[0, 0], mines), &guess)
+        return self.coordinates(guess.cell), None if isnan(guess.win_chance) else guess.win_chance
+
+    def win_chance(self, const int8_t[:, ::1] cells, int mines):
+        cdef Guess guess
+        cdef bint solved
+        with nogil:
+            solved = self.can_search(self.take_up(&cells[0, 0], mines)) and play_perfectly(
+                &self.search, &self.known, &self.census, &guess
+            )
+        return guess.win_chance if solved else None
+
+    def book_key(self, const int8_t[:, ::1] cells, int mines):
+        load(&self.known, &cells[0, 0], mines, False)
+        return book_key(&self.known)
 
     def play_many(self, const uint8_t[:, :, ::1] masks, first_click, const int8_t[:, ::1] cells,
                   uint8_t[::1] won, int32_t[::1] guess_counts):
@@ -61,7 +70,7 @@ cdef class Player(Solver):
                 mines = self.set_board(&masks[game, 0, 0])
                 copy(&self.known, &self.start)
                 self.known.mines_left += mines
-                won[game] = self.play(first, &guess_counts[game])
+                won[game] = self.play(first, &guess_counts[game], NULL)
 
     def trace(self, const uint8_t[:, ::1] mask, first_click):
         cdef Knowledge* known = &self.known
@@ -88,8 +97,46 @@ cdef class Player(Solver):
                 waiting = [guess.cell]
                 guesses.append(self.coordinates(guess.cell))
 
-    cdef int play(self, int first, int32_t* guess_count) except -1 nogil:
-        """Play on from `known`, and return whether the game is won."""
+    def score_many(self, const uint8_t[:, :, ::1] masks, first_click, double[::1] scores):
+        cdef int first = self.index(first_click)
+        cdef int32_t guess_count
+        cdef Py_ssize_t game
+        with nogil:
+            for game in range(masks.shape[0]):
+                load(&self.known, NULL, self.set_board(&masks[game, 0, 0]), False)
+                scores[game] = 0
+                if self.play(first, &guess_count, &scores[game]):
+                    scores[game] += 1
+
+    def roll_out(self, const int8_t[:, ::1] cells, const uint8_t[:, :, ::1] masks, click,
+                 double[::1] values):
+        cdef Knowledge* known = &self.known
+        cdef int cell = self.index(click), mines, outcome
+        cdef Py_ssize_t game
+        with nogil:
+            load(&self.start, &cells[0, 0], 0, False)
+            deduce_pairs(&self.start)
+            for game in range(masks.shape[0]):
+                mines = self.set_board(&masks[game, 0, 0])
+                copy(known, &self.start)
+                known.mines_left += mines
+                values[game] = NAN
+                if open_cell(known, cell):
+                    outcome = open_all_safe(known, &self.work, &self.census)
+                    if is_cleared(known):
+                        values[game] = 1
+                    elif self.can_search(outcome):
+                        begin(&self.search, known)
+                        values[game] = position_value(&self.search, known, &self.census, 0)
+                        if values[game] < 0:
+                            values[game] = leaf_value(&self.search, known, &self.census, 0)
+
+    cdef int play(self, int first, int32_t* guess_count, double* score) except -1 nogil:
+        """Play on from `known`, and return whether the game is won.
+
+        With a `score`, stop at a solved endgame and add its exact value instead, and take off the
+        luck of each guess. That keeps the mean, and removes most of the variance.
+        """
         cdef Knowledge* known = &self.known
         cdef Guess guess
         cdef int outcome, index
@@ -106,27 +153,49 @@ cdef class Player(Solver):
                 return True
             if outcome == ESTIMATED:
                 outcome = self.survey_afresh()
-            if outcome != OPENED:
-                self.choose(outcome, &guess)
-                guess_count[0] += 1
-                if not open_cell(known, guess.cell):
-                    return False
+            if outcome == OPENED:
+                continue
+            self.choose(outcome, &guess)
+            guess_count[0] += 1
+            if score != NULL and not isnan(guess.win_chance):
+                score[0] += guess.win_chance
+                return False
+            if score != NULL and self.can_search(outcome):
+                score[0] -= luck_of(
+                    &self.search, known, &self.census, guess.cell, self.numbers[guess.cell]
+                )
+            if not open_cell(known, guess.cell):
+                return False
+
+    cdef int take_up(self, const int8_t* cells, int mines) except -1 nogil:
+        self.known.numbers = NULL
+        load(&self.known, cells, mines, False)
+        return survey(&self.known, &self.work, &self.census)
 
     cdef int choose(self, int outcome, Guess* guess) except -1 nogil:
-        """Guess, after a survey that found no safe cell."""
+        """Guess, after a survey that found no safe cell. The board is out of sight meanwhile."""
         cdef Knowledge* known = &self.known
         cdef const uint8_t* numbers = known.numbers
+        cdef int entry = -1
         known.numbers = NULL
-        deduce_pairs(known)
-        if self.search.networks != NULL and outcome == EXACT:
-            outcome = recount(known, &self.work, &self.census)
-        if self.search.networks != NULL and outcome == EXACT:
-            self.work.work_left = self.work.allowance
+        guess[0] = Guess(0, NAN)
+        if self.search.networks != NULL and self.book.shape[0]:
+            entry = look_up(known, &self.book[0, 0], self.book.shape[0])
+        if entry >= 0:
+            guess.cell = cell_at(known, entry // known.width, entry % known.width)
+        elif self.can_search(outcome):
             choose(&self.search, known, &self.census, guess)
         else:
-            guess[0] = safest_cell(known, &self.census)
+            deduce_singles(known)
+            guess.cell = safest_cell(known, &self.census)
         known.numbers = numbers
         return 0
+
+    cdef int can_search(self, int outcome) except -1 nogil:
+        """Whether there is to be a search. If so, the census is made current."""
+        if self.search.networks == NULL or outcome != EXACT:
+            return False
+        return recount(&self.known, &self.work, &self.census) == EXACT
 
     cdef int survey_afresh(self) except -1 nogil:
         """Forget what earlier positions proved: an estimate must depend on this one alone."""

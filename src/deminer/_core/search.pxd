@@ -39,7 +39,6 @@ cdef struct Search:
 
 cdef struct Candidate:
     int cell
-    double risk
     double merit  # by the policy network
     double value  # the chance to win by this guess; negative if it was dropped
 
@@ -47,8 +46,21 @@ cdef struct Candidate:
 # Take the search's scratch memory from the workspace's stack, as each survey releases that.
 cdef int begin(Search* search, const Knowledge* known) except -1 nogil
 
-# The census is always exact and current.
-cdef int choose(Search* search, Knowledge* known, const Census* census, Guess* guess) except -1 nogil
+# Guess, in a position with no safe cell. Here and below, the census must be exact and current.
+cdef int choose(
+    Search* search, Knowledge* known, const Census* census, Guess* guess
+) except -1 nogil
+
+# The endgame search alone. False if the position is beyond the effort's limits.
+cdef int play_perfectly(
+    Search* search, Knowledge* known, const Census* census, Guess* guess
+) except -1 nogil
+
+# How much better than expected a guess turned out, given the number (or MINED) that it showed.
+# Its mean is 0, however wrong the value network may be.
+cdef double luck_of(
+    Search* search, const Knowledge* known, const Census* census, int cell, int number
+) except -9 nogil
 
 # The parts of `choose`, for the fit.
 cdef int shortlist(

@@ -12,7 +12,9 @@ from deminer._core.count cimport share_out
 from deminer._core.endgame cimport solve_endgame
 from deminer._core.forced cimport find_forced_guess
 from deminer._core.knowledge cimport SAFE, branch, show_number
-from deminer._core.network cimport WIDTH, apply_policy_cells, merit, win_chance
+from deminer._core.network cimport (
+    activity_size, apply_policy_cells, merit, place_activity, win_chance
+)
 from deminer._core.number cimport MOST_CELLS_FOR_DOUBLES, wide_to_double
 from deminer._core.outlook cimport Outlook, look_ahead
 from deminer._core.sketch cimport MOST_CELLS, prepare, sketch_candidates, sketch_position
@@ -33,7 +35,8 @@ cdef extern from *:
 
 cdef int begin(Search* search, const Knowledge* known) except -1 nogil:
     search.sketch = <Sketch*>take(search.work, sizeof(Sketch))
-    search.activity.cells = <float*>take(search.work, MOST_CELLS * WIDTH * sizeof(float))
+    cdef int cells = min(known.size, <int>MOST_CELLS)
+    place_activity(&search.activity, <float*>take(search.work, activity_size(cells)), cells)
     return prepare(search.sketch, known, search.work)
 
 
@@ -43,9 +46,8 @@ cdef int choose(
     cdef const Effort* effort = &search.effort
     cdef Candidate candidates[MOST_CANDIDATES]
     cdef int count
-    if _has_at_most(census, effort.endgame_layouts):
-        if solve_endgame(known, search.work, census, True, effort.endgame_work, guess):
-            return 0
+    if play_perfectly(search, known, census, guess):
+        return 0
     if find_forced_guess(known, search.work, census, guess):
         return 0
 
@@ -54,8 +56,16 @@ cdef int choose(
     # The value network was fitted on boards up to this size. The policy looks only nearby.
     if count > 1 and known.undecided <= MOST_CELLS_FOR_DOUBLES:
         _rank(search, known, census, candidates, count)
-    guess[0] = Guess(candidates[0].cell, candidates[0].risk, NAN)
+    guess[0] = Guess(candidates[0].cell, NAN)
     return 0
+
+
+cdef int play_perfectly(
+    Search* search, Knowledge* known, const Census* census, Guess* guess
+) except -1 nogil:
+    return _has_at_most(census, search.effort.endgame_layouts) and solve_endgame(
+        known, search.work, census, True, search.effort.endgame_work, guess
+    )
 
 
 cdef int _rank(
@@ -119,7 +129,7 @@ cdef int shortlist(
         count = min(count + 1, width)
         for later in range(count - 1, place, -1):
             candidates[later] = candidates[later - 1]
-        candidates[place] = Candidate(sketch.cells[index], sketch.canvas.risk[sketch.cells[index]], score, 0)
+        candidates[place] = Candidate(sketch.cells[index], score, 0)
     while count > 1 and candidates[count - 1].merit < candidates[0].merit - margin:
         count -= 1
     return count
@@ -204,6 +214,22 @@ cdef double position_value(
             search, known, census, candidates[index].cell, reach / count, max(best, 0.0)
         ))
     return best
+
+
+cdef double luck_of(
+    Search* search, const Knowledge* known, const Census* census, int cell, int number
+) except -9 nogil:
+    cdef Outlook outlook
+    cdef double luck = 0, value
+    cdef int shown
+    begin(search, known)
+    if look_ahead(known, search.work, census, cell, MOST_EDGES, &outlook):
+        for shown in range(9):
+            if outlook.chances[shown] > 0:
+                share_out(&outlook.after[shown], search.work)
+                value = leaf_value(search, known, &outlook.after[shown], cell)
+                luck += value * ((outlook.known_mines + shown == number) - outlook.chances[shown])
+    return luck
 
 
 cdef double leaf_value(

@@ -1,7 +1,7 @@
 # A position as the fitted networks see it: a few figures for the whole board, and a description
 # of each cell that matters. It depends only on which cells are open and on each cell's chance.
 
-from libc.stdint cimport int32_t, uint8_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t
 
 from deminer._core.count cimport Census
 from deminer._core.knowledge cimport Knowledge
@@ -20,6 +20,7 @@ cdef extern from "sketch.h" nogil:
         uint8_t* helps
         uint8_t* is_clue
         uint8_t* flags
+        uint16_t* place
 
 
 cdef enum:

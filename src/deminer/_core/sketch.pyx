@@ -1,6 +1,6 @@
 """Turns a position into the inputs of the networks. Any change here calls for a new fit."""
 
-from libc.math cimport fabsf, frexp
+from libc.math cimport frexp
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
@@ -11,7 +11,7 @@ from deminer._core.bits cimport lowest_bit
 from deminer._core.component cimport Box
 from deminer._core.count cimport Part
 from deminer._core.knowledge cimport BORDER, MINE, OPEN, SAFE
-from deminer._core.network cimport TAG_RANGE
+from deminer._core.network cimport REALS, TAG_RANGE, TAGS
 from deminer._core.workspace cimport take
 
 
@@ -22,17 +22,22 @@ cdef extern from "sketch.h" nogil:
 
     void paint_ground(Canvas, const uint8_t* state, uint8_t interior_kind, float chance) noexcept
     void count_kinds(Canvas, int* edges, int* corners) noexcept
+    void measure_cells(const Canvas*, int first, float lowest, float (*reals)[8]) noexcept
     float F "(float)"(double) noexcept  # keeps a constant from widening the sum that it is in
+
+
+cdef enum:
+    ORTHOGONAL = 0b01011010  # a ring
 
 
 cdef int prepare(Sketch* sketch, const Knowledge* known, Workspace* work) except -1 nogil:
     cdef size_t size = known.size
     cdef float* floats = <float*>take(work, 2 * size * sizeof(float))
-    cdef uint8_t* planes = <uint8_t*>memset(take(work, 6 * size), 0, 6 * size)
+    cdef uint8_t* planes = <uint8_t*>memset(take(work, 8 * size), 0, 8 * size)
     sketch.canvas = Canvas(
         size, known.stride, floats, floats + size,
         planes, planes + size, planes + 2 * size, planes + 3 * size, planes + 4 * size,
-        planes + 5 * size,
+        planes + 5 * size, <uint16_t*>(planes + 6 * size),
     )
     return 0
 
@@ -114,110 +119,71 @@ cdef void _describe_flagged(Sketch* sketch, bint thorough) noexcept nogil:
             flags &= flags - 1
         first += 8
     sketch.count = count
-    sketch.useful_safe = 0
+
+    cdef float reals[14][8]
+    cdef int cell, real, useful_safe = 0
     for index in range(count):
-        _describe(sketch, sketch.cells[index], thorough, &sketch.traits[index])
-        sketch.useful_safe += sketch.canvas.kind[sketch.cells[index]] == SAFE
+        sketch.canvas.place[sketch.cells[index]] = index + 1
+    first = -8
+    for index in range(count):
+        cell = sketch.cells[index]
+        if cell >= first + 8:
+            first = cell
+            measure_cells(&sketch.canvas, first, sketch.lowest, reals)
+        for real in range(REALS):
+            sketch.traits[index].reals[real] = reals[real][cell - first]
+        _tag(&sketch.canvas, cell, thorough, &sketch.traits[index])
+        useful_safe += sketch.canvas.kind[cell] == SAFE
+    for index in range(count):
+        sketch.canvas.place[sketch.cells[index]] = 0
+    sketch.useful_safe = useful_safe
 
 
-cdef inline void _describe(
-    const Sketch* sketch, int cell, bint thorough, Traits* traits
-) noexcept nogil:
-    cdef Py_ssize_t stride = sketch.canvas.stride, other
-    cdef int direction, place, beyond = 0, twins = 0, opposites = 0
-    cdef int kind = (sketch.canvas.kind[cell] == FRONTIER) + 2 * (sketch.canvas.kind[cell] == INTERIOR)
-    cdef int ring = sketch.canvas.ring[cell]
-    cdef int doubts = sketch.canvas.doubts[cell], helps = sketch.canvas.helps[cell]
-    cdef float risk = sketch.canvas.risk[cell], near
-    cdef float mean = 0, squares = 0, blank = 1
+cdef inline void _tag(const Canvas* canvas, int cell, bint thorough, Traits* traits) noexcept nogil:
+    cdef const uint8_t* kinds = canvas.kind + cell
+    cdef Py_ssize_t stride = canvas.stride, other
+    cdef int kind = (kinds[0] == FRONTIER) + 2 * (kinds[0] == INTERIOR), direction, place
+    cdef int ring = canvas.ring[cell], doubts = canvas.doubts[cell], helps = canvas.helps[cell]
+    cdef int beyond = 0  # interior cells beside the uncertain neighbours
     for direction in range(8):
         place = direction + (direction >= 4)
         other = cell + (place // 3 - 1) * stride + place % 3 - 1
-        near = sketch.canvas.risk[other]
-        mean += near
-        squares += near * near
-        blank *= 1 - near
-        twins += fabsf(near - risk) < F(1e-6)
-        opposites += fabsf(near + risk - 1) < F(1e-6)
-        beyond += sketch.canvas.doubts[other] & 15 & -(ring >> direction & 1)
-    cdef float excess = risk - sketch.lowest
-    cdef float* reals = traits.reals
-    reals[0] = 4 * risk
-    reals[1] = max(1 - 8 * excess, F(0)) if kind else 0
-    reals[2] = max(1 - 40 * excess, F(0)) if kind else 0
-    reals[3] = F(0.5) * mean
-    reals[4] = mean - squares
-    reals[5] = 2 * blank
-    reals[6] = F(0.5) * twins if kind == 1 else 0
-    reals[7] = opposites
-    reals[8] = fabsf(risk - F(0.5)) < F(1e-6)
-    _weigh_fifty_fifties(sketch, cell, reals + 9)
+        beyond += canvas.doubts[other] & 15 & -(ring >> direction & 1)
+        traits.neighbours[direction] = canvas.place[other]
+    cdef int borders = ((kinds - 1)[0] == BORDER) | (kinds[1] == BORDER)
+    borders += (kinds[-stride] == BORDER) | (kinds[stride] == BORDER)
 
     cdef uint16_t* tags = traits.tags
     tags[0] = 9 * (doubts & 15) + (doubts >> 4)
-    tags[1] = 15 * ring_size(ring & 0x5a) + 3 * ring_size(ring & 0xa5) + (
-        (sketch.canvas.kind[cell - 1] == BORDER) | (sketch.canvas.kind[cell + 1] == BORDER)
-    ) + ((sketch.canvas.kind[cell - stride] == BORDER) | (sketch.canvas.kind[cell + stride] == BORDER))
+    tags[1] = 15 * ring_size(ring & ORTHOGONAL) + 3 * ring_size(ring & ~ORTHOGONAL) + borders
     tags[2] = 20 * min(helps & 15, 3) + 4 * min(helps >> 4, 4) + (
         (beyond > 0) + (beyond > 4) + (beyond > 12)
     )
     tags[3] = tags[4] = TAG_RANGE - 1
-    if thorough or kind == 0 or reals[1] > F(0.25):
-        _match_clues(sketch, cell, tags + 3)
-    for place in range(5):
+    if thorough or kind == 0 or traits.reals[1] > F(0.25):
+        _match_clues(canvas, cell, tags + 3)
+    for place in range(TAGS):
         tags[place] += TAG_RANGE * (3 * place + kind)
+    traits.reals[6] *= kind == 1  # In the interior, equal chances mean nothing.
 
 
-cdef inline void _weigh_fifty_fifties(const Sketch* sketch, int cell, float* reals) noexcept nogil:
-    """How near the cell is to a pair, or a square, that no number will ever tell apart."""
-    cdef const float* wall = sketch.canvas.wall + cell
-    cdef const float* risks = sketch.canvas.risk + cell
-    cdef float risk = risks[0], other, third, fourth, sealed
-    cdef Py_ssize_t stride = sketch.canvas.stride, step, across
-    cdef int side
-    memset(reals, 0, 5 * sizeof(float))
-    for side in range(4 if risk > 0 else 0):
-        step = (1 if side < 2 else stride) * (1 - 2 * (side & 1))
-        across = stride if side < 2 else 1
-        other = risks[step]
-        sealed = wall[-step - across] * wall[-step] * wall[-step + across]
-        if sealed * other > 0:
-            sealed *= wall[2 * step - across] * wall[2 * step] * wall[2 * step + across]
-            reals[0] = max(reals[0], 2 * sealed)
-            reals[1] += 4 * sealed * (risk + other - 2 * risk * other)
-            reals[2] += 2 * sealed * (1 - fabsf(1 - risk - other))
-
-        step = 1 - 2 * (side & 1)
-        across = stride * (1 - (side & 2))
-        other, third, fourth = risks[step], risks[across], risks[step + across]
-        if other * third * fourth * wall[-step - across] > 0:
-            sealed = (wall[-step - across] * wall[2 * step - across]) * (
-                wall[-step + 2 * across] * wall[2 * step + 2 * across]
-            )
-            reals[3] += sealed
-            reals[4] += 16 * sealed * (
-                risk * fourth * (1 - other) * (1 - third)
-                + other * third * (1 - risk) * (1 - fourth)
-            )
-
-
-cdef void _match_clues(const Sketch* sketch, int cell, uint16_t* tags) noexcept nogil:
+cdef void _match_clues(const Canvas* canvas, int cell, uint16_t* tags) noexcept nogil:
     """Tag the two clues whose cells differ least from this cell's neighbours.
 
     The less they differ, the likelier it is that the cell's number proves something, until with
     no difference at all it is dead.
     """
-    cdef int stride = sketch.canvas.stride, corner = cell - 2 * stride - 2, row, place
+    cdef int stride = canvas.stride, corner = cell - 2 * stride - 2, row, place
     cdef int own, others, shared, key, first = 1 << 16, second = 1 << 16
-    cdef int neighbours = ring_size(sketch.canvas.ring[cell])
-    cdef uint64_t around = ring_to_window(sketch.canvas.ring[cell]) << 18, clues = 0, cells
+    cdef int neighbours = ring_size(canvas.ring[cell])
+    cdef uint64_t around = ring_to_window(canvas.ring[cell]) << 18, clues = 0, cells
     for row in range(5):
-        clues |= <uint64_t>(pack_flags(sketch.canvas.is_clue + corner + row * stride) & 31) << 8 * row
+        clues |= <uint64_t>(pack_flags(canvas.is_clue + corner + row * stride) & 31) << 8 * row
     while clues:
         place = lowest_bit(clues)
         clues &= clues - 1
-        cells = ring_to_window(sketch.canvas.ring[corner + (place >> 3) * stride + (place & 7)]) << place
-        shared = ring_size(window_to_ring(cells >> 18) & sketch.canvas.ring[cell])
+        cells = ring_to_window(canvas.ring[corner + (place >> 3) * stride + (place & 7)]) << place
+        shared = ring_size(window_to_ring(cells >> 18) & canvas.ring[cell])
         own = neighbours - shared
         others = ring_size(window_to_ring((cells & ~around & ~(<uint64_t>1 << 27)) >> place))
         key = (own + others) << 8 | 16 * min(own, 4) + 4 * min(others, 3) + min(shared, 4) - 1

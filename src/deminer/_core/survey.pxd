@@ -18,7 +18,8 @@ cdef enum:  # what a survey returns
 # has opened a cell.
 cdef int survey(Knowledge* known, Workspace* work, Census* census) except -1 nogil
 
-# After an EXACT survey, take the census of just the cells that are still undecided.
+# After an EXACT survey, take the census of just the cells that are still undecided. It
+# leaves a fresh budget for what follows.
 cdef int recount(Knowledge* known, Workspace* work, Census* census) except -1 nogil
 
 # A survey and a recount for a position inside a search: it keeps the workspace's memory and

@@ -7,7 +7,7 @@ from libc.string cimport memcpy, memset
 from deminer._core.component cimport Box, Component, gather, next_clue, unmark
 from deminer._core.count cimport NO_LAYOUT, WEIGHED, Part, weigh
 from deminer._core.deduce cimport deduce_pairs, prove_ring
-from deminer._core.diagram cimport BUILT, TOO_LARGE, UNSOLVABLE, UNTALLIED, build
+from deminer._core.diagram cimport BUILT, TOO_LARGE, UNSOLVABLE, UNTALLIED, build, tally_mines
 from deminer._core.estimate cimport estimate
 from deminer._core.knowledge cimport UNDECIDED, is_cleared, prove_mine, prove_safe
 from deminer._core.number cimport MOST_CELLS_FOR_DOUBLES
@@ -33,7 +33,10 @@ cdef int survey_clues(Knowledge* known, Workspace* work) except -1 nogil:
 
 
 cdef int recount(Knowledge* known, Workspace* work, Census* census) except -1 nogil:
-    return EXACT if _is_current(known, census) else survey(known, work, census)
+    deduce_pairs(known)
+    cdef int outcome = EXACT if _is_current(known, census) else survey(known, work, census)
+    work.work_left = work.allowance
+    return outcome
 
 
 cdef int glance(Knowledge* known, Workspace* work, Census* census) except -1 nogil:
@@ -123,7 +126,9 @@ cdef int _build_all(
         built = build(component, work, most_mines, QUICK_EDGES)
         if built == TOO_LARGE and work.work_left > 0:
             reorder(component, work, known.stride)
-            built = build(component, work, most_mines, _edge_limit(work, thorough))
+            built = build(component, work, UNTALLIED, _edge_limit(work, thorough))
+            if built == BUILT and tally:
+                built = tally_mines(component, work, _edge_limit(work, thorough))
         if built == UNSOLVABLE:
             known.conflict = 0 if tally else component.clue_cells[0]
             return UNSOLVABLE

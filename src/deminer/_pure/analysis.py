@@ -1,5 +1,7 @@
 """Analysis of positions, for the Python layer."""
 
+from contextlib import suppress
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -37,6 +39,20 @@ def analyse_stack(
             return index
         exact[index] = result[0]
     return None
+
+
+def count_outcomes(cells: Cells, mines: int, cell: Cell, chances: NDArray[np.float64]) -> bool:
+    """Fill in the chance of each number on a covered cell that may be safe. False if too costly."""
+    whole = survey(Knowledge(cells, mines)).count
+    for number in range(9):
+        known = Knowledge(cells, mines)
+        known.open(cell, number)
+        with suppress(Contradiction):
+            part = survey(known).count
+            if whole is None or part is None:
+                return False
+            chances[number] = part.layouts / whole.layouts
+    return True
 
 
 def follow_clues(cells: Cells, trust_flags: bool, states: NDArray[np.uint8]) -> Cell | None:

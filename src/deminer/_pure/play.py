@@ -17,12 +17,10 @@ class Player:
     def __init__(self, height: int, width: int) -> None:
         self._untouched = np.full((height, width), HIDDEN, np.int8)
 
-    def guess(self, cells: Cells, mines: int) -> tuple[Cell, float, float | None]:
-        """The guess and its risk, in a position that has a move but no safe one."""
+    def guess(self, cells: Cells, mines: int) -> tuple[Cell, float | None]:
+        """The guess, where there is a move but no safe one, and the chance to win if known."""
         known = Knowledge(cells, mines)
-        census = survey(known)
-        cell = safest_cell(known, census)
-        return cell, census.chances[cell], None
+        return safest_cell(known, survey(known)), None
 
     def play_many(
         self,

@@ -6,7 +6,7 @@ import typer
 
 _LEVEL_HELP = "A preset, such as beginner or expert, or WxH/M."
 
-LevelArgument: TypeAlias = Annotated[str, typer.Argument(metavar="[LEVEL]", help=_LEVEL_HELP)]
+LevelArgument: TypeAlias = Annotated[str, typer.Argument(metavar="LEVEL", help=_LEVEL_HELP)]
 LevelOption: TypeAlias = Annotated[str, typer.Option("--level", help=_LEVEL_HELP)]
 Json: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
 NoGuess: TypeAlias = Annotated[
