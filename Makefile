@@ -22,7 +22,7 @@ lint: $(VENV)/.extra-test core
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --concise --ignore-disjoint-bases \
 		--allowlist tools/stubtest-allowlist.txt deminer._core
-	$(BIN)/lint-imports
+	$(BIN)/lint-imports --no-logo
 
 bench: export DEMINER_BACKEND = native
 bench: $(VENV)/.extra-bench core  ## Measure beside the peers; ONLY=word picks some jobs

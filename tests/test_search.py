@@ -65,10 +65,11 @@ def test_the_safest_cell_is_not_always_the_best():
 @pytest.mark.parametrize("strategy", ["strong", "best"])
 def test_an_unavoidable_guess_is_made_at_once(corner, cells, strategy):
     mask = generate_many("30x16/60", 1, seed=1)[0]
-    mask[:5, :5] = True  # A wall of mines keeps the corner's clues off the rest of the board.
+    mask[:5, :7] = True  # A wall of mines keeps the corner's clues off the rest of the board.
+    mask[:4, :6] = False
     mask[:4, :4] = Board.parse(corner).mask
     shown = np.zeros_like(mask)
-    shown[:4, :4] = ~mask[:4, :4]
+    shown[:4, :6] = ~mask[:4, :6]
     shown[tuple(np.transpose(cells))] = False
     position = Position(np.where(shown, brute.numbers_of(mask), -1), mask.sum())
     assert 0 < best_move(position, strategy="fast").risk < 0.2

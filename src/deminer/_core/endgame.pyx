@@ -155,7 +155,8 @@ cdef int _wins_after(
     for number in range(1, 10):
         if sizes[number] > 1 and hope > floor:
             hope -= sizes[number]
-            hope += _wins(search, groups + ends[number] - sizes[number], sizes[number], floor - hope)
+            index = ends[number] - sizes[number]
+            hope += _wins(search, groups + index, sizes[number], floor - hope)
     search.work.top = mark
     return hope
 

@@ -12,7 +12,9 @@ from deminer._core.knowledge cimport (
 )
 from deminer._core.network cimport Networks
 from deminer._core.pulse cimport beat
-from deminer._core.search cimport Effort, Search, begin, choose, leaf_value, luck_of, play_perfectly, position_value
+from deminer._core.search cimport (
+    Effort, Search, begin, choose, leaf_value, luck_of, play_perfectly, position_value
+)
 from deminer._core.solver cimport Solver
 from deminer._core.survey cimport ESTIMATED, EXACT, OPENED, open_all_safe, recount, survey
 from deminer._core.workspace cimport take
@@ -29,6 +31,9 @@ cdef class Player(Solver):
     def __cinit__(self, int height, int width):
         allocate(&self.start, height, width)
 
+    def __dealloc__(self):
+        deallocate(&self.start)
+
     def look_ahead(self, Effort effort, const float[::1] weights, const uint64_t[:, ::1] book):
         if weights.shape[0] * sizeof(float) != sizeof(Networks):
             raise ValueError("these weights are not those of this version's networks")
@@ -40,7 +45,7 @@ cdef class Player(Solver):
     def guess(self, const int8_t[:, ::1] cells, int mines):
         cdef Guess guess
         with nogil:
-            self.choose(self.take_up(&cells[0, 0], mines), &guess)
+            self.decide(self.take_up(&cells[0, 0], mines), &guess)
         return self.coordinates(guess.cell), None if isnan(guess.win_chance) else guess.win_chance
 
     def win_chance(self, const int8_t[:, ::1] cells, int mines):
@@ -93,7 +98,7 @@ cdef class Player(Solver):
                 return True, moves, guesses
             else:
                 with nogil:
-                    self.choose(outcome, &guess)
+                    self.decide(outcome, &guess)
                 waiting = [guess.cell]
                 guesses.append(self.coordinates(guess.cell))
 
@@ -155,7 +160,7 @@ cdef class Player(Solver):
                 outcome = self.survey_afresh()
             if outcome == OPENED:
                 continue
-            self.choose(outcome, &guess)
+            self.decide(outcome, &guess)
             guess_count[0] += 1
             if score != NULL and not isnan(guess.win_chance):
                 score[0] += guess.win_chance
@@ -172,7 +177,7 @@ cdef class Player(Solver):
         load(&self.known, cells, mines, False)
         return survey(&self.known, &self.work, &self.census)
 
-    cdef int choose(self, int outcome, Guess* guess) except -1 nogil:
+    cdef int decide(self, int outcome, Guess* guess) except -1 nogil:
         """Guess, after a survey that found no safe cell. The board is out of sight meanwhile."""
         cdef Knowledge* known = &self.known
         cdef const uint8_t* numbers = known.numbers

@@ -4,9 +4,7 @@ from libc.math cimport frexp
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
-from deminer._core.adjacency cimport (
-    flagged_ring, pack_flags, ring_size, ring_to_window, window_to_ring
-)
+from deminer._core.adjacency cimport pack_flags, ring_size, ring_to_window, window_to_ring
 from deminer._core.bits cimport lowest_bit
 from deminer._core.component cimport Box
 from deminer._core.count cimport Part
