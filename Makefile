@@ -1,19 +1,34 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-PIP := $(BIN)/python -m pip --quiet --disable-pip-version-check
+# Without DEMINER_BACKEND=python, each editable install would compile the core anew.
+INSTALL := DEMINER_BACKEND=python $(BIN)/python -m pip --quiet --disable-pip-version-check \
+	install --no-compile
 export PATH := $(abspath $(BIN)):$(PATH)
 CYTHON := $(wildcard src/deminer/_core/*.pyx src/deminer/_core/*.pxd tools/*/*.pyx tools/*/*.pxd)
+FUZZ_SECONDS ?= 600
 
-.PHONY: run test lint bench core clean
+# Python's own -fwrapv would hide signed overflows, which MSVC does not forgive.
+SANITIZERS := -O1 -g1 -fno-wrapv -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZED := $(abspath build/sanitize)
+# Python is not built with ASan, so its runtime goes first, and C++'s for the sake of Matplotlib.
+# Python frees little as it exits, so leaks are for `make bench ONLY=leak` to find.
+UNDER_ASAN = PYTHONPATH=$(SANITIZED)/lib PYTHONMALLOC=malloc \
+	LD_PRELOAD="$(shell gcc -print-file-name=libasan.so) $(shell gcc -print-file-name=libstdc++.so.6)" \
+	ASAN_OPTIONS=detect_leaks=0:allocator_may_return_null=1:malloc_context_size=4 \
+	UBSAN_OPTIONS=print_stacktrace=1
+
+.PHONY: run test test-native test-python lint sanitize fuzz packages bench core clean
 
 run: core  ## Play expert games on every core
-	$(BIN)/deminer simulate expert
+	@$(BIN)/deminer simulate expert
 
-test: export DEMINER_BACKEND = native
-test: lint  ## Lint, then run the tests on each back end
-	$(BIN)/pytest
-	DEMINER_BACKEND=python $(BIN)/pytest
+test: lint test-native test-python  ## Lint, then run the tests on each back end
+
+test test-native test-python lint sanitize fuzz bench: export DEMINER_BACKEND = native
+
+test-native test-python: test-%: $(VENV)/.extra-test core
+	DEMINER_BACKEND=$* $(BIN)/pytest
 
 lint: $(VENV)/.extra-test core
 	$(BIN)/ruff check .
@@ -24,7 +39,19 @@ lint: $(VENV)/.extra-test core
 		--allowlist tools/stubtest-allowlist.txt deminer._core
 	$(BIN)/lint-imports --no-logo
 
-bench: export DEMINER_BACKEND = native
+sanitize: $(VENV)/.extra-test  ## Test under bounds checks, ASan and UBSan; TESTS=files picks some
+	CC=gcc DEMINER_CHECKS=1 DEMINER_CFLAGS="$(SANITIZERS)" $(BIN)/python setup.py --quiet \
+		build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
+	$(UNDER_ASAN) $(BIN)/python -c \
+		"import deminer._core.play as core; assert core.__file__.startswith('$(SANITIZED)')"
+	$(UNDER_ASAN) $(BIN)/pytest --capture=sys $(TESTS)
+
+fuzz: $(VENV)/.extra-fuzz core  ## Fuzz every parser for FUZZ_SECONDS
+	$(BIN)/python tools/fuzz.py --seconds $(FUZZ_SECONDS)
+
+packages:  ## Install the last commit in every way; ONLY=names picks the checks
+	$(PYTHON) tools/check_packages.py $(ONLY)
+
 bench: $(VENV)/.extra-bench core  ## Measure beside the peers; ONLY=word picks some jobs
 	$(BIN)/pytest bench $(if $(ONLY),-k "$(ONLY)")
 
@@ -35,12 +62,12 @@ clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/deminer/_core/*.so
 
 $(VENV)/.installed: pyproject.toml
-	$(PYTHON) -m venv $(VENV)
-	$(PIP) install "setuptools>=77" "Cython>=3.1"
-	$(BIN)/python setup.py --quiet build_ext --inplace
-	$(PIP) install --no-build-isolation --editable .
-	touch $@
+	@echo "Setting up $(VENV) and compiling the core. This happens once." >&2
+	@$(PYTHON) -m venv $(VENV)
+	@$(INSTALL) "setuptools>=77" "Cython>=3.1"
+	@$(INSTALL) --no-build-isolation --editable .
+	@touch $@
 
 $(VENV)/.extra-%: $(VENV)/.installed
-	$(PIP) install --no-build-isolation --editable ".[all,$*]"
-	touch $@
+	@$(INSTALL) --no-build-isolation --editable ".[all,$*]"
+	@touch $@

@@ -38,6 +38,18 @@ static __inline int lowest_bit(uint64_t bits) {
 static inline int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 #endif
 
+/* Lets AddressSanitizer see overruns within memory that we share out ourselves. */
+#if defined(__SANITIZE_ADDRESS__)
+#include <sanitizer/asan_interface.h>
+#define DEMINER_RED_ZONE 32
+#define DEMINER_FORBID(start, size) ASAN_POISON_MEMORY_REGION(start, size)
+#define DEMINER_PERMIT(start, size) ASAN_UNPOISON_MEMORY_REGION(start, size)
+#else
+#define DEMINER_RED_ZONE 0
+#define DEMINER_FORBID(start, size) ((void)0)
+#define DEMINER_PERMIT(start, size) ((void)0)
+#endif
+
 /* Written out: without a flag that breaks old processors, the builtin is a library call. */
 static inline int count_bits(uint64_t bits) {
     bits -= (bits >> 1) & 0x5555555555555555u;

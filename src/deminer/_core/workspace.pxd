@@ -8,6 +8,12 @@ from deminer._core.number cimport Wide
 from deminer._core.pulse cimport Pulse, beat
 
 
+cdef extern from "compiler.h" nogil:  # These do nothing, except under AddressSanitizer.
+    const size_t RED_ZONE "DEMINER_RED_ZONE"
+    void forbid "DEMINER_FORBID"(void* start, size_t size) noexcept
+    void permit "DEMINER_PERMIT"(void* start, size_t size) noexcept
+
+
 cdef enum:
     SMALLEST_BLOCK = 1 << 15
     # Work is counted in edges of diagrams, which cost some ten nanoseconds each.
@@ -53,11 +59,14 @@ cdef inline int spend(Workspace* work, int64_t amount) except -1 nogil:
 
 cdef inline void* take(Workspace* work, size_t size) except NULL nogil:
     """Uninitialised memory, valid until `work.top` is set back to an earlier mark."""
-    size = (size + 15) & ~(<size_t>15)
-    if work.top.used + size >= work.top.block.size:
-        _next_block(work, size)
-    work.top.used += size
-    return <char*>(work.top.block + 1) + work.top.used - size
+    cdef size_t room = (size + RED_ZONE + 15) & ~(<size_t>15)
+    if work.top.used + room >= work.top.block.size:
+        _next_block(work, room)
+    cdef char* start = <char*>(work.top.block + 1) + work.top.used
+    work.top.used += room
+    forbid(start, room)
+    permit(start, size)
+    return start
 
 
 cdef inline void release_all(Workspace* work) noexcept nogil:
@@ -96,6 +105,7 @@ cdef inline int _next_block(Workspace* work, size_t size) except -1 nogil:
             out_of_memory()
         block.next.next = NULL
         block.next.size = size
+        forbid(block.next + 1, size)
     work.top.block = block.next
     work.top.used = 0
     return 0
