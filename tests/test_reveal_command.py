@@ -26,7 +26,14 @@ def test_the_output_can_be_clicked_again(command, options):
 
 @pytest.mark.parametrize(
     ("text", "row", "cause"),
-    [(BOARD, 4, "outside"), (BOARD, -1, "-1"), ("2x1/1\n1?", 0, "position"), ("", 0, "input")],
+    [
+        (BOARD, 4, "outside"),
+        (BOARD, -1, "(-1, 0) is outside"),
+        (BOARD, -25, "(-25, 0) is outside"),
+        (BOARD, "--jsno", "No such option"),
+        ("2x1/1\n1?", 0, "position"),
+        ("", 0, "input"),
+    ],
 )
 def test_bad_input_gets_one_line(command, text, row, cause):
     status, out, err = command("reveal", "-", row, 0, stdin=text)

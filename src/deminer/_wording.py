@@ -1,6 +1,11 @@
-"""How chances, counts and lists are put to a player."""
+"""How names, chances, counts and lists are put to a player."""
 
 from collections.abc import Sequence
+
+
+def printable(text: str) -> str:
+    """The text on one line, with control characters spelled out so a terminal cannot obey them."""
+    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def percent(chance: float) -> str:

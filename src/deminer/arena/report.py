@@ -5,6 +5,7 @@ import io
 from typing import TYPE_CHECKING, Final
 
 from deminer._extras import require
+from deminer._wording import printable
 from deminer.arena._results import Comparison
 
 if TYPE_CHECKING:
@@ -28,7 +29,7 @@ def table(comparison: Comparison) -> str:
         leads, speed = name == comparison.leader, result.games_per_second
         rows.append(
             (
-                _label(name),
+                printable(name),
                 f"{result.wins:,}",
                 f"{result.win_rate:.2%}",
                 "{:.2%} to {:.2%}".format(*result.interval),
@@ -52,7 +53,7 @@ def to_csv(comparison: Comparison) -> str:
     writer.writerow(_COLUMNS)
     for name in comparison.ranking:
         result, gap = comparison.results[name], comparison.difference(name, comparison.leader)
-        label = _label(name)
+        label = printable(name)
         if label.lstrip().startswith(("=", "+", "-", "@")):
             label = f"'{label}"  # A spreadsheet would take it for a formula.
         score = result.games, result.wins, result.win_rate, *result.interval
@@ -90,10 +91,6 @@ def plot(comparison: Comparison) -> "Figure":
     legend = figure.legend(marks, ["name"] * len(marks), loc="outside right upper", frameon=False)
     for text, name in zip(legend.get_texts(), comparison.ranking, strict=True):
         # Set afterwards, since Matplotlib gives a leading "_" and a "$" meanings of its own.
-        label = _label(name)
+        label = printable(name)
         text.set(text=label if len(label) <= 32 else f"{label[:31]}…", parse_math=False)
     return figure
-
-
-def _label(name: str) -> str:
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in name)

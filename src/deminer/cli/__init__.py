@@ -2,6 +2,7 @@
 
 import os
 import pkgutil
+import re
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -57,8 +58,11 @@ def _application(words: Sequence[str]) -> typer.Typer:
         context_settings={"help_option_names": ["-h", "--help"]},
     )
     application.callback()(_root)
+    # A negative number is an argument, for the command to refuse by name, and not an option.
+    settings = {"ignore_unknown_options": any(re.fullmatch(r"-\d+", word) for word in words)}
     for name in names:
-        application.command(name)(import_module(f"{__name__}.{name}").command)
+        command = import_module(f"{__name__}.{name}").command
+        application.command(name, context_settings=settings)(command)
     return application
 
 

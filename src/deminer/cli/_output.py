@@ -9,14 +9,10 @@ from contextlib import contextmanager
 
 import numpy as np
 
+from deminer._wording import printable
 from deminer.board import Board
 from deminer.level import Level
 from deminer.position import Position
-
-
-def printable(text: str) -> str:
-    """The text on one line, with control characters spelled out so a terminal cannot obey them."""
-    return "".join(c if c.isprintable() else ascii(c)[1:-1] for c in text)
 
 
 def say(message: str) -> None:

@@ -2,9 +2,10 @@
 
 from dataclasses import astuple, dataclass
 
+from deminer._wording import printable
 from deminer.cli import _reading
 from deminer.cli._options import Json
-from deminer.cli._output import print_json, printable
+from deminer.cli._output import print_json
 from deminer.level import Level
 
 _HEADINGS = ("File", "Item", "Level", "3BV", "Openings", "Islands", "ZiNi")
