@@ -1,11 +1,13 @@
 """Answers by listing every layout, and small random positions to ask about."""
 
+import math
 from functools import cache
 from itertools import combinations
 
 import numpy as np
+import pytest
 
-from deminer import EXPLODED, HIDDEN, Position
+from deminer import EXPLODED, FLAG, HIDDEN, InconsistentPosition, Position, analyse
 
 
 def numbers_of(masks):
@@ -27,6 +29,22 @@ def layouts(position):
         mask[list(choice)] = True
     masks = masks.reshape(-1, *cells.shape)
     return masks[((numbers_of(masks) == cells) | (cells < 0)).all(axis=(1, 2))]
+
+
+def assert_analysed_right(position):
+    masks = layouts(position)
+    if len(masks) == 0:
+        with pytest.raises(InconsistentPosition):
+            analyse(position)
+        return
+    result = analyse(position)
+    covered = (position.cells == HIDDEN) | (position.cells == FLAG)
+    expected = np.where(covered, masks.mean(axis=0), math.nan)
+    np.testing.assert_allclose(result.probabilities, expected, rtol=0, atol=1e-12)
+    assert result.exact
+    assert result.log10_layouts == pytest.approx(math.log10(len(masks)), abs=1e-9)
+    assert result.safe == [tuple(cell) for cell in np.argwhere(expected == 0)]
+    assert result.certain_mines == [tuple(cell) for cell in np.argwhere(expected == 1)]
 
 
 def random_position(rng, most_covered=13):

@@ -8,7 +8,6 @@ import pytest
 import deminer
 from deminer import (
     EXPLODED,
-    FLAG,
     HIDDEN,
     InconsistentPosition,
     InvalidInput,
@@ -41,26 +40,10 @@ def lattice(level, seed):
     return Position(cells, int(mask.sum())), mask
 
 
-def assert_matches_brute_force(position):
-    masks = brute.layouts(position)
-    if len(masks) == 0:
-        with pytest.raises(InconsistentPosition):
-            analyse(position)
-        return
-    result = analyse(position)
-    covered = (position.cells == HIDDEN) | (position.cells == FLAG)
-    expected = np.where(covered, masks.mean(axis=0), nan)
-    np.testing.assert_allclose(result.probabilities, expected, rtol=0, atol=1e-12)
-    assert result.exact
-    assert result.log10_layouts == pytest.approx(math.log10(len(masks)), abs=1e-9)
-    assert result.safe == [tuple(cell) for cell in np.argwhere(expected == 0)]
-    assert result.certain_mines == [tuple(cell) for cell in np.argwhere(expected == 1)]
-
-
 def test_small_positions_agree_with_brute_force():
     rng = np.random.default_rng(1)
     for _ in range(400):
-        assert_matches_brute_force(brute.random_position(rng)[0])
+        brute.assert_analysed_right(brute.random_position(rng)[0])
 
 
 def test_corrupted_positions_agree_with_brute_force():
@@ -70,7 +53,7 @@ def test_corrupted_positions_agree_with_brute_force():
         cell = tuple(rng.integers(position.cells.shape))
         mines = np.clip(position.mines + rng.integers(-1, 2), 0, position.level.cells)
         cells = position.with_cell(cell, rng.integers(EXPLODED, 5)).cells
-        assert_matches_brute_force(Position(cells, mines))
+        brute.assert_analysed_right(Position(cells, mines))
 
 
 @pytest.mark.native

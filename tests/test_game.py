@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from deminer import EXPLODED, FLAG, HIDDEN, Board, GameOver, InvalidInput, Position
+from deminer import FLAG, HIDDEN, Board, GameOver, InvalidInput, Position
 from deminer.game import Game, State
 from deminer.generation import generate
 from tests import naive_grid as naive
@@ -88,42 +88,12 @@ def test_every_small_empty_board_opens_whole():
             assert Game(Board(np.zeros((height, width)))).reveal(*cell) == height * width
 
 
-class NaiveGame:
-    def __init__(self, mask):
-        self.mask, self.numbers = mask, naive.count_neighbours(mask)
-        self.cells = np.full(mask.shape, HIDDEN)
-
-    def reveal(self, row, col):
-        if self.cells[row, col] != HIDDEN:
-            return 0
-        self.cells[row, col] = EXPLODED if self.mask[row, col] else self.numbers[row][col]
-        return 1 + (self.reveal_around(row, col) if self.cells[row, col] == 0 else 0)
-
-    def reveal_around(self, row, col):
-        return sum(self.reveal(*near) for near in naive.around(row, col, *self.mask.shape))
-
-    def flag(self, row, col):
-        value = self.cells[row, col]
-        self.cells[row, col] = {HIDDEN: FLAG, FLAG: HIDDEN}.get(value, value)
-
-    def chord(self, row, col):
-        flags = sum(self.cells[near] == FLAG for near in naive.around(row, col, *self.mask.shape))
-        return self.reveal_around(row, col) if flags == self.cells[row, col] else 0
-
-    def state(self):
-        if (self.cells == EXPLODED).any():
-            return "lost"
-        if ((self.cells >= 0) | self.mask).all():
-            return "won"
-        return "playing" if (self.cells >= 0).any() else "ready"
-
-
 @pytest.mark.parametrize("shape", [(1, 12), (12, 1), (2, 2), (5, 6), (8, 17), (15, 4)])
 def test_random_play_matches_naive_code(shape):
     random = np.random.default_rng(1)
     for number in range(40):
         mask = random.random(shape) < (0.03, 0.15)[number % 2]
-        game, model = Game(Board(mask)), NaiveGame(mask)
+        game, model = Game(Board(mask)), naive.Game(mask)
         for turn in range(100):
             move = "flag" if turn < number else random.choice(list(MOVES.values()))
             cell = random.integers(shape)

@@ -108,6 +108,8 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def _as_grid(value: ArrayLike, name: str, dimensions: Sequence[int], limit: int) -> NDArray[Any]:
+    if isinstance(value, list | tuple):
+        _check_nested_size(value, limit)
     try:
         array = np.asarray(value)
     except (TypeError, ValueError):
@@ -121,6 +123,18 @@ def _as_grid(value: ArrayLike, name: str, dimensions: Sequence[int], limit: int)
     if array.dtype.kind not in "biufc":
         raise InvalidInput(f"{name} must hold small numbers, not values of type {array.dtype}")
     return array
+
+
+def _check_nested_size(value: Any, limit: int) -> None:
+    """Judge lists by their first items, before NumPy visits every cell and copies it."""
+    shape: list[int] = []
+    while isinstance(value, list | tuple) and value and len(shape) < 4:
+        shape.append(len(value))
+        value = value[0]
+    if isinstance(value, np.ndarray):
+        shape += value.shape
+    if len(shape) > 1:
+        check_size(shape[-2], shape[-1], limit)
 
 
 def _check_values(array: NDArray[Any], low: int, high: int, rule: str) -> None:

@@ -6,7 +6,7 @@ from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from itertools import islice
-from typing import Final, Protocol, TypeVar
+from typing import Any, Final, Protocol, TypeVar
 
 from deminer import _interrupt
 from deminer._checks import as_int
@@ -20,6 +20,16 @@ class Submitter(Protocol):
     """What a `concurrent.futures.Executor` and a Dask client have in common."""
 
     def submit(self, work: Callable[[range], Result], part: range, /) -> Future[Result]: ...
+
+
+class _Pool(ThreadPoolExecutor):
+    def submit(self, work: Callable[..., Result], /, *args: Any, **kwargs: Any) -> Future[Result]:
+        try:
+            return super().submit(work, *args, **kwargs)
+        except RuntimeError as error:
+            if "start new thread" not in str(error):
+                raise
+            raise MemoryError("there is no room for another thread: use fewer threads") from error
 
 
 def as_threads(threads: object) -> int:
@@ -49,7 +59,7 @@ def run_on_threads(
         yield from ((part, work(part)) for part in parts)
         return
     stop = threading.Event()
-    with ThreadPoolExecutor(threads, "deminer", _interrupt.watch, (stop,)) as pool:
+    with _Pool(threads, "deminer", _interrupt.watch, (stop,)) as pool:
         try:
             yield from run_on_executor(work, parts, pool, ahead=4 * threads)
         finally:

@@ -208,7 +208,7 @@ def _where(flags: NDArray[np.bool_]) -> list[Cell]:
 
 def as_budget(budget: Any) -> float:
     if isinstance(budget, float | int | np.floating | np.integer) and budget > 0:
-        return float(min(budget, 1e9))
+        return float(min(budget if isinstance(budget, int) else float(budget), 1e9))
     raise InvalidInput(f"budget must be a number above 0, not {show(budget)}")
 
 
