@@ -7,6 +7,7 @@ from deminer._core.number cimport (
     Count, add, assign, assign_wide, is_zero, ratio, scaled, share, times, wide_over, wide_times,
     widen,
 )
+from deminer._core.pulse cimport beat
 from deminer._core.workspace cimport Mark, spend, take
 
 
@@ -91,6 +92,15 @@ cdef inline int _allocate(
     return 0
 
 
+cdef inline int _pass_over(
+    const Component* component, Workspace* work, Count* _kind
+) except -1 nogil:
+    """Wide counts are slower than the budget reckons, and Ctrl-C must not wait for them."""
+    if Count is Wide:
+        beat(&work.pulse, <int64_t>8 * component.edge_count)
+    return 0
+
+
 cdef int _open_series(Part* part, Workspace* work, Series* series, Count* kind) except -1 nogil:
     cdef Component* component = part.component
     cdef Count* paths = <Count*>component.paths
@@ -104,6 +114,7 @@ cdef int _open_series(Part* part, Workspace* work, Series* series, Count* kind) 
             edge = &component.edges[index]
             add(&paths[edge.child], scaled(paths[edge.parent], edge.ways))
         component.paths_counted = True
+        _pass_over(component, work, kind)
 
     for index in range(component.end_count):
         if component.ends[index].shown == part.shown:
@@ -198,6 +209,7 @@ cdef int _spread(Part* part, Workspace* work, const Series* series, Count* outsi
     for index in range(component.box_count):
         part.chances[index] = share(cells[2 * index], cells[2 * index + 1])
     work.top = mark
+    _pass_over(component, work, outside)
     return spend(work, 1 + component.edge_count // PRODUCTS_FOR_AN_EDGE)
 
 

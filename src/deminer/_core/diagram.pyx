@@ -283,7 +283,8 @@ cdef int _keep_paths(Component* component, Workspace* work, const Growth* growth
     component.node_count = node_count
     component.edge_count = growth.edge_count - first_kept
     component.edges = <Edge*>take(work, component.edge_count * sizeof(Edge))
-    memcpy(component.edges, edges + first_kept, component.edge_count * sizeof(Edge))
+    if component.edge_count:  # With none, `edges` may still be NULL.
+        memcpy(component.edges, edges + first_kept, component.edge_count * sizeof(Edge))
     component.paths = take(work, node_count * (sizeof(Wide) if work.wide else sizeof(double)))
     component.paths_counted = False
     return 0

@@ -37,12 +37,14 @@ cdef int estimate(Census* census, Workspace* work) except -1 nogil:
     cdef Series* series = <Series*>take(work, count * sizeof(Series))
     cdef Beliefs* beliefs = <Beliefs*>take(work, count * sizeof(Beliefs))
     cdef Part* part
+    cdef bint was_wide = work.wide
     work.wide = True  # Powers of the odds can leave a double's range on any board.
     for index in range(count):
         part = &census.parts[index]
         cells += part.component.cell_count
         if part.component.edges != NULL:
-            part.component.paths = take(work, part.component.node_count * sizeof(Wide))
+            if not was_wide:
+                part.component.paths = take(work, part.component.node_count * sizeof(Wide))
             part.component.paths_counted = False
             open_series(part, work, &series[index])
         else:

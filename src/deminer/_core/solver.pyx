@@ -12,8 +12,12 @@ from deminer._core.knowledge cimport (
 )
 from deminer._core.number cimport Wide, scaled, wide_make
 from deminer._core.workspace cimport (
-    DEFAULT_WORK, DEFAULT_WORK_PER_CELL, free_workspace, release_all
+    CELLS_FOR_MOST_EDGES, DEFAULT_WORK, DEFAULT_WORK_PER_CELL, free_workspace, release_all
 )
+
+
+cdef int64_t _work_for(int cells, double budget) noexcept:
+    return <int64_t>min(budget * (DEFAULT_WORK + <double>DEFAULT_WORK_PER_CELL * cells), 1e17)
 
 
 cdef class Solver:
@@ -28,8 +32,8 @@ cdef class Solver:
         for n in range(cells + 1):
             self.work.factorials[n] = factorial
             factorial = scaled(factorial, n + 1)
-        budget *= DEFAULT_WORK + <double>DEFAULT_WORK_PER_CELL * cells
-        self.work.allowance = <int64_t>min(budget, 1e17)
+        self.work.allowance = _work_for(cells, budget)
+        self.work.most_edges = _work_for(min(cells, <int>CELLS_FOR_MOST_EDGES), budget)
         release_all(&self.work)
 
     def __dealloc__(self):

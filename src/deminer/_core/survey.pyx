@@ -117,6 +117,7 @@ cdef int _build_all(
 ) except -1 nogil:
     """Gather every component and build its diagram. Unless thorough, stop at a large one."""
     cdef int most_mines = known.mines_left if tally else UNTALLIED, index, outcome = BUILT, built
+    cdef int64_t kept = 0
     cdef Component* component
     if tally and not 0 <= known.mines_left <= known.undecided:
         return UNSOLVABLE
@@ -124,11 +125,12 @@ cdef int _build_all(
     for index in range(census.part_count):
         component = census.parts[index].component
         built = build(component, work, most_mines, QUICK_EDGES)
-        if built == TOO_LARGE and work.work_left > 0:
+        if built == TOO_LARGE and work.work_left > 0 and kept < work.most_edges:
             reorder(component, work, known.stride)
             built = build(component, work, UNTALLIED, _edge_limit(work, thorough))
             if built == BUILT and tally:
                 built = tally_mines(component, work, _edge_limit(work, thorough))
+            kept += component.edge_count if built == BUILT else 0
         if built == UNSOLVABLE:
             known.conflict = 0 if tally else component.clue_cells[0]
             return UNSOLVABLE
@@ -140,8 +142,7 @@ cdef int _build_all(
 
 
 cdef inline int64_t _edge_limit(const Workspace* work, bint thorough) noexcept nogil:
-    # A quarter of the budget for one diagram also bounds the memory.
-    return min(work.work_left, work.allowance // 4 if thorough else 16 * QUICK_EDGES)
+    return min(work.work_left, work.most_edges // 4 if thorough else 16 * QUICK_EDGES)
 
 
 cdef int _gather_all(Knowledge* known, Workspace* work, Census* census) except -1 nogil:

@@ -19,6 +19,8 @@ cdef enum:
     # Work is counted in edges of diagrams, which cost some ten nanoseconds each.
     DEFAULT_WORK = 24_000_000
     DEFAULT_WORK_PER_CELL = 100
+    # Past this many cells a board gets more work, but no more memory for its diagrams.
+    CELLS_FOR_MOST_EDGES = 10_000
 
 
 cdef struct Block:
@@ -45,6 +47,7 @@ cdef struct Workspace:
     bint wide  # whether this position's counts are Wide
     int64_t allowance  # the work allowed for one position
     int64_t work_left
+    int64_t most_edges  # that the diagrams of one position may keep
     Pulse pulse
 
 
