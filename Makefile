@@ -42,9 +42,9 @@ lint: $(VENV)/.extra-test core
 sanitize: $(VENV)/.extra-test  ## Test under bounds checks, ASan and UBSan; TESTS=files picks some
 	CC=gcc DEMINER_CHECKS=1 DEMINER_CFLAGS="$(SANITIZERS)" $(BIN)/python setup.py --quiet \
 		build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
-	$(UNDER_ASAN) $(BIN)/python -c \
+	@$(UNDER_ASAN) $(BIN)/python -c \
 		"import deminer._core.play as core; assert core.__file__.startswith('$(SANITIZED)')"
-	$(UNDER_ASAN) $(BIN)/pytest --capture=sys $(TESTS)
+	@$(UNDER_ASAN) $(BIN)/pytest --capture=sys $(TESTS)
 
 fuzz: $(VENV)/.extra-fuzz core  ## Fuzz every parser for FUZZ_SECONDS
 	$(BIN)/python tools/fuzz.py --seconds $(FUZZ_SECONDS)
@@ -62,7 +62,7 @@ clean:
 	rm -rf $(VENV) build dist src/*.egg-info src/deminer/_core/*.so
 
 $(VENV)/.installed: pyproject.toml
-	@echo "Setting up $(VENV) and compiling the core. This happens once." >&2
+	@echo "Setting up $(VENV) and compiling the core, which takes about a minute." >&2
 	@$(PYTHON) -m venv $(VENV)
 	@$(INSTALL) "setuptools>=77" "Cython>=3.1"
 	@$(INSTALL) --no-build-isolation --editable .

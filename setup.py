@@ -32,6 +32,7 @@ DIRECTIVES = {
     "wraparound": False,
     "cdivision": True,
     "auto_pickle": False,
+    "show_performance_hints": not CHECKS,
 }
 
 # -O3 vectorises. Fused multiply-adds are off so that every processor rounds, and plays, alike.

@@ -37,8 +37,9 @@ def alone(bot, games=2, level="30x30/400", **options):
 
 
 def is_running(pid):
+    ps, variables = ["ps", "-o", "stat=", "-p", str(pid)], {"PATH": os.environ["PATH"]}
     for _ in range(100):  # A signal takes a moment.
-        state = subprocess.run(["ps", "-o", "stat=", "-p", str(pid)], capture_output=True).stdout
+        state = subprocess.run(ps, env=variables, capture_output=True).stdout  # ASan hangs ps.
         if not state.strip() or state.strip().startswith(b"Z"):
             return False
         time.sleep(0.02)
