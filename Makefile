@@ -2,8 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 # Without DEMINER_BACKEND=python, each editable install would compile the core anew.
-INSTALL := DEMINER_BACKEND=python $(BIN)/python -m pip --quiet --disable-pip-version-check \
-	install --no-compile
+INSTALL := DEMINER_BACKEND=python $(BIN)/python -m pip --quiet --disable-pip-version-check install
 export PATH := $(abspath $(BIN)):$(PATH)
 CYTHON := $(wildcard src/deminer/_core/*.pyx src/deminer/_core/*.pxd tools/*/*.pyx tools/*/*.pxd)
 FUZZ_SECONDS ?= 600

@@ -26,7 +26,7 @@ INSTALLS = ("wheel", "sdist", "git", "no-compiler", "failed-compile")
 
 def run(*command: object, cwd: Path, **variables: str) -> subprocess.CompletedProcess[str]:
     """Run a command without the variables that would steer it to a back end or a checkout."""
-    steering = ("DEMINER_BACKEND", "DEMINER_CHECKS", "PYTHONPATH")
+    steering = ("DEMINER_BACKEND", "DEMINER_CHECKS", "PYTHONPATH", "PYTHONDONTWRITEBYTECODE")
     inherited = {name: value for name, value in os.environ.items() if name not in steering}
     words = [str(word) for word in command]
     result = subprocess.run(
