@@ -43,7 +43,7 @@ sanitize: $(VENV)/.extra-test  ## Test under bounds checks, ASan and UBSan; TEST
 		build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
 	@$(UNDER_ASAN) $(BIN)/python -c \
 		"import deminer._core.play as core; assert core.__file__.startswith('$(SANITIZED)')"
-	@$(UNDER_ASAN) $(BIN)/pytest --capture=sys $(TESTS)
+	@$(UNDER_ASAN) $(BIN)/pytest --capture=sys --timeout=600 $(TESTS)
 
 fuzz: $(VENV)/.extra-fuzz core  ## Fuzz every parser for FUZZ_SECONDS
 	$(BIN)/python tools/fuzz.py --seconds $(FUZZ_SECONDS)
