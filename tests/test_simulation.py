@@ -1,3 +1,4 @@
+import gc
 import json
 import signal
 import sys
@@ -55,7 +56,9 @@ def test_fast_wins_its_share_of_expert_games():
 
 
 @pytest.mark.parametrize("threads", [1, 2])
-def test_ctrl_c_stops_a_run_that_would_never_end(threads):
+def test_ctrl_c_stops_a_run_that_would_never_end(threads, request):
+    gc.disable()  # Hypothesis hooks the collector, and Python drops what such a hook raises.
+    request.addfinalizer(gc.enable)
     before = threading.active_count()
     alarm = threading.Timer(0.2, signal.raise_signal, [signal.SIGINT])
     with pytest.raises(KeyboardInterrupt):  # noqa: PT012
