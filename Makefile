@@ -63,7 +63,7 @@ clean:
 $(VENV)/.installed: pyproject.toml
 	@echo "Setting up $(VENV) and compiling the core, which takes about a minute." >&2
 	@$(PYTHON) -m venv $(VENV)
-	@$(INSTALL) "setuptools>=77" "Cython>=3.1"
+	@$(INSTALL) "setuptools>=77.0.3" "Cython>=3.1"
 	@$(INSTALL) --no-build-isolation --editable .
 	@touch $@
 
