@@ -118,16 +118,18 @@ class Checks:
         needs = [*declared["build-system"]["requires"], *declared["project"]["dependencies"]]
         needs += [need for name in ("png", "play", "gym", "dask", "plot") for need in extras[name]]
         environment.install(*(need.replace(">=", "==") for need in needs if ">=" in need))
-        return self._test(environment, "--no-build-isolation")
+        # Old libraries use what their own, newer dependencies have deprecated.
+        return self._test(environment, ["--no-build-isolation"], ["-Wignore::DeprecationWarning"])
 
     def newest(self, environment: Environment) -> str:
-        return self._test(environment)
+        return self._test(environment, [], [])
 
-    def _test(self, environment: Environment, *options: str) -> str:
+    def _test(self, environment: Environment, for_pip: list[str], for_pytest: list[str]) -> str:
         tools = "pytest", "pytest-timeout", "hypothesis"
-        environment.install(*options, f"{self._sdist}[all]", *tools, DEMINER_BACKEND="native")
+        environment.install(*for_pip, f"{self._sdist}[all]", *tools, DEMINER_BACKEND="native")
         environment.expect_backend("native")
-        tests = run(environment.python, "-m", "pytest", cwd=self.clone, DEMINER_BACKEND="native")
+        pytest = environment.python, "-m", "pytest", *for_pytest
+        tests = run(*pytest, cwd=self.clone, DEMINER_BACKEND="native")
         versions = run(environment.python, "-m", "pip", "freeze", cwd=self.folder).stdout.split()
         named = [line for line in versions if line.startswith(("numpy=", "rich=", "typer="))]
         return f"{', '.join(named)}: {tests.stdout.splitlines()[-1]}"

@@ -143,7 +143,8 @@ def _check_values(array: NDArray[Any], low: int, high: int, rule: str) -> None:
     kind = array.dtype.kind
     if kind in "biu" and int(array.max()) <= high and (kind != "i" or int(array.min()) >= low):
         return
-    wrong = ~np.isin(array, np.arange(low, high + 1))
+    # NumPy 1.26's default method fails on uint64 beside negative numbers.
+    wrong = ~np.isin(array, np.arange(low, high + 1), kind="sort")
     if wrong.any():
         place = tuple(int(axis) for axis in np.unravel_index(wrong.argmax(), wrong.shape))
         raise InvalidInput(f"{rule}, but {place} holds {show(array[place])}")
