@@ -160,7 +160,8 @@ def test_bad_arguments_are_refused(make, cause):
 
 @pytest.mark.parametrize("move", MOVES.values())
 @pytest.mark.parametrize(
-    "value", [-1, 3, 2**32, -(2**70), np.uint64(2**63), 1.0, "1", None, True, np.timedelta64(1)]
+    "value",
+    [-1, 3, 2**32, -(2**70), np.uint64(2**63), 1.0, "1", None, True, np.timedelta64(1, "s")],
 )
 def test_a_bad_cell_is_refused(move, value):
     game = play("... ... ..*")
