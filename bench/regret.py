@@ -1,10 +1,10 @@
-"""Compares settings of the search guess by guess, with a tenth of the noise of `duel`.
+"""Compares settings of the search guess by guess, far more finely than `duel` can.
 
     python -m bench.regret --games 5000 --store /tmp/regret strong strong,width=6 best
 
 The settings, written as for `duel`, guess in the positions that `strong` meets. Where they differ,
-each guess is played on layouts that fit, as far as the next guess, and scored there by one step of
-lookahead. So the result trusts the value network two guesses ahead: confirm a change by `duel`.
+a far deeper search, best given other weights, says what each guess is worth. That leaves no luck,
+but shares any blindness of the value network: confirm a change by `duel`.
 """
 
 import argparse
@@ -16,12 +16,11 @@ from pathlib import Path
 import numpy as np
 
 from bench.duel import TUNING_SEED, make_player, mean_and_reach
-from deminer import Game, Level, Position, analyse, generate, sample, solve
+from bench.positions import replay
+from deminer import Level, Position, generate
 from deminer._core.play import Player
 from deminer._types import Cell, Start
 from deminer.strategy import standard_first_click
-
-LAYOUTS = 96
 
 
 @dataclass
@@ -30,14 +29,11 @@ class Dilemma:
 
     game: int
     position: Position
-    values: dict[Cell, float] = field(default_factory=dict)
+    values: dict[Cell, float | None] = field(default_factory=dict)
 
-    def value(self, cell: Cell, referee: Player) -> float:
+    def value(self, cell: Cell, referee: Player) -> float | None:
         if cell not in self.values:
-            masks, outcomes = sample(self.position, LAYOUTS, seed=self.game), np.empty(LAYOUTS)
-            referee.roll_out(self.position.cells, masks.view(np.uint8), cell, outcomes)
-            safety = 1 - analyse(self.position).probabilities[cell]
-            self.values[cell] = safety * np.nanmean(outcomes)
+            self.values[cell] = referee.appraise(self.position.cells, self.position.mines, cell)
         return self.values[cell]
 
 
@@ -45,11 +41,7 @@ def collect(level: Level, start: Start, games: int) -> list[Dilemma]:
     click, dilemmas = standard_first_click(level, start), []
     for index in range(games):
         board = generate(level, click, start=start, seed=TUNING_SEED, index=index)
-        solution, game = solve(board, strategy="strong"), Game(board)
-        for cell in solution.moves[1:]:
-            if cell in solution.guesses:
-                dilemmas.append(Dilemma(index, game.position))
-            game.reveal(*cell)
+        dilemmas += [Dilemma(index, each) for each, guess in replay(board, "strong") if guess]
     return dilemmas
 
 
@@ -69,7 +61,8 @@ def compare(
         first, gains = first or guesses, np.zeros(games)
         differing = [case for case in zip(dilemmas, guesses, first) if case[1] != case[2]]  # noqa: B905
         for dilemma, ours, theirs in differing:
-            gains[dilemma.game] += dilemma.value(ours, judge) - dilemma.value(theirs, judge)
+            new, old = dilemma.value(ours, judge), dilemma.value(theirs, judge)
+            gains[dilemma.game] += 0 if new is None or old is None else new - old
         print(
             mean_and_reach(gains), f"{len(differing) / len(dilemmas):8.1%} {cost:10.0f} ", setting
         )
@@ -83,6 +76,6 @@ if __name__ == "__main__":
     parser.add_argument("--level", default="expert")
     parser.add_argument("--start", default="safe")
     parser.add_argument("--games", type=int, default=5000)
-    parser.add_argument("--referee", default="best", help="the setting whose network scores")
+    parser.add_argument("--referee", default="best,reach=200,inner_width=3", help="a setting")
     parser.add_argument("--store", type=Path, help="keeps the positions and values between runs")
     compare(**vars(parser.parse_args()))

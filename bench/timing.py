@@ -8,6 +8,7 @@ import timeit
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any, TypeVar
 from unittest import mock
 
@@ -21,6 +22,12 @@ def seconds(call: Callable[[], object], rounds: int = 5, least: float = 0.05) ->
     while (first := timer.timeit(calls)) < least:
         calls *= 2 if first > least / 10 else 10
     return min([first, *timer.repeat(rounds - 1, calls)]) / calls
+
+
+def peak_megabytes() -> float:
+    """This process's peak memory. Linux only: `getrusage` would count the parent's too."""
+    status = Path("/proc/self/status").read_text()
+    return int(status.split("VmHWM:")[1].split()[0]) / 1024
 
 
 def in_child(job: Callable[..., Result], *arguments: Any, backend: str = "native") -> Result:

@@ -30,26 +30,27 @@ class Effort:
     reach: float = 0  # In the first of them a position is expanded if its chance is 1 / reach.
     growth: float = 1  # of the reach, from round to round
     window: float = 0  # how far a candidate may trail and stay close, as a share of the best
+    narrowing: float = 1  # of the window, from round to round
     inner_width: int = 1  # The same limits, for positions inside the search.
     inner_margin: float = 0
     inner_layouts: int = 0
-    prior_weight: float = 0
 
 
 EFFORTS: Final = {
     "strong": Effort(endgame_layouts=100, endgame_work=5_000, width=4, margin=2.5),
     "best": Effort(
-        endgame_layouts=1000,
+        endgame_layouts=2500,
         endgame_work=300_000,
-        width=8,
-        margin=4,
+        width=10,
+        margin=6,
         rounds=2,
-        reach=12,
-        growth=4,
-        window=0.015,
+        reach=5,
+        growth=5,
+        window=0.035,
+        narrowing=0.2,
         inner_width=2,
         inner_margin=1,
-        inner_layouts=40,
+        inner_layouts=100,
     ),
 }
 

@@ -25,8 +25,8 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 FIRST_SEED = 2**40
 BATCH = 256
-VALUE_USES, POLICY_USES = 2, 8  # of each lesson
-TEACHER = Effort(inner_width=2, inner_margin=1.0, inner_layouts=40)
+VALUE_USES, POLICY_USES = 3, 8  # of each lesson
+TEACHER = Effort(inner_width=2, inner_margin=1.0, inner_layouts=100)
 
 # The level, the first-click rule and the games of each round. None is a level drawn at random.
 ROUND = [
@@ -96,7 +96,7 @@ class Student:
                 self.momentum,
                 self.power,
                 rate * min(steps / 500, 1),
-                0.01,
+                0.003,
                 max(10 / (10 + steps), 1 / 2000),
             )
 

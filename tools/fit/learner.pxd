@@ -10,6 +10,7 @@ cdef enum:
 cdef struct Lesson:
     int64_t first_trait
     int count
+    float weight
     float figures[20]
     float targets[MOST_TARGETS]
 
@@ -24,5 +25,5 @@ cdef class Lessons:  # the most recent ones, in two rings
         self, const Traits* traits, int count, const float* figures, const float* targets,
         int target_count,
     ) noexcept nogil
-    cdef void set_target(self, int age, float target) noexcept nogil
+    cdef void set_target(self, int age, float target, float weight) noexcept nogil
     cdef void withdraw(self, int count) noexcept nogil

@@ -63,8 +63,9 @@ cdef class Lessons:
         ):
             self.oldest += 1
 
-    cdef void set_target(self, int age, float target) noexcept nogil:
-        self.lessons[(self.added - 1 - age) % self.lesson_room].targets[0] = target
+    cdef void set_target(self, int age, float target, float weight) noexcept nogil:
+        cdef Lesson* lesson = &self.lessons[(self.added - 1 - age) % self.lesson_room]
+        lesson.targets[0], lesson.weight = target, weight
 
     cdef void withdraw(self, int count) noexcept nogil:
         self.added -= count
@@ -108,13 +109,15 @@ cdef double _learn_value(
     const ValueNetwork* net, ValueNetwork* slope, const Lesson* lesson, const Traits* traits,
     Activity* activity, Activity* misses,
 ) noexcept nogil:
-    """Returns the squared error."""
+    """Returns the squared error, if the target is one of the exact sort."""
     cdef float head[64]
     cdef float pools[HEAD_INPUTS]
     cdef int index
     cdef float miss = win_chance(net, traits, lesson.count, lesson.figures, activity)
     miss -= lesson.targets[0]
-    _back_tail(&net.tail, &slope.tail, activity.head, 2 * WIDTH, activity.tail, miss, head)
+    _back_tail(
+        &net.tail, &slope.tail, activity.head, 2 * WIDTH, activity.tail, miss * lesson.weight, head
+    )
     memset(pools, 0, sizeof(pools))
     for index in range(2):
         _back_dense(
@@ -128,7 +131,7 @@ cdef double _learn_value(
     )
     for index in range(lesson.count):
         _back_cell(&slope.cells, slope.cell_bias, &traits[index], misses.cells + index * WIDTH)
-    return miss * miss
+    return miss * miss * (lesson.weight == 1)
 
 
 cdef double _learn_policy(

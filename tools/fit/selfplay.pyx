@@ -1,8 +1,8 @@
 """Plays games with the networks as they stand, and turns them into lessons.
 
-A value lesson is a position with a better estimate of its worth than the network's own. Where
-there are safe cells, that comes from the positions that they lead to on the real board, by
-Richard Sutton's TD(lambda). Where there are none, it is a step of lookahead. A policy lesson is a
+A value lesson is a position with a better estimate of its worth than the network's own. At a
+guess and just after one, that is a step of lookahead. While safe cells abound, it comes from the
+positions that they lead to on the real board, by Richard Sutton's TD(lambda). A policy lesson is a
 set of candidates with their lookahead values.
 """
 
@@ -32,16 +32,18 @@ from learner cimport Lessons
 
 
 cdef enum:
-    WIDTH = 4  # candidates taken by merit
+    WIDTH = 3  # candidates taken by merit
     STRAYS = 2  # and at random, so that the networks also learn what is bad
     SOLVED_LAYOUTS = 100
     SOLVED_WORK = 10_000
-    LONGEST_LINE = 1000  # in waves of safe cells
-    SIDE_LINE = 3  # after a guess that the game did not make
+    LONGEST_LINE = 1000  # in steps
+    SEARCHED_STEPS = 3
+    FEW_SAFE_CELLS = 4
 
 
 cdef extern from *:
     const float LAMBDA "0.6f"
+    const float NOISY "0.2f"  # the weight of a lesson whose target depends on the real board
 
 
 cdef class SelfPlay(Solver):
@@ -49,7 +51,8 @@ cdef class SelfPlay(Solver):
     cdef Search search
     cdef Lessons values, policies
     cdef uint64_t random
-    cdef float estimates[LONGEST_LINE + 1]
+    cdef float estimates[LONGEST_LINE + 1]  # by step: the network's value
+    cdef float searched[LONGEST_LINE + 1]  # and that by lookahead, or -1
 
     def __cinit__(self, int height, int width):
         allocate(&self.root, height, width)
@@ -96,15 +99,15 @@ cdef class SelfPlay(Solver):
     cdef int try_instead(self, int cell) except -1 nogil:
         cdef Knowledge* known = &self.known
         show_number(known, cell, self.numbers[cell])
-        cdef int length = self.follow(SIDE_LINE)
-        if length == 0 and known.undecided:
-            self.teach_guess(0, position_value(&self.search, known, &self.census, 0))
+        cdef int length = self.follow(SEARCHED_STEPS)
+        if length >= 0 and known.undecided and not self.search.sketch.useful_safe:
+            self.teach_guess(length, position_value(&self.search, known, &self.census, 0))
         else:
             self.teach_line(length, self.estimates[max(length, 0)])
         return 0
 
     cdef int follow(self, int most) except -2 nogil:
-        """Open safe cells in waves, until none is left or `most` waves are done, and return how
+        """Open safe cells in steps, until none is left or `most` steps are done, and return how
         many there were: -1 if a count failed. Each starts a lesson, and the last is sketched.
         """
         cdef Knowledge* known = &self.known
@@ -123,8 +126,12 @@ cdef class SelfPlay(Solver):
             if known.undecided == 0 or not sketch.useful_safe or length == most:
                 return length
             self.values.add(sketch.traits, sketch.count, sketch.figures, NULL, 0)
-            cell = known.safe[self.below(known.safe_count)]
-            if length < 2 and known.state[cell] == SAFE and self.below(2):
+            self.searched[length] = -1
+            if length == 0 or length < SEARCHED_STEPS and sketch.useful_safe <= FEW_SAFE_CELLS:
+                self.searched[length] = position_value(&self.search, known, &self.census, 0)
+                cell = 0
+                while known.state[cell] != SAFE:
+                    cell = known.safe[self.below(known.safe_count)]
                 show_number(known, cell, self.numbers[cell])  # One cell, as the search opens them.
             else:
                 self.open_safe_cells()
@@ -139,11 +146,14 @@ cdef class SelfPlay(Solver):
         deduce_singles(known)
 
     cdef void teach_line(self, int length, float target) noexcept nogil:
-        """Give the last lessons their TD(lambda) targets, from that of the position after them."""
-        cdef int index
-        for index in range(length):
-            self.values.set_target(index, target)
-            target += (1 - LAMBDA) * (self.estimates[length - 1 - index] - target)
+        """Give the last lessons their targets, from that of the position after them."""
+        cdef int age, step
+        for age in range(length):
+            step = length - 1 - age
+            if self.searched[step] >= 0:
+                target = self.searched[step]
+            self.values.set_target(age, target, 1 if self.searched[step] >= 0 else NOISY)
+            target += (1 - LAMBDA) * (self.estimates[step] - target)
 
     cdef void teach_guess(self, int length, float value) noexcept nogil:
         """End a line at a position that needs a guess, whose value a search has found."""
@@ -151,7 +161,8 @@ cdef class SelfPlay(Solver):
         self.teach_line(length, value if value >= 0 else self.estimates[length])
         if value >= 0:
             sketch_position(sketch, &self.known, &self.census, 0)
-            self.values.add(sketch.traits, sketch.count, sketch.figures, &value, 1)
+            self.values.add(sketch.traits, sketch.count, sketch.figures, NULL, 0)
+            self.values.set_target(0, value, 1)
 
     cdef int weigh_candidates(self, Candidate* tried) except -1 nogil:
         """Fill in some candidates with their values, the best first, and return how many."""

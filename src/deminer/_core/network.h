@@ -12,7 +12,7 @@
 
 enum {
     WIDTH = 32,     /* of a layer, or of half the head */
-    TAGS = 5,       /* a cell's categorical inputs */
+    TAGS = 7,       /* a cell's categorical inputs */
     TAG_RANGE = 82, /* the values of one tag, for one of the three kinds of cell */
     REALS = 14,     /* a cell's numerical inputs */
     FIGURES = 20    /* the whole board's inputs */

@@ -19,12 +19,12 @@ cdef extern from "network.h" nogil:
         FIGURES
 
     ctypedef struct Traits:
-        uint16_t tags[5]
+        uint16_t tags[7]
         uint16_t neighbours[8]
         float reals[14]
 
     ctypedef struct CellLayer:
-        float tags[1230][32]
+        float tags[1722][32]
         float reals[14][32]
 
     void apply_cells(const CellLayer*, const float*, const Traits*, int, float*) noexcept

@@ -1,6 +1,9 @@
 # Counts of layouts. With up to 1,000 undecided cells no count passes 2^1000, so a plain double
 # holds it; past that a Wide does. Neither underflows: a count is 0 only if no layout exists.
 
+from libc.math cimport frexp
+
+
 cdef extern from "wide.h" nogil:
     ctypedef struct Wide:
         double mantissa
@@ -76,6 +79,13 @@ cdef inline bint is_zero(Count a) noexcept nogil:
         return a == 0
     else:
         return a.mantissa == 0
+
+
+cdef inline double rough_log2(Wide a) noexcept nogil:
+    """Linear between powers of two. Unlike a library's log2, it is the same on every machine."""
+    cdef int exponent
+    cdef double fraction = frexp(a.mantissa, &exponent)
+    return 2 * fraction - 2 + exponent + 256.0 * a.exponent
 
 
 cdef inline double uncertain(double chance) noexcept nogil:

@@ -25,13 +25,7 @@ class Player(Solver):
     def score_many(
         self, masks: NDArray[np.uint8], first_click: _Cell, scores: NDArray[np.float64]
     ) -> None: ...
-    def roll_out(
-        self,
-        cells: NDArray[np.int8],
-        masks: NDArray[np.uint8],
-        click: _Cell,
-        values: NDArray[np.float64],
-    ) -> None: ...
+    def appraise(self, cells: NDArray[np.int8], mines: int, click: _Cell) -> float | None: ...
     def trace(
         self, mask: NDArray[np.uint8], first_click: _Cell
     ) -> tuple[bool, list[_Cell], list[_Cell]]: ...

@@ -13,7 +13,7 @@ from deminer._core.knowledge cimport (
 from deminer._core.network cimport Networks
 from deminer._core.pulse cimport beat
 from deminer._core.search cimport (
-    Effort, Search, begin, choose, leaf_value, luck_of, play_perfectly, position_value
+    Effort, Search, begin, choose, guess_value, luck_of, play_perfectly
 )
 from deminer._core.solver cimport Solver
 from deminer._core.survey cimport ESTIMATED, EXACT, OPENED, open_all_safe, recount, survey
@@ -113,28 +113,16 @@ cdef class Player(Solver):
                 if self.play(first, &guess_count, &scores[game]):
                     scores[game] += 1
 
-    def roll_out(self, const int8_t[:, ::1] cells, const uint8_t[:, :, ::1] masks, click,
-                 double[::1] values):
-        cdef Knowledge* known = &self.known
-        cdef int cell = self.index(click), mines, outcome
-        cdef Py_ssize_t game
+    def appraise(self, const int8_t[:, ::1] cells, int mines, click):
+        cdef int cell = self.index(click)
+        cdef double value = -1
         with nogil:
-            load(&self.start, &cells[0, 0], 0, False)
-            deduce_pairs(&self.start)
-            for game in range(masks.shape[0]):
-                mines = self.set_board(&masks[game, 0, 0])
-                copy(known, &self.start)
-                known.mines_left += mines
-                values[game] = NAN
-                if open_cell(known, cell):
-                    outcome = open_all_safe(known, &self.work, &self.census)
-                    if is_cleared(known):
-                        values[game] = 1
-                    elif self.can_search(outcome):
-                        begin(&self.search, known)
-                        values[game] = position_value(&self.search, known, &self.census, 0)
-                        if values[game] < 0:
-                            values[game] = leaf_value(&self.search, known, &self.census, 0)
+            if self.can_search(self.take_up(&cells[0, 0], mines)):
+                begin(&self.search, &self.known)
+                value = guess_value(
+                    &self.search, &self.known, &self.census, cell, self.search.effort.reach, -1
+                )
+        return value if value >= 0 else None
 
     cdef int play(self, int first, int32_t* guess_count, double* score) except -1 nogil:
         """Play on from `known`, and return whether the game is won.

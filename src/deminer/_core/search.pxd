@@ -1,6 +1,6 @@
 # The search behind the `strong` and `best` strategies, which differ only in their Effort.
 
-from libc.stdint cimport int64_t
+from libc.stdint cimport int64_t, uint64_t
 
 from deminer._core.count cimport Census
 from deminer._core.guess cimport Guess
@@ -26,7 +26,12 @@ cdef struct Effort:  # the fields are explained in deminer/_effort.py
     int inner_width
     double inner_margin
     int inner_layouts
-    double prior_weight
+    double narrowing
+
+
+cdef struct Score:
+    uint64_t key
+    double value
 
 
 cdef struct Search:
@@ -35,6 +40,10 @@ cdef struct Search:
     Effort effort
     Sketch* sketch
     Activity activity
+    # Leaves recur from round to round, and when two guesses are made in either order. The cache
+    # lasts for one guess. A key is the sum of a hash of each number supposed on the way.
+    Score* scores
+    uint64_t score_mask, key
 
 
 cdef struct Candidate:

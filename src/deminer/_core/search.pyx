@@ -5,7 +5,8 @@ chance to win afterwards. The policy network names the candidates, the value net
 leaves, and the candidates that stay close are searched again, ever deeper.
 """
 
-from libc.math cimport NAN
+from libc.math cimport NAN, sqrt
+from libc.string cimport memset
 
 from deminer._core.adjacency cimport ring_size
 from deminer._core.count cimport share_out
@@ -15,8 +16,9 @@ from deminer._core.knowledge cimport SAFE, branch, show_number
 from deminer._core.network cimport (
     activity_size, apply_policy_cells, merit, place_activity, win_chance
 )
-from deminer._core.number cimport MOST_CELLS_FOR_DOUBLES, wide_to_double
+from deminer._core.number cimport MOST_CELLS_FOR_DOUBLES, rough_log2, wide_to_double
 from deminer._core.outlook cimport Outlook, look_ahead
+from deminer._core.rng cimport scramble
 from deminer._core.sketch cimport MOST_CELLS, prepare, sketch_candidates, sketch_position
 from deminer._core.survey cimport EXACT, glance
 from deminer._core.workspace cimport Mark, spend, take
@@ -26,6 +28,7 @@ cdef enum:
     MOST_EDGES = 1 << 16  # for one candidate's diagram
     INNER_ENDGAME_WORK = 4000
     LEAF_WORK = 200
+    CACHED_SCORES = 4096
 
 
 cdef extern from *:
@@ -37,6 +40,9 @@ cdef int begin(Search* search, const Knowledge* known) except -1 nogil:
     search.sketch = <Sketch*>take(search.work, sizeof(Sketch))
     cdef int cells = min(known.size, <int>MOST_CELLS)
     place_activity(&search.activity, <float*>take(search.work, activity_size(cells)), cells)
+    search.key, search.score_mask = 0, CACHED_SCORES - 1 if search.effort.rounds else 0
+    search.scores = <Score*>take(search.work, (search.score_mask + 1) * sizeof(Score))
+    memset(search.scores, 0, (search.score_mask + 1) * sizeof(Score))
     return prepare(search.sketch, known, search.work)
 
 
@@ -73,7 +79,10 @@ cdef int _rank(
 ) except -1 nogil:
     """Put the best candidate first."""
     cdef const Effort* effort = &search.effort
-    cdef double reach = 0, window = effort.window, best, top_merit = candidates[0].merit, value
+    # The value network errs more as the board fills up, so late positions get more of the work.
+    cdef double lateness = 240 / (60 + rough_log2(census.layouts))
+    cdef double window = effort.window * sqrt(lateness), reach = 0
+    cdef double best, value
     cdef Candidate candidate
     cdef int turn, index, place
     for turn in range(effort.rounds + 1):
@@ -81,10 +90,6 @@ cdef int _rank(
         for index in range(count):
             candidate = candidates[index]
             value = guess_value(search, known, census, candidate.cell, reach, (1 - window) * best)
-            if turn == 0:
-                value *= 1 + effort.prior_weight * (candidate.merit - top_merit) / 100
-            else:
-                value += effort.prior_weight * (candidate.value - value) if value > 0 else 0
             candidate.value, best = value, max(best, value)
             place = index
             while place and candidates[place - 1].value < value:
@@ -95,8 +100,8 @@ cdef int _rank(
             count -= 1
         if count == 1 or search.work.work_left < 0:
             break
-        reach = effort.reach if turn == 0 else reach * effort.growth
-        window *= 0.7
+        reach = effort.reach * lateness if turn == 0 else reach * effort.growth
+        window *= effort.narrowing
     return 0
 
 
@@ -146,7 +151,8 @@ cdef double guess_value(
     cdef Mark mark = work.top
     cdef Outlook outlook
     cdef double safety = 0, judged = 0, wins = 0, chance, value
-    cdef int shown
+    cdef uint64_t key = search.key
+    cdef int shown, number
     if not look_ahead(known, work, census, cell, MOST_EDGES, &outlook):
         work.top = mark
         return DROPPED
@@ -162,17 +168,28 @@ cdef double guess_value(
             return DROPPED
         if chance <= RARE * safety:
             continue
-        value = DROPPED
+        value, number = DROPPED, outlook.known_mines + shown
+        search.key = key + scramble(16 * cell + number + 1)
         if reach * chance >= 1 and work.work_left > 0:
-            value = _value_after(search, known, cell, outlook.known_mines + shown, reach * chance)
+            value = _value_after(search, known, cell, number, reach * chance)
         if value < 0:
-            share_out(&outlook.after[shown], work)
-            value = leaf_value(search, known, &outlook.after[shown], cell)
-            spend(work, LEAF_WORK + known.size // 8)
+            value = _cached_leaf_value(search, known, &outlook.after[shown], cell)
+        search.key = key
         wins += chance * value
         judged += chance
     work.top = mark
     return wins * safety / judged
+
+
+cdef double _cached_leaf_value(
+    Search* search, const Knowledge* known, Census* census, int opened
+) except -9 nogil:
+    cdef Score* score = &search.scores[search.key & search.score_mask]
+    if score.key != search.key:
+        share_out(census, search.work)
+        score[0] = Score(search.key, leaf_value(search, known, census, opened))
+        spend(search.work, LEAF_WORK + known.size // 8)
+    return score.value
 
 
 cdef double _value_after(

@@ -21,6 +21,7 @@ typedef struct {
     uint8_t *is_clue;
     uint8_t *flags;  /* the cells to describe */
     uint16_t *place; /* 1 + a described cell's place in the list, else 0 */
+    uint8_t *tightness; /* 1, 8 or 64 on a clue with two, three or four uncertain cells */
 } Canvas;
 
 /* Paint every undecided cell as if it lay in the interior. */
@@ -53,6 +54,11 @@ static inline void count_kinds(Canvas canvas, int *edges, int *corners) {
     for (ptrdiff_t i = stride + 1; i < last; i++) canvas.helps[i] = ring_sum(spare + i, stride);
     for (int i = 0; i < size; i++)
         canvas.is_clue[i] = (kind[i] == KIND_OPEN) & (canvas.ring[i] != 0);
+    for (int i = 0; i < size; i++) {
+        uint8_t cells = (canvas.doubts[i] & 15) + (canvas.doubts[i] >> 4);
+        uint8_t code = cells == 2 ? 1 : cells == 3 ? 8 : cells == 4 ? 64 : 0;
+        canvas.tightness[i] = kind[i] == KIND_OPEN ? code : 0;
+    }
 
     uint16_t on_edges = 0, in_corners = 0; /* The networks see no board that could wrap these. */
     for (int i = 0; i < size; i++) {

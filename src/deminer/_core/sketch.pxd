@@ -21,6 +21,7 @@ cdef extern from "sketch.h" nogil:
         uint8_t* is_clue
         uint8_t* flags
         uint16_t* place
+        uint8_t* tightness
 
 
 cdef enum:

@@ -1,6 +1,5 @@
 """Turns a position into the inputs of the networks. Any change here calls for a new fit."""
 
-from libc.math cimport frexp
 from libc.stdint cimport uint16_t, uint64_t
 from libc.string cimport memset
 
@@ -10,6 +9,7 @@ from deminer._core.component cimport Box
 from deminer._core.count cimport Part
 from deminer._core.knowledge cimport BORDER, MINE, OPEN, SAFE
 from deminer._core.network cimport REALS, TAG_RANGE, TAGS
+from deminer._core.number cimport rough_log2
 from deminer._core.workspace cimport take
 
 
@@ -31,11 +31,11 @@ cdef enum:
 cdef int prepare(Sketch* sketch, const Knowledge* known, Workspace* work) except -1 nogil:
     cdef size_t size = known.size
     cdef float* floats = <float*>take(work, 2 * size * sizeof(float))
-    cdef uint8_t* planes = <uint8_t*>memset(take(work, 8 * size), 0, 8 * size)
+    cdef uint8_t* planes = <uint8_t*>memset(take(work, 9 * size), 0, 9 * size)
     sketch.canvas = Canvas(
         size, known.stride, floats, floats + size,
         planes, planes + size, planes + 2 * size, planes + 3 * size, planes + 4 * size,
-        planes + 5 * size, <uint16_t*>(planes + 6 * size),
+        planes + 5 * size, <uint16_t*>(planes + 6 * size), planes + 8 * size,
     )
     return 0
 
@@ -45,6 +45,7 @@ cdef void sketch_position(
 ) noexcept nogil:
     _paint(sketch, known, census, opened)
     _describe_flagged(sketch, False)
+    _tag_regions(sketch)
     _sum_up(sketch, census)
 
 
@@ -160,9 +161,56 @@ cdef inline void _tag(const Canvas* canvas, int cell, bint thorough, Traits* tra
     tags[3] = tags[4] = TAG_RANGE - 1
     if thorough or kind == 0 or traits.reals[1] > F(0.25):
         _match_clues(canvas, cell, tags + 3)
+    tags[5] = _tightest_clues(canvas, cell)
+    tags[6] = 0
     for place in range(TAGS):
         tags[place] += TAG_RANGE * (3 * place + kind)
     traits.reals[6] *= kind == 1  # In the interior, equal chances mean nothing.
+
+
+cdef inline int _tightest_clues(const Canvas* canvas, int cell) noexcept nogil:
+    """How many of the clues beside the cell have two uncertain cells, three, and four."""
+    cdef Py_ssize_t stride = canvas.stride
+    cdef int direction, place, counts = 0
+    for direction in range(8):
+        place = direction + (direction >= 4)
+        counts += canvas.tightness[cell + (place // 3 - 1) * stride + place % 3 - 1]
+    return 16 * min(counts & 7, 3) + 4 * min(counts >> 3 & 7, 3) + min(counts >> 6, 3)
+
+
+cdef void _tag_regions(Sketch* sketch) noexcept nogil:
+    """Tag each cell with its patch of touching cells: a small one will hear no news from afar."""
+    cdef uint16_t queue[MOST_CELLS + 1]
+    cdef uint8_t seen[MOST_CELLS + 1]
+    cdef const Traits* traits
+    cdef int first, size, head, direction, other, tag
+    cdef unsigned described
+    cdef bint is_open, has_safe
+    cdef float lowest
+    memset(seen, 0, sketch.count + 1)
+    seen[0] = True
+    for first in range(1, sketch.count + 1):
+        if seen[first]:
+            continue
+        queue[0], seen[first], size, head = first, True, 1, 0
+        is_open, has_safe, lowest = False, False, 4
+        while head < size:
+            traits, described = &sketch.traits[queue[head] - 1], 0
+            for direction in range(8):
+                queue[size] = other = traits.neighbours[direction]
+                size += 1 - seen[other]
+                seen[other] = True
+                described |= (other != 0) << direction
+            is_open |= sketch.canvas.ring[sketch.cells[queue[head] - 1]] & ~described != 0
+            has_safe |= traits.reals[0] == 0
+            lowest = min(lowest, traits.reals[0] if traits.reals[0] > 0 else F(4))
+            head += 1
+        tag = 8 + (size > 6) if is_open else (
+            (size > 1) + (size > 2) + (size > 3) + (size > 4) + (size > 6) + (size > 9) + (size > 15)
+        )
+        tag = 8 * tag + 4 * has_safe + (lowest > F(0.79)) + (lowest > F(1.3)) + (lowest > F(1.95))
+        for head in range(size):
+            sketch.traits[queue[head] - 1].tags[6] += tag
 
 
 cdef void _match_clues(const Canvas* canvas, int cell, uint16_t* tags) noexcept nogil:
@@ -195,7 +243,7 @@ cdef void _match_clues(const Canvas* canvas, int cell, uint16_t* tags) noexcept 
 
 
 cdef void _sum_up(Sketch* sketch, const Census* census) noexcept nogil:
-    cdef int cell, exponent
+    cdef int cell
     cdef float second = 1, lowest = 1, risk
     for cell in range(sketch.count):
         risk = sketch.canvas.risk[sketch.cells[cell]]
@@ -203,9 +251,7 @@ cdef void _sum_up(Sketch* sketch, const Census* census) noexcept nogil:
         second = min(second, max(lowest, risk))
         lowest = min(lowest, risk)
 
-    # Near enough to log2, and the same on every machine.
-    cdef float bits = 2 * frexp(census.layouts.mantissa, &exponent) - 2
-    bits += exponent + 256.0 * census.layouts.exponent
+    cdef float bits = rough_log2(census.layouts)
     cdef bint has_interior = census.interior and 0 < census.interior_chance < 1
     cdef float interior = census.interior if has_interior else 0
     cdef float density = census.interior_chance if has_interior else 0

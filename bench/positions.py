@@ -1,0 +1,24 @@
+"""Positions that arise in play."""
+
+from collections.abc import Iterator
+
+from deminer import Board, Game, Position, generate, solve
+from deminer.strategy import Strategy
+
+
+def replay(board: Board, strategy: Strategy) -> Iterator[tuple[Position, bool]]:
+    """Each position after the first click, and whether it calls for a guess."""
+    solution, game = solve(board, strategy=strategy), Game(board)
+    for cell in solution.moves[1:]:
+        yield game.position, cell in solution.guesses
+        game.reveal(*cell)
+
+
+def positions_from_play(games: int, *, guesses_only: bool) -> list[Position]:
+    boards = (generate("expert", (0, 0), seed=1, index=index) for index in range(games))
+    return [
+        position
+        for board in boards
+        for position, is_guess in replay(board, "fast")
+        if is_guess or not guesses_only
+    ]

@@ -1,0 +1,60 @@
+"""Makes the opening book: a very deep search of each early position that often recurs.
+
+    python tools/make_book.py src/deminer/data/book.json
+"""
+
+import json
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+
+from deminer import HIDDEN, LEVELS, Level, Position, analyse, outcomes
+from deminer._atomic import write_whole
+from deminer._core.play import Player
+from deminer._effort import BOOK_VERSION, EFFORTS, read_weights
+from deminer._types import Cell
+from deminer.strategy import standard_first_click
+
+RAREST = 1 / 1500  # the share of games that must reach a position
+MOST_OPEN = 16  # as in the core's book.pxd
+NO_BOOK = np.empty((0, 2), np.uint64)
+
+
+def deep_guess(position: Position, share: float) -> Cell:
+    """The commoner the position, the deeper the search."""
+    effort = replace(
+        EFFORTS["best"], width=12, margin=6, rounds=3, reach=30 * (share / RAREST) ** 0.5, growth=5
+    )
+    player = Player(*position.level.shape, 100.0)
+    player.look_ahead(vars(effort), read_weights(), NO_BOOK)
+    return player.guess(position.cells, position.mines)[0]
+
+
+def lines_after(position: Position, cell: Cell, share: float) -> Iterator[tuple[str, Cell]]:
+    for number, chance in enumerate(outcomes(position, cell)[:9]):
+        after = position.with_cell(cell, number)
+        opened = np.argwhere(after.cells >= 0).tolist()
+        if share * chance < RAREST or len(opened) > MOST_OPEN:
+            continue
+        if safe := analyse(after).safe:
+            move = safe[0]
+        else:
+            move = deep_guess(after, share * chance)
+            yield " ".join(f"{row},{col}={after.cells[row, col]}" for row, col in opened), move
+        yield from lines_after(after, move, share * chance)
+
+
+def lines_of(level: Level) -> dict[str, Cell]:
+    """For the safe start. After an opening, no one position is common."""
+    untouched = Position(np.full(level.shape, HIDDEN), level.mines)
+    return dict(lines_after(untouched, standard_first_click(level, "safe"), 1))
+
+
+if __name__ == "__main__":
+    levels = [LEVELS[name] for name in ("beginner", "intermediate", "expert")]
+    book = {"version": BOOK_VERSION, "levels": {str(level): lines_of(level) for level in levels}}
+    text = json.dumps(book).replace("], ", "],\n").replace(': {"', ': {\n"').replace("}, ", "},\n")
+    with write_whole(sys.argv[1]) as file:
+        file.write(f"{text}\n".encode())
