@@ -30,7 +30,8 @@ def time_yardstick():
 
 
 @pytest.mark.parametrize(
-    ("strategy", "games", "target"), [("fast", 50_000, 25), ("strong", 8000, 2.4), ("best", 3000, 0.24)]
+    ("strategy", "games", "target"),
+    [("fast", 50_000, 25), ("strong", 8000, 2.4), ("best", 3000, 0.24)],
 )
 def bench_games(rows, strategy, games, target):
     rows.append(

@@ -8,7 +8,13 @@ import zlib
 from deminer import generate, solve
 from deminer.strategy import Strategy
 
-GAMES = [("expert", 120), ("intermediate", 60), ("beginner", 60), ("12x12/38", 40), ("50x30/310", 8)]
+GAMES = [
+    ("expert", 120),
+    ("intermediate", 60),
+    ("beginner", 60),
+    ("12x12/38", 40),
+    ("50x30/310", 8),
+]
 
 
 def signature(strategy: Strategy) -> str:

@@ -35,7 +35,13 @@ def count_wins(runs: list[str], games: int, store: Path, threads: int | None) ->
         while played < games:
             step = min(STEP, games - played)
             wins += simulate(
-                level, step, strategy=strategy, start=start, seed=SEED, index=played, threads=threads
+                level,
+                step,
+                strategy=strategy,
+                start=start,
+                seed=SEED,
+                index=played,
+                threads=threads,
             ).wins
             played += step
             counts[key] = played, wins

@@ -19,8 +19,9 @@ from deminer import (
     simulate,
     solve,
 )
-from deminer._effort import DATA, EFFORTS, book_cells, make_player
+from deminer._effort import DATA, EFFORTS, book_cells, make_player, read_weights
 from tests import brute
+from tools import make_book
 
 native = pytest.mark.native
 
@@ -115,6 +116,19 @@ def test_every_line_of_the_book_is_played():
         level = Level.parse(name)
         for clues, cell in lines.items():
             assert best_move(Position(book_cells(level, clues), level.mines)).cell == tuple(cell)
+
+
+@native
+def test_the_book_can_be_made(monkeypatch):
+    monkeypatch.setattr(make_book, "RAREST", 0.1)
+    lines = make_book.lines_of(Level(6, 6, 7))
+    assert lines["0,0=1"] not in [(0, 0), (0, 1), (1, 0), (1, 1)]
+
+
+def test_weights_of_another_version_are_refused(tmp_path):
+    np.savez(tmp_path / "old.npz", version=0, weights=read_weights())
+    with pytest.raises(deminer.InvalidInput, match="version 0"):
+        read_weights(tmp_path / "old.npz")
 
 
 def test_the_default_strategy():

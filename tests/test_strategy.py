@@ -97,6 +97,11 @@ def test_the_standard_first_click(level, start, cell, risk):
     assert (move.cell, move.risk) == (cell, risk)
 
 
+def test_no_first_click_is_promised_an_opening_that_cannot_be():
+    with pytest.raises(InvalidInput, match="do not fit"):
+        best_move(untouched("3x3/8"), start="opening")
+
+
 def test_a_cell_walled_in_by_flags():
     text = "002F?\n002FF\n00122\n00000"
     assert best_move(Position.parse(text, 3)).cell == (0, 4)

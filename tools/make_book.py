@@ -1,6 +1,6 @@
 """Makes the opening book: a very deep search of each early position that often recurs.
 
-    python tools/make_book.py src/deminer/data/book.json
+python tools/make_book.py src/deminer/data/book.json
 """
 
 import json

@@ -11,10 +11,11 @@ from numpy.typing import NDArray
 
 from deminer import _backend
 from deminer._types import HIDDEN, Cells
+from deminer.errors import InvalidInput
 from deminer.level import Level
 
 DATA: Final = Path(__file__).with_name("data")
-NETWORKS_VERSION: Final = 1
+NETWORKS_VERSION: Final = 1  # Raise it with any change to the sketch or the layers.
 BOOK_VERSION: Final = 1
 
 
@@ -55,9 +56,11 @@ EFFORTS: Final = {
 }
 
 
-def make_player(shape: tuple[int, int], effort: Effort | None) -> "_backend.play.Player":
+def make_player(
+    shape: tuple[int, int], effort: Effort | None, budget: float = 1.0
+) -> "_backend.play.Player":
     """A player that searches with this effort, or that does not search."""
-    player = _backend.play.Player(*shape)
+    player = _backend.play.Player(*shape, budget)
     if effort is not None:
         player.look_ahead(vars(effort), read_weights(), read_book(shape))
     return player
@@ -66,6 +69,7 @@ def make_player(shape: tuple[int, int], effort: Effort | None) -> "_backend.play
 @cache
 def read_weights(path: Path = DATA / "networks.npz") -> NDArray[np.float32]:
     with np.load(path) as file:
+        _check_version(path, int(file["version"]), NETWORKS_VERSION)
         return aligned(file["weights"])
 
 
@@ -80,8 +84,9 @@ def aligned(values: NDArray[np.floating]) -> NDArray[np.float32]:
 @cache
 def read_book(shape: tuple[int, int]) -> NDArray[np.uint64]:
     """The opening book for boards of one shape, as the core takes it."""
-    entries = []
-    for name, lines in json.loads((DATA / "book.json").read_bytes())["levels"].items():
+    book, entries = json.loads((DATA / "book.json").read_bytes()), []
+    _check_version(DATA / "book.json", book["version"], BOOK_VERSION)
+    for name, lines in book["levels"].items():
         level = Level.parse(name)
         if level.shape == shape:
             player = _backend.play.Player(*shape)
@@ -98,3 +103,8 @@ def book_cells(level: Level, clues: str) -> Cells:
         row, col, number = map(int, clue.replace("=", ",").split(","))
         cells[row, col] = number
     return cells
+
+
+def _check_version(path: Path, found: int, wanted: int) -> None:
+    if found != wanted:
+        raise InvalidInput(f"{path} is of version {found}, but this deminer needs version {wanted}")

@@ -11,9 +11,10 @@ from deminer._checks import MAX_SOLVER_CELLS, as_cell, as_choice, as_mask, check
 from deminer._driver import as_threads, fill_on_threads
 from deminer._effort import EFFORTS, make_player
 from deminer._types import EXPLODED, FLAG, Cell, Cells, Mask, Start
-from deminer.analysis import analyse, solver_cells
+from deminer.analysis import Analysis, analyse, solver_cells
 from deminer.board import Board
 from deminer.errors import BackendUnavailable, GameOver, InvalidInput
+from deminer.generation import Recipe
 from deminer.level import Level
 from deminer.position import Position
 
@@ -61,26 +62,34 @@ def best_move(
 
     On an untouched position it is the standard first click for the rule `start`.
     """
-    cells, level = solver_cells(position), position.level
-    strategy = as_strategy(strategy)
+    _check_alive(solver_cells(position))
+    return move_from(analyse(position), strategy, start)
+
+
+def move_from(
+    analysis: Analysis, strategy: Strategy | None, start: Start, budget: float = 1.0
+) -> Move:
+    """`best_move`, for a position that has been analysed on this budget."""
+    cells, level = analysis.position.cells, analysis.position.level
+    chances, strategy = analysis.probabilities, as_strategy(strategy)
     start = as_choice(start, "start", get_args(Start))
     _check_alive(cells)
-    chances = analyse(position).probabilities
     if not (chances < 1).any():
         raise GameOver("there is no move left: every covered cell is a mine")
 
     win_chance = None
     if (cells < 0).all():
         cell = standard_first_click(level, start)
+        Recipe.of(level, cell, start=start, seed=0)  # It refuses a rule that the mines do not fit.
         risk = level.density if start == "any" else 0.0
     elif (safe := chances == 0).any():
         unflagged = safe & (cells != FLAG)
         cell = divmod(int((unflagged if unflagged.any() else safe).argmax()), level.width)
         risk = 0.0
         if strategy != "fast":
-            win_chance = _player(level.shape, strategy).win_chance(cells, level.mines)
+            win_chance = _player(level.shape, strategy, budget).win_chance(cells, level.mines)
     else:
-        cell, win_chance = _player(level.shape, strategy).guess(cells, level.mines)
+        cell, win_chance = _player(level.shape, strategy, budget).guess(cells, level.mines)
         risk = float(chances[cell])
     return Move(cell, risk, bool(cells[cell] == FLAG), win_chance)
 
@@ -173,8 +182,10 @@ def check_playable(level: Level) -> None:
         raise InvalidInput(f"{level} is all mines, so no game can be played on it")
 
 
-def _player(shape: tuple[int, int], strategy: Strategy) -> "_backend.play.Player":
-    return make_player(shape, EFFORTS.get(strategy))
+def _player(
+    shape: tuple[int, int], strategy: Strategy, budget: float = 1.0
+) -> "_backend.play.Player":
+    return make_player(shape, EFFORTS.get(strategy), budget)
 
 
 def _check_alive(cells: Cells) -> None:

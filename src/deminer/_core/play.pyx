@@ -28,7 +28,7 @@ cdef class Player(Solver):
     cdef const float[::1] weights
     cdef const uint64_t[:, ::1] book
 
-    def __cinit__(self, int height, int width):
+    def __cinit__(self, int height, int width, double budget=1.0):
         allocate(&self.start, height, width)
 
     def __dealloc__(self):

@@ -18,6 +18,7 @@ from deminer._core.network cimport (
 )
 from deminer._core.number cimport MOST_CELLS_FOR_DOUBLES, rough_log2, wide_to_double
 from deminer._core.outlook cimport Outlook, look_ahead
+from deminer._core.pulse cimport beat
 from deminer._core.rng cimport scramble
 from deminer._core.sketch cimport MOST_CELLS, prepare, sketch_candidates, sketch_position
 from deminer._core.survey cimport EXACT, glance
@@ -43,6 +44,7 @@ cdef int begin(Search* search, const Knowledge* known) except -1 nogil:
     search.key, search.score_mask = 0, CACHED_SCORES - 1 if search.effort.rounds else 0
     search.scores = <Score*>take(search.work, (search.score_mask + 1) * sizeof(Score))
     memset(search.scores, 0, (search.score_mask + 1) * sizeof(Score))
+    beat(&search.work.pulse, 8 * known.size)
     return prepare(search.sketch, known, search.work)
 
 

@@ -60,7 +60,7 @@ static inline void count_kinds(Canvas canvas, int *edges, int *corners) {
         canvas.tightness[i] = kind[i] == KIND_OPEN ? code : 0;
     }
 
-    uint16_t on_edges = 0, in_corners = 0; /* The networks see no board that could wrap these. */
+    int on_edges = 0, in_corners = 0;
     for (int i = 0; i < size; i++) {
         uint8_t doubts = canvas.doubts[i], inside = doubts & 15, frontier = doubts >> 4;
         uint8_t is_inside = kind[i] == KIND_INTERIOR, uncertain = inside + frontier;

@@ -53,21 +53,31 @@ cdef void sketch_candidates(
     Sketch* sketch, const Knowledge* known, const Census* census
 ) noexcept nogil:
     _paint(sketch, known, census, 0)
+    cdef float slack = 1
+    # On a large board, narrow the choice until it fits, lest the safest cells be left out.
+    while _flag_candidates(sketch, census, slack) > MOST_CELLS - 8 and slack > 0:
+        slack = slack / 2 if slack > 0.001 else 0
+    _describe_flagged(sketch, True)
+    _sum_up(sketch, census)
+
+
+cdef int _flag_candidates(const Sketch* sketch, const Census* census, float slack) noexcept nogil:
     cdef Canvas canvas = sketch.canvas
-    cdef float most = 1 - F(0.82) * (1 - sketch.lowest)
-    cdef float most_inside = 1 - F(0.88) * (1 - sketch.lowest)
-    cdef int cell, seen = 0, doubts
+    cdef float most = sketch.lowest + F(0.18) * slack * (1 - sketch.lowest) + F(1e-8)
+    cdef float most_inside = sketch.lowest + F(0.12) * slack * (1 - sketch.lowest)
+    cdef int cell, seen = 0, doubts, count = 0
     for cell in range(canvas.size):
         canvas.flags[cell] = (canvas.kind[cell] == FRONTIER) & (canvas.risk[cell] <= most)
-    if census.interior and census.interior_chance <= most_inside:
+    if census.interior and F(census.interior_chance) <= most_inside:
         for cell in range(canvas.size):
             if canvas.kind[cell] == INTERIOR:
                 # Far from the frontier, cells with as many neighbours are alike: one will do.
                 doubts = canvas.doubts[cell]
                 canvas.flags[cell] = not 5 <= doubts <= 8 or not seen >> doubts & 1
                 seen |= 1 << doubts if doubts <= 8 else 0
-    _describe_flagged(sketch, True)
-    _sum_up(sketch, census)
+    for cell in range(canvas.size):
+        count += canvas.flags[cell]
+    return count
 
 
 cdef void _paint(

@@ -14,13 +14,14 @@ from deminer._types import HIDDEN, Cell, Cells
 class Player:
     """Plays on boards of one shape."""
 
-    def __init__(self, height: int, width: int) -> None:
+    def __init__(self, height: int, width: int, budget: float = 1.0) -> None:
+        self._budget = budget
         self._untouched = np.full((height, width), HIDDEN, np.int8)
 
     def guess(self, cells: Cells, mines: int) -> tuple[Cell, float | None]:
         """The guess, where there is a move but no safe one, and the chance to win if known."""
         known = Knowledge(cells, mines)
-        return safest_cell(known, survey(known)), None
+        return safest_cell(known, survey(known, self._budget)), None
 
     def play_many(
         self,
