@@ -17,16 +17,15 @@ from deminer._effort import BOOK_VERSION, EFFORTS, read_weights
 from deminer._types import Cell
 from deminer.strategy import standard_first_click
 
-RAREST = 1 / 1500  # the share of games that must reach a position
+RAREST = 1 / 5000  # the share of games that must reach a position
 MOST_OPEN = 16  # as in the core's book.pxd
 NO_BOOK = np.empty((0, 2), np.uint64)
 
 
 def deep_guess(position: Position, share: float) -> Cell:
     """The commoner the position, the deeper the search."""
-    effort = replace(
-        EFFORTS["best"], width=12, margin=6, rounds=3, reach=30 * (share / RAREST) ** 0.5, growth=5
-    )
+    reach = 60 * (share / RAREST) ** 0.5
+    effort = replace(EFFORTS["best"], rounds=3, reach=reach, growth=5, narrowing=0.35)
     player = Player(*position.level.shape, 100.0)
     player.look_ahead(vars(effort), read_weights(), NO_BOOK)
     return player.guess(position.cells, position.mines)[0]

@@ -24,7 +24,7 @@ class Effort:
     """The limits of one search. They count work, never time, so that play repeats."""
 
     endgame_layouts: int = 0  # A position with no more layouts is searched to the end,
-    endgame_work: int = 0  # unless that takes more work than this.
+    endgame_work: int = 0  # within this work, or up to ten times as much for a smaller one.
     width: int = 1  # the most candidates
     margin: float = 0  # how far, in percent, a candidate may trail by the policy
     rounds: int = 0  # of deeper search, for the candidates that stay close
@@ -38,16 +38,16 @@ class Effort:
 
 
 EFFORTS: Final = {
-    "strong": Effort(endgame_layouts=100, endgame_work=5_000, width=4, margin=2.5),
+    "strong": Effort(endgame_layouts=400, endgame_work=15_000, width=4, margin=2),
     "best": Effort(
         endgame_layouts=2500,
         endgame_work=300_000,
         width=10,
         margin=6,
         rounds=2,
-        reach=5,
+        reach=6,
         growth=5,
-        window=0.035,
+        window=0.04,
         narrowing=0.2,
         inner_width=2,
         inner_margin=1,

@@ -71,8 +71,12 @@ cdef int choose(
 cdef int play_perfectly(
     Search* search, Knowledge* known, const Census* census, Guess* guess
 ) except -1 nogil:
-    return _has_at_most(census, search.effort.endgame_layouts) and solve_endgame(
-        known, search.work, census, True, search.effort.endgame_work, guess
+    if not _has_at_most(census, search.effort.endgame_layouts):
+        return False
+    # A small endgame that proves hard is rare, so it can be given far more work.
+    cdef double share = min(search.effort.endgame_layouts / wide_to_double(census.layouts), 10.0)
+    return solve_endgame(
+        known, search.work, census, True, <int64_t>(share * search.effort.endgame_work), guess
     )
 
 
@@ -82,7 +86,7 @@ cdef int _rank(
     """Put the best candidate first."""
     cdef const Effort* effort = &search.effort
     # The value network errs more as the board fills up, so late positions get more of the work.
-    cdef double lateness = 240 / (60 + rough_log2(census.layouts))
+    cdef double lateness = 360 / (160 + rough_log2(census.layouts))
     cdef double window = effort.window * sqrt(lateness), reach = 0
     cdef double best, value
     cdef Candidate candidate
