@@ -36,3 +36,15 @@ def test_every_public_name_is_in_the_manual():
     manual = "".join(page.read_text("utf-8") for page in PAGES)
     functions = [name for name in deminer.__all__ if name.islower() and name[0] != "_"]
     assert [name for name in functions if f"`{name}" not in manual] == []
+
+
+@pytest.mark.native
+def test_the_commands_of_the_readme(command, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    readme = (ROOT / "README.md").read_text("utf-8")
+    lines = re.findall(r"^(?:echo '(.*)' \| )?deminer (.*?) +#", readme, re.MULTILINE)
+    assert len(lines) > 3
+    for stdin, arguments in lines:
+        outcome = command(*arguments.split(), stdin=stdin)
+        assert (outcome.status, bool(outcome.out or outcome.err)) == (0, True), arguments

@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import deminer
+from bench.signature import signature
 from deminer import (
     BackendUnavailable,
     Board,
@@ -129,6 +130,15 @@ def test_weights_of_another_version_are_refused(tmp_path):
     np.savez(tmp_path / "old.npz", version=0, weights=read_weights())
     with pytest.raises(deminer.InvalidInput, match="version 0"):
         read_weights(tmp_path / "old.npz")
+
+
+@native
+@pytest.mark.parametrize(
+    ("strategy", "expected"), [("fast", "4ad4b678"), ("strong", "8c3604a5"), ("best", "024aabed")]
+)
+def test_the_signature_of_play(strategy, expected):
+    """A new signature needs games that show the change to be a gain, and new published counts."""
+    assert signature(strategy) == expected
 
 
 def test_the_default_strategy():
