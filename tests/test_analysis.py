@@ -206,6 +206,13 @@ def test_outcomes_on_a_large_board():
     assert chances[likeliest] == pytest.approx(10 ** (after - layouts))
 
 
+def test_outcomes_can_be_counted_one_number_at_a_time(monkeypatch):
+    position = Position.parse("1???\n?2??\n????", 3)
+    expected = outcomes(position, (1, 2))
+    monkeypatch.setattr(deminer._backend.analysis, "count_outcomes", lambda *arguments: False)
+    np.testing.assert_allclose(outcomes(position, (1, 2)), expected, rtol=0, atol=1e-12)
+
+
 @pytest.mark.native
 def test_outcomes_are_exact_or_refused():
     with pytest.raises(deminer.BudgetExceeded):

@@ -8,7 +8,7 @@ from rich.text import Text
 
 from deminer import HIDDEN, BackendUnavailable, Board, InvalidInput, Position, render
 from deminer.analysis import analyse
-from deminer.render import _palette
+from deminer.render import palette
 
 BOARD = Board.parse("..*..\n.....\n....*")
 POSITION = Position.parse("01F??\n0112X\n0001?", 3)
@@ -136,15 +136,15 @@ def test_the_heat_map_reads_without_colour_vision(vision):
     def seen(colour):
         return np.clip(linear(colour) @ np.transpose(vision), 0, 1)
 
-    ramp = seen([_palette.heat(percent) for percent in range(0, 101, 5)])
+    ramp = seen([palette.heat(percent) for percent in range(0, 101, 5)])
     assert (np.diff(luminance(ramp)) < 0).all()
-    distances = np.linalg.norm(ramp ** (1 / 2.2) - seen(_palette.SAFE) ** (1 / 2.2), axis=1)
+    distances = np.linalg.norm(ramp ** (1 / 2.2) - seen(palette.SAFE) ** (1 / 2.2), axis=1)
     assert distances.min() > 0.4
 
 
 def test_every_label_has_enough_contrast():
-    fills = [_palette.SAFE, _palette.MINE, *map(_palette.heat, range(101))]
-    pairs = [(fill, _palette.ink_on(fill)) for fill in fills]
-    for pair in pairs + [(_palette.OPEN, ink) for ink in _palette.NUMBERS[1:]]:
+    fills = [palette.SAFE, palette.MINE, *map(palette.heat, range(101))]
+    pairs = [(fill, palette.ink_on(fill)) for fill in fills]
+    for pair in pairs + [(palette.OPEN, ink) for ink in palette.NUMBERS[1:]]:
         dark, light = sorted(luminance(linear(pair)))
         assert (light + 0.05) / (dark + 0.05) >= 4.5, pair

@@ -102,21 +102,37 @@ def analyse_many(cells: ArrayLike, mines: ArrayLike, *, threads: int | None = No
     return Analyses(chances, exact.view(np.bool_))
 
 
-def outcomes(position: Position, cell: Cell) -> NDArray[np.float64]:
+def outcomes(position: Position, cell: Cell, *, budget: float = 1.0) -> NDArray[np.float64]:
     """The chance that the cell shows 0, 1, ..., 8, and last the chance that it is a mine."""
     cells = solver_cells(position)
     cell = as_cell(cell, *position.level.shape)
-    analysis, chances = analyse(position), np.zeros(10)
+    analysis, chances = analyse(position, budget=budget), np.zeros(10)
     risk = analysis.probabilities[cell]
     if cells[cell] >= 0:
         chances[cells[cell]] = 1
     elif cells[cell] == EXPLODED or risk == 1:
         chances[9] = 1
-    elif analysis.exact and _backend.analysis.count_outcomes(cells, position.mines, cell, chances):
-        chances[9] = risk
     else:
-        raise BudgetExceeded(f"the layouts of this position are too many to count for {cell}")
+        _check_exact(analysis)
+        chances[9] = risk
+        if not _backend.analysis.count_outcomes(cells, position.mines, cell, chances):
+            chances[:9] = [_share_of(analysis, cell, number, budget) for number in range(9)]
     return chances
+
+
+def _share_of(whole: Analysis, cell: Cell, number: int, budget: float) -> float:
+    """One number's chance by a count of its own, which is smaller than one for all the numbers."""
+    try:
+        part = analyse(whole.position.with_cell(cell, number), budget=budget)
+    except InconsistentPosition:
+        return 0
+    _check_exact(part)
+    return 10 ** (part.log10_layouts - whole.log10_layouts)
+
+
+def _check_exact(analysis: Analysis) -> None:
+    if not analysis.exact:
+        raise BudgetExceeded("this position has too many layouts to count: try a larger budget")
 
 
 def fits(position: Position, clues: Iterable[Cell], *, count: bool = False) -> bool:

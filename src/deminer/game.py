@@ -13,7 +13,7 @@ from deminer._types import EXPLODED, HIDDEN, Cell, Cells, Logic, Start
 from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.generation import Method, Recipe, as_index
-from deminer.level import Level, LevelLike
+from deminer.level import Level, LevelLike, check_playable
 from deminer.metrics import solved_bbbv
 from deminer.position import Position
 
@@ -167,8 +167,7 @@ class Game(_backend.game.Moves):
     def _begin(
         self, level: Level, cells: bytearray, state: State, board: Board | None, deal: Deal | None
     ) -> None:
-        if level.mines == level.cells:
-            raise InvalidInput(f"{level} is all mines, so no game can be played on it")
+        check_playable(level)
         self._start(level.height, level.width, level.mines, cells, _STATES.index(state))
         self._level, self._deal = level, deal
         if board is not None:

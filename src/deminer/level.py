@@ -63,6 +63,11 @@ class Level:
         return f"{self.width}x{self.height}/{self.mines}"
 
 
+def check_playable(level: Level) -> None:
+    if level.mines == level.cells:
+        raise InvalidInput(f"{level} is all mines, so no game can be played on it")
+
+
 LevelLike: TypeAlias = Level | str
 
 LEVELS: Final[Mapping[str, Level]] = MappingProxyType(

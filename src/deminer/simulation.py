@@ -19,11 +19,10 @@ from deminer._types import Cell, Mask, Start
 from deminer._version import __version__
 from deminer.errors import InvalidInput
 from deminer.generation import Recipe, as_index
-from deminer.level import Level, LevelLike
+from deminer.level import Level, LevelLike, check_playable
 from deminer.strategy import (
     Strategy,
     as_strategy,
-    check_playable,
     games_per_part,
     play_boards,
     standard_first_click,

@@ -15,7 +15,7 @@ from deminer.analysis import Analysis, analyse, solver_cells
 from deminer.board import Board
 from deminer.errors import BackendUnavailable, GameOver, InvalidInput
 from deminer.generation import Recipe
-from deminer.level import Level
+from deminer.level import Level, check_playable
 from deminer.position import Position
 
 Strategy: TypeAlias = Literal["fast", "strong", "best"]
@@ -175,11 +175,6 @@ def as_strategy(strategy: object) -> Strategy:
             "install a C compiler and reinstall deminer"
         )
     return name
-
-
-def check_playable(level: Level) -> None:
-    if level.mines == level.cells:
-        raise InvalidInput(f"{level} is all mines, so no game can be played on it")
 
 
 def _player(

@@ -118,8 +118,8 @@ static inline void measure_cells(const Canvas *canvas, int first, float lowest,
         }
         float close = 1 - 8 * (own - lowest), closer = 1 - 40 * (own - lowest);
         reals[0][i] = 4 * own;
-        reals[1][i] = (own > 0) & (close > 0) ? close : 0;
-        reals[2][i] = (own > 0) & (closer > 0) ? closer : 0;
+        reals[1][i] = ((own > 0) & (close > 0)) ? close : 0;
+        reals[2][i] = ((own > 0) & (closer > 0)) ? closer : 0;
         reals[3][i] = 0.5f * mean;
         reals[4][i] = mean - squares;
         reals[5][i] = 2 * blank;

@@ -215,9 +215,9 @@ cdef void _tag_regions(Sketch* sketch) noexcept nogil:
             has_safe |= traits.reals[0] == 0
             lowest = min(lowest, traits.reals[0] if traits.reals[0] > 0 else F(4))
             head += 1
-        tag = 8 + (size > 6) if is_open else (
-            (size > 1) + (size > 2) + (size > 3) + (size > 4) + (size > 6) + (size > 9) + (size > 15)
-        )
+        tag = 8 + (size > 6)
+        if not is_open:
+            tag = min(size - 1, 4) + (size > 6) + (size > 9) + (size > 15)
         tag = 8 * tag + 4 * has_safe + (lowest > F(0.79)) + (lowest > F(1.3)) + (lowest > F(1.95))
         for head in range(size):
             sketch.traits[queue[head] - 1].tags[6] += tag

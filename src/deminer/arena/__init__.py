@@ -1,8 +1,16 @@
 """Contests between bots, on the same boards and under the same rules."""
 
 from deminer.arena import report
-from deminer.arena._contest import compare
+from deminer.arena._contest import DEFAULT_TIMEOUT, compare
 from deminer.arena._external import ExternalBot
 from deminer.arena._results import Comparison, Difference, Standing
 
-__all__ = ["Comparison", "Difference", "ExternalBot", "Standing", "compare", "report"]
+__all__ = [
+    "DEFAULT_TIMEOUT",
+    "Comparison",
+    "Difference",
+    "ExternalBot",
+    "Standing",
+    "compare",
+    "report",
+]

@@ -10,7 +10,7 @@ import typer
 
 from deminer._types import Cell
 from deminer.errors import InvalidInput
-from deminer.formats import FORMATS, _table, writing
+from deminer.formats import FORMATS, table, writing
 
 OutputFormat: TypeAlias = Annotated[
     str | None,
@@ -26,11 +26,11 @@ Output: TypeAlias = Annotated[
 ]
 
 
-def output_format(format: str | None, output: str | None) -> _table.Format:
+def output_format(format: str | None, output: str | None) -> table.Format:
     """The format that the two options choose. Call it before long work, to fail early."""
     if format is None:
-        return _table.by_suffix(Path(output or "").suffix)
-    entry = _table.by_name(format)
+        return table.by_suffix(Path(output or "").suffix)
+    entry = table.by_name(format)
     if entry.binary and output in (None, "-") and sys.stdout.isatty():
         raise InvalidInput(f"{entry.name} is binary: give --output, or pipe it")
     return entry

@@ -44,7 +44,7 @@ def command(
     explanation = None if why is None else explain_from(analysis, why)
     move: Hint | None
     try:
-        move = hint_from(analysis, strategy=as_strategy(strategy))
+        move = hint_from(analysis, strategy=as_strategy(strategy), budget=budget)
     except GameOver as error:
         move, ending = None, f"{str(error).capitalize()}."
     else:

@@ -18,8 +18,7 @@ from deminer._checks import as_choice
 from deminer._extras import require
 from deminer._referee import is_address
 from deminer._types import Start
-from deminer.arena import Comparison, ExternalBot, compare, report
-from deminer.arena._contest import DEFAULT_TIMEOUT
+from deminer.arena import DEFAULT_TIMEOUT, Comparison, ExternalBot, compare, report
 from deminer.cli import _options
 from deminer.cli._output import print_json, say
 from deminer.cli._running import Games, Scheduler, describe_rules, run_and_show

@@ -12,8 +12,7 @@ from deminer.cli import _reading, _writing
 from deminer.cli._options import Json
 from deminer.cli._output import print_json, say
 from deminer.errors import InvalidInput
-from deminer.formats import dumps
-from deminer.formats._table import Format
+from deminer.formats import Format, dumps
 from deminer.formats.reading import Contents
 
 

@@ -23,8 +23,7 @@ from deminer.cli._options import (
 )
 from deminer.cli._output import print_json, progress_bar, say
 from deminer.errors import InvalidInput
-from deminer.formats import dumps
-from deminer.formats._table import Format
+from deminer.formats import Format, dumps
 from deminer.generation import DAILY_SEED, Recipe, as_day
 
 

@@ -16,7 +16,7 @@ from deminer.explanation._subsets import Oracle
 from deminer.explanation._words import name_clues, tell
 from deminer.grid import count_neighbours
 from deminer.position import Position
-from deminer.strategy import Strategy, as_strategy, best_move
+from deminer.strategy import Strategy, as_strategy, move_from
 
 __all__ = ["Explanation", "Hint", "explain", "hint"]
 
@@ -91,7 +91,11 @@ def explain_from(analysis: Analysis, cell: Cell) -> Explanation:
 
 
 def hint_from(
-    analysis: Analysis, *, strategy: Strategy | None = None, start: Start = "safe"
+    analysis: Analysis,
+    *,
+    strategy: Strategy | None = None,
+    start: Start = "safe",
+    budget: float = 1.0,
 ) -> Hint:
     position = analysis.position
     strategy, start = as_strategy(strategy), as_choice(start, "start", get_args(Start))
@@ -99,7 +103,7 @@ def hint_from(
     if (analysis.probabilities == 0).any() and not is_lost and not is_untouched:
         found = prove(position.cells, position.mines, _candidates(analysis), is_mine=False)
     else:
-        move = best_move(position, strategy=strategy, start=start)
+        move = move_from(analysis, strategy, start, budget)
         if is_untouched:
             found = Explanation(move.cell, move.risk, f"Nothing is open yet: start at {move.cell}.")
         else:

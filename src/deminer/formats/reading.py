@@ -16,7 +16,7 @@ from deminer._checks import as_choice, as_int, show
 from deminer._types import FLAG
 from deminer.board import Board
 from deminer.errors import InvalidInput
-from deminer.formats import _detect, _table
+from deminer.formats import _detect, table
 from deminer.formats._record import Kind, Record
 from deminer.formats._source import Source, check_length
 from deminer.position import Position
@@ -75,10 +75,10 @@ def read(
     kinds: tuple[Kind, Kind] = ("board", "position")
     wanted = None if kind is None else as_choice(kind, "kind", kinds)
     total = None if mines is None else as_int(mines, "mines")
-    entry = None if format is None else _table.by_name(format)
+    entry = None if format is None else table.by_name(format)
     with _opened(origin) as file:
         source = Source(file, wanted, total)
-        entry = entry or _table.by_name(_detect.detect(source))
+        entry = entry or table.by_name(_detect.detect(source))
         record = None
         for record in entry.read(source):
             source.spend(record.shape[0] * record.shape[1])

@@ -14,9 +14,8 @@ from deminer._extras import require
 from deminer._types import EXPLODED, FLAG, HIDDEN, Cells, Logic, Start
 from deminer.errors import InvalidInput
 from deminer.generation import Recipe
-from deminer.level import LevelLike
+from deminer.level import LevelLike, check_playable
 from deminer.position import Position
-from deminer.strategy import check_playable
 
 Observation: TypeAlias = Literal["cells", "one-hot"]
 RenderMode: TypeAlias = Literal["ansi", "rgb_array"]

@@ -12,7 +12,7 @@ from deminer._checks import as_int
 from deminer._extras import require
 from deminer._types import Cell
 from deminer.errors import InvalidInput
-from deminer.render import _palette
+from deminer.render import palette
 from deminer.render._scene import Drawable, Face, Scene, Tile, compose
 from deminer.render._shapes import SIDE, Disc, Line, Polygon, Shape, draw_frame, draw_tile
 
@@ -54,7 +54,7 @@ def png(thing: Drawable, *, mark: Cell | None = None, cell_size: int | None = No
         def scaled(x: int, y: int) -> tuple[int, int]:
             return round(x * scale), round(y * scale)
 
-        image = Image.new("RGB", scaled(frame.width, frame.height), _palette.PAPER)
+        image = Image.new("RGB", scaled(frame.width, frame.height), palette.PAPER)
         image.paste(grid, scaled(*frame.corner))
         for place, tile in frame.swatches:
             image.paste(Image.fromarray(_tile_pixels(tile, size)), scaled(*place))
@@ -90,10 +90,10 @@ def _tile_pixels(tile: Tile, size: int) -> NDArray[np.uint8]:
     from PIL import Image, ImageDraw
 
     if size < _SMALLEST_LEGIBLE // 2:
-        colour = _palette.FLAG if tile == Tile(Face.COVERED, flagged=True) else tile.fill
-        return np.full((size, size, 3), _palette.INK if tile.marked else colour, np.uint8)
+        colour = palette.FLAG if tile == Tile(Face.COVERED, flagged=True) else tile.fill
+        return np.full((size, size, 3), palette.INK if tile.marked else colour, np.uint8)
     side = size * _OVERSAMPLING
-    image = Image.new("RGB", (side, side), _palette.PAPER)
+    image = Image.new("RGB", (side, side), palette.PAPER)
     canvas = ImageDraw.Draw(image)
     for shape in draw_tile(tile):
         _paint(canvas, shape, side / SIDE)

@@ -13,7 +13,7 @@ from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.level import Level
 from deminer.position import Position
-from deminer.render import _palette
+from deminer.render import palette
 
 Drawable: TypeAlias = Board | Position | Analysis
 
@@ -36,14 +36,14 @@ class Tile(NamedTuple):
     marked: bool = False
 
     @property
-    def fill(self) -> _palette.Colour:
-        return _palette.heat(self.value) if self.face is Face.CHANCE else _FILLS[self.face]
+    def fill(self) -> palette.Colour:
+        return palette.heat(self.value) if self.face is Face.CHANCE else _FILLS[self.face]
 
     @property
-    def ink(self) -> _palette.Colour:
+    def ink(self) -> palette.Colour:
         if self.face is Face.NUMBER:
-            return _palette.NUMBERS[self.value]
-        return _palette.ink_on(self.fill)
+            return palette.NUMBERS[self.value]
+        return palette.ink_on(self.fill)
 
 
 class Scene(NamedTuple):
@@ -57,11 +57,11 @@ class Scene(NamedTuple):
 
 
 _FILLS = {
-    Face.NUMBER: _palette.OPEN,
-    Face.COVERED: _palette.COVERED,
-    Face.EXPLODED: _palette.BLAST,
-    Face.MINE: _palette.MINE,
-    Face.SAFE: _palette.SAFE,
+    Face.NUMBER: palette.OPEN,
+    Face.COVERED: palette.COVERED,
+    Face.EXPLODED: palette.BLAST,
+    Face.MINE: palette.MINE,
+    Face.SAFE: palette.SAFE,
 }
 
 # A cell's code is its place in this list, which starts with a position's values in order.

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Final, NamedTuple, TypeAlias
 
-from deminer.render import _palette
-from deminer.render._palette import Colour
+from deminer.render import palette
 from deminer.render._scene import Face, Scene, Tile
+from deminer.render.palette import Colour
 
 SIDE: Final = 32  # of a cell, in the units of every shape
 
@@ -62,7 +62,7 @@ def draw_tile(tile: Tile) -> Iterator[Shape]:
         if tile.flagged:
             yield from _flag(tile.ink, tile.ink, scale=0.5, shift=(8, 1))
     elif tile.flagged:
-        yield from _flag(tile.ink, _palette.FLAG if tile.face is Face.COVERED else tile.ink)
+        yield from _flag(tile.ink, palette.FLAG if tile.face is Face.COVERED else tile.ink)
         if tile.face is Face.SAFE:
             yield Line([(5, 5), (27, 27)], 2, tile.ink)
     elif tile.face is Face.SAFE:
@@ -74,7 +74,7 @@ def draw_tile(tile: Tile) -> Iterator[Shape]:
     if tile.marked:
         corners = _square(2)
         # Two sides are drawn twice, so that every corner is a joint.
-        yield Line(corners + corners[:2], 3, _palette.INK)
+        yield Line(corners + corners[:2], 3, palette.INK)
 
 
 def draw_frame(scene: Scene) -> Frame:
@@ -117,7 +117,7 @@ def _key(scene: Scene) -> list[tuple[Tile, str]]:
 
 
 def _caption(x: float, y: float, text: str) -> Label:
-    return Label((x, y), text, 12, _palette.CAPTION)
+    return Label((x, y), text, 12, palette.CAPTION)
 
 
 def _square(inset: float) -> list[Point]:

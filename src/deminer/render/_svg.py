@@ -1,7 +1,7 @@
 """Pictures as SVG."""
 
 from deminer._types import Cell
-from deminer.render import _palette
+from deminer.render import palette
 from deminer.render._scene import Drawable, Tile, compose
 from deminer.render._shapes import SIDE, Disc, Line, Point, Polygon, Shape, draw_frame, draw_tile
 
@@ -21,7 +21,7 @@ def svg(thing: Drawable, *, mark: Cell | None = None) -> str:
         "<defs>",
         *(f'<g id="{_name(tile)}">{"".join(map(_element, draw_tile(tile)))}</g>' for tile in tiles),
         "</defs>",
-        f'<rect width="{frame.width}" height="{frame.height}" fill="{_hex(_palette.PAPER)}"/>',
+        f'<rect width="{frame.width}" height="{frame.height}" fill="{_hex(palette.PAPER)}"/>',
     ]
     for row, indices in enumerate(scene.grid.tolist()):
         y = top + row * SIDE
@@ -60,5 +60,5 @@ def _points(points: list[Point]) -> str:
     return " ".join(f"{x:g},{y:g}" for x, y in points)
 
 
-def _hex(colour: _palette.Colour) -> str:
+def _hex(colour: palette.Colour) -> str:
     return f"#{bytes(colour).hex()}"

@@ -4,7 +4,7 @@ from typing import Final
 
 from deminer._checks import as_int
 from deminer._types import Cell
-from deminer.render import _palette
+from deminer.render import palette
 from deminer.render._scene import Drawable, Face, Scene, Tile, compose
 
 _SYMBOLS: Final = {Face.COVERED: "?", Face.EXPLODED: "X", Face.MINE: "*", Face.SAFE: "S"}
@@ -72,7 +72,7 @@ def _paint(cell: str, tile: Tile) -> str:
     from rich.color import Color, ColorSystem
     from rich.style import Style
 
-    ink = _palette.CAPTION if tile.ink == tile.fill else tile.ink
+    ink = palette.CAPTION if tile.ink == tile.fill else tile.ink
     style = Style(
         color=Color.from_rgb(*ink),
         bgcolor=Color.from_rgb(*tile.fill),

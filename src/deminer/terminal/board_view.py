@@ -14,7 +14,7 @@ from textual.strip import Strip
 
 from deminer._types import EXPLODED, FLAG, Cell
 from deminer.game import Game, State
-from deminer.render import _palette as palette
+from deminer.render import palette
 from deminer.terminal.attempt import Move
 from deminer.terminal.coach import Chances
 
