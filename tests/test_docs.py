@@ -47,4 +47,5 @@ def test_the_commands_of_the_readme(command, tmp_path, monkeypatch):
     assert len(lines) > 3
     for stdin, arguments in lines:
         outcome = command(*arguments.split(), stdin=stdin)
-        assert (outcome.status, bool(outcome.out or outcome.err)) == (0, True), arguments
+        assert outcome.status == 0, arguments
+        assert outcome.out or "--output" in arguments
