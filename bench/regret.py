@@ -1,6 +1,6 @@
 """Compares settings of the search guess by guess, far more finely than `duel` can.
 
-    python -m bench.regret --games 5000 --store /tmp/regret strong strong,width=6 best
+    python -m bench.regret --games 5000 --store build/regret strong strong,width=6 best
 
 The settings, written as for `duel`, guess in the positions that `strong` meets. Where they differ,
 a far deeper search, best given other weights, says what each guess is worth. That leaves no luck,
