@@ -11,6 +11,8 @@ from deminer.terminal.attempt import Attempt, Rules
 
 pytest.importorskip("textual")
 
+from textual.events import Click, MouseDown, MouseUp
+
 from deminer.terminal.screen import Minesweeper
 
 
@@ -39,10 +41,14 @@ class Player:
         await self.pilot.press(*keys.split())
         await self.settle()
 
-    async def click(self, row, col, **how):
+    async def click(self, row, col, button=1, **how):
         x = self.view.margin + col * self.view.cell_width + 1
         scrolled = self.view.scroll_offset
-        await self.pilot.click(self.view, (x - scrolled.x, row + 1 - scrolled.y), **how)
+        offset = x - scrolled.x, row + 1 - scrolled.y
+        # What `pilot.click` does, which takes a button only in the newest Textual.
+        await self.pilot._post_mouse_events(
+            [MouseDown, MouseUp, Click], self.view, offset, button=button, **how
+        )
         await self.settle()
 
     async def settle(self):
