@@ -23,4 +23,4 @@ def rows(request: pytest.FixtureRequest) -> list[Row]:
 
 def pytest_terminal_summary(config: pytest.Config) -> None:
     if config.stash[_ROWS]:
-        Console(width=200).print(draw(config.stash[_ROWS]))
+        Console(width=400).print(draw(config.stash[_ROWS]))
