@@ -11,7 +11,6 @@ cdef enum Purpose:
     FOR_BOARDS = 1
     FOR_REPAIRS = 2
     FOR_SAMPLES = 3
-    FOR_PLAY = 4
 
 
 ctypedef struct Rng:

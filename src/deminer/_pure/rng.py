@@ -17,7 +17,6 @@ class Purpose(IntEnum):
     BOARDS = 1
     REPAIRS = 2
     SAMPLES = 3
-    PLAY = 4
 
 
 @dataclass(slots=True)
