@@ -46,9 +46,11 @@ def lines_after(position: Position, cell: Cell, share: float) -> Iterator[tuple[
 
 
 def lines_of(level: Level) -> dict[str, Cell]:
-    """For the safe start. After an opening, no one position is common."""
+    """From the standard first click of the safe start, and of the opening start."""
     untouched = Position(np.full(level.shape, HIDDEN), level.mines)
-    return dict(lines_after(untouched, standard_first_click(level, "safe"), 1))
+    opened = untouched.with_cell(standard_first_click(level, "opening"), 0)
+    lines = dict(lines_after(untouched, standard_first_click(level, "safe"), 1))
+    return lines | dict(lines_after(opened, analyse(opened).safe[0], 1))
 
 
 if __name__ == "__main__":
