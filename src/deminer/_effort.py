@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from deminer._core.weights import Weights
 
 DATA: Final = Path(__file__).with_name("data")
-NETWORKS_VERSION: Final = 2  # Raise it with any change to the sketch or the layers.
+NETWORKS_VERSION: Final = 3  # Raise it with any change to the sketch or the layers.
 BOOK_VERSION: Final = 1
 
 

@@ -8,6 +8,7 @@ stopped or not, if NumPy's BLAS keeps to one thread.
 """
 
 import argparse
+import sys
 from pathlib import Path
 
 from tools.fit.native import BUILD
@@ -22,5 +23,6 @@ if __name__ == "__main__":
     parser.add_argument("--output", type=Path, required=True)
     parser.add_argument("--checkpoint", type=Path, default=BUILD / "checkpoint.pickle")
     parser.add_argument("--until", type=int, help="write the output and stop after this stage")
+    sys.setswitchinterval(1e-4)  # The games take the GIL between levels, and must not wait long.
     options = vars(parser.parse_args())
     run(Plan(*map(options.pop, ("stages", "games", "seed", "rate"))), **options)

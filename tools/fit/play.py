@@ -20,12 +20,12 @@ TEACHER: Final = Effort(inner_width=2, inner_margin=1.0, inner_layouts=100, crow
 
 # The shares of a stage's games. The rest are played on levels drawn at random.
 STANDARD: Final[list[tuple[str, Start, float]]] = [
-    ("expert", "safe", 0.26),
-    ("expert", "opening", 0.18),
-    ("intermediate", "safe", 0.07),
-    ("intermediate", "opening", 0.05),
-    ("beginner", "safe", 0.07),
-    ("beginner", "opening", 0.05),
+    ("expert", "safe", 0.32),
+    ("expert", "opening", 0.24),
+    ("intermediate", "safe", 0.06),
+    ("intermediate", "opening", 0.04),
+    ("beginner", "safe", 0.06),
+    ("beginner", "opening", 0.04),
 ]
 CELLS_FOR_A_LEVEL: Final = 1200  # So a random level gets fewer games the larger it is.
 

@@ -34,6 +34,7 @@ typedef struct {
     uint8_t *tight_code;   /* 1, 8 or 64 on a clue with two, three or four of them */
     uint8_t *wanted;       /* 1 on the cells to describe */
     uint8_t *deep;         /* 1 on the other cells of the interior */
+    uint8_t *land;         /* 1 on both sorts, and on a clue that joins cells which do not touch */
 } Canvas;
 
 #define EACH_OF_CHUNK \
@@ -58,6 +59,17 @@ static inline void paint_ground(const Canvas *given, const uint8_t *state, uint8
         }
 }
 
+/* Whether a cell's uncertain neighbours fall into several groups, by Yokoi's count of them. */
+DEMINER_INLINE uint8_t is_bridge(const uint8_t *code, ptrdiff_t stride) {
+    const ptrdiff_t up = -stride, down = stride;
+    const ptrdiff_t round[9] = {up, up + 1, 1, down + 1, down, down - 1, -1, up - 1, up};
+    uint8_t groups = 0;
+    for (int side = 0; side < 8; side += 2) {
+        groups += (code[round[side]] == 0) & ((code[round[side + 1]] | code[round[side + 2]]) != 0);
+    }
+    return groups > 1;
+}
+
 /* Fill the planes that follow from `kind`, and pick the cells on which the game turns. Count the
  * interior cells with just five uncertain neighbours, and with three, all in the interior. */
 DEMINER_VECTORISED
@@ -79,11 +91,13 @@ static inline void count_kinds(const Canvas *given, int *edges, int *corners) {
             uint8_t uncertain = (unsure & 15) + (unsure >> 4), inside = kind == KIND_INTERIOR;
             uint8_t cells = uncertain & -(kind == KIND_OPEN);
             uint8_t enclosed = uncertain < (uint8_t)(5 + (unsure > 15));
+            uint8_t outside = (kind == KIND_FRONTIER) | ((kind == KIND_SAFE) & (unsure != 0));
+            uint8_t bridge = (kind == KIND_OPEN) & is_bridge(canvas.unsure_code + i, canvas.stride);
             canvas.unsure[i] = unsure;
             canvas.clue_cells[i] = cells;
             canvas.tight_code[i] = (cells == 2) | (8 & -(cells == 3)) | (64 & -(cells == 4));
-            canvas.wanted[i] = (kind == KIND_FRONTIER) | ((kind == KIND_SAFE) & (unsure != 0)) |
-                               (inside & enclosed);
+            canvas.wanted[i] = outside | (inside & enclosed);
+            canvas.land[i] = outside | inside | bridge;
             canvas.deep[i] = inside & !enclosed;
             inside &= (uint8_t)lane < lanes;
             on_edges[lane] += inside & (unsure == 5) & (on_edges[lane] != 255);
@@ -109,6 +123,15 @@ static inline unsigned nonzero_bytes(const uint8_t *bytes) {
     for (int i = 0; i < 16; i++) flags[i] = bytes[i] != 0;
     return pack_flags(flags) | pack_flags(flags + 8) << 8;
 #endif
+}
+
+/* Likewise for 64 bytes, of which only the first `count` are heeded. */
+static inline uint64_t nonzero_among_64(const uint8_t *bytes, ptrdiff_t count) {
+    uint64_t flags = 0;
+    for (int part = 0; part < 4; part++) {
+        flags |= (uint64_t)nonzero_bytes(bytes + 16 * part) << 16 * part;
+    }
+    return count < 64 ? flags & (((uint64_t)1 << count) - 1) : flags;
 }
 
 #endif

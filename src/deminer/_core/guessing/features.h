@@ -124,21 +124,21 @@ DEMINER_INLINE void measure_tags(const Canvas *given, ptrdiff_t first, Run *run)
                           ((kind[-stride] == KIND_BORDER) | (kind[stride] == KIND_BORDER));
         uint8_t clear = ring_sum(canvas.clear_code + first + i, stride);
         uint8_t deep = ring_sum(canvas.deep + first + i, stride);
-        uint8_t tight = ring_sum(canvas.tight_code + first + i, stride);
+        const uint8_t *tights = canvas.tight_code + first + i; /* By rows, lest the sum overflow. */
+        uint8_t above = tights[-stride - 1] + tights[-stride] + tights[1 - stride];
+        uint8_t below = tights[stride - 1] + tights[stride] + tights[stride + 1];
+        uint8_t beside = tights[-1] + tights[1], tight = above + beside + below;
+        uint8_t fours = (above >> 6) + (beside >> 6) + (below >> 6);
         run->tags[TAG_NEIGHBOURS][i] = 9 * inside + frontier;
         run->tags[TAG_SHAPE][i] = 12 * sides + 3 * (inside + frontier) + borders;
         run->tags[TAG_NEWS][i] = 20 * at_most(clear & 15, 3) + 4 * at_most(clear >> 4, 4) +
                                  at_most(deep, 3);
         run->tags[TAG_TIGHT_CLUES][i] =
-            16 * at_most(tight & 7, 3) + 4 * at_most(tight >> 3 & 7, 3) + (tight >> 6);
+            16 * at_most(tight & 7, 3) + 4 * at_most(tight >> 3 & 7, 3) + at_most(fours, 3);
     }
 }
 
-static inline int has_deep_neighbour(const Traits *traits) {
-    return traits->tags[TAG_NEWS] % TAG_RANGE % 4 != 0;
-}
-
-/* Fill in the traits of the listed cells, but for those of clues and patches. */
+/* Fill in the traits of the listed cells, but for those of clues, twins, patches and islands. */
 DEMINER_VECTORISED
 static inline void measure_cells(const Canvas *canvas, const int32_t *cells, int count,
                                  uint16_t lowest, Traits *DEMINER_RESTRICT all_traits) {

@@ -1,19 +1,21 @@
 # A position as the fitted networks see it: a few figures for the whole board, and a description
-# of each cell that matters. It depends only on which cells are open and on each cell's chance.
+# of each cell that matters. It depends on the position alone, and not on the way to it.
 
-from libc.stdint cimport int32_t, uint16_t
+from libc.stdint cimport int32_t, uint8_t, uint16_t
 
 from deminer._core.counting.count cimport Census
 from deminer._core.logic.knowledge cimport Knowledge
 from deminer._core.guessing.canvas cimport Canvas
 from deminer._core.guessing.effort cimport Effort
 from deminer._core.guessing.inputs cimport FIGURES, Traits
+from deminer._core.guessing.islands cimport Chart
 from deminer._core.base.workspace cimport Workspace
 
 
 cdef enum:
     MOST_CELLS = 1024  # any more are left out
     NEAR = 8  # rows or columns from a focus
+    TALLIES = 4096
 
 
 cdef struct Sketch:
@@ -27,6 +29,8 @@ cdef struct Sketch:
     int edges, corners  # of the interior
     int focus  # 0, or a cell: then only those NEAR it are described
     Canvas canvas
+    Chart chart
+    uint8_t lone_cells[TALLIES]  # the boxes of one cell, by the low bits of their chance
 
 
 # Take the planes from the workspace's stack.

@@ -1,6 +1,5 @@
 """Turns a position into the inputs of the networks. Any change here calls for a new fit."""
 
-from libc.math cimport sqrt
 from libc.stdint cimport uint8_t, uint64_t
 from libc.string cimport memset
 
@@ -10,8 +9,11 @@ from deminer._core.counting.count cimport Part
 from deminer._core.logic.knowledge cimport MINE, OPEN, SAFE, cell_at, col_of, row_of
 from deminer._core.guessing cimport inputs
 from deminer._core.guessing.canvas cimport (
-    CERTAIN, FRONTIER, INTERIOR, PLANE_SLACK, count_kinds, nonzero_bytes, paint_ground
+    CERTAIN, FRONTIER, INTERIOR, PLANE_SLACK, count_kinds, nonzero_among_64, nonzero_bytes,
+    paint_ground,
 )
+from deminer._core.guessing.inputs cimport tame
+from deminer._core.guessing.islands cimport describe_islands, take_chart
 from deminer._core.guessing.likeness cimport match_clues
 from deminer._core.guessing.patches cimport describe_patches
 from deminer._core.base.number cimport rough_log2
@@ -24,7 +26,7 @@ cdef extern from "guessing/features.h" nogil:
 
 cdef enum:
     WORD_PLANES = 3
-    BYTE_PLANES = 8
+    BYTE_PLANES = 9
     NEAR_ENOUGH_TO_GUESS = 32  # of REAL_NEAR_SAFEST
     CORNER = 3  # neighbours, all in the interior
 
@@ -36,8 +38,9 @@ cdef int prepare(Sketch* sketch, const Knowledge* known, Workspace* work) except
     sketch.canvas = Canvas(
         known.stride, 0, 0, words, words + size, words + 2 * size,
         planes, planes + size, planes + 2 * size, planes + 3 * size, planes + 4 * size,
-        planes + 5 * size, planes + 6 * size, planes + 7 * size,
+        planes + 5 * size, planes + 6 * size, planes + 7 * size, planes + 8 * size,
     )
+    take_chart(&sketch.chart, work, size)
     focus_on(sketch, known, 0)
     return 0
 
@@ -62,7 +65,7 @@ cdef void sketch_position(
         _list_near_focus(sketch, known)
     else:
         _list_wanted(sketch)
-    _describe(sketch, False)
+    _describe(sketch, census, False)
     describe_patches(&sketch.canvas, sketch.cells, sketch.count, sketch.traits)
     _sum_up(sketch, known, census)
 
@@ -75,7 +78,7 @@ cdef void sketch_candidates(
     # On a large board, narrow the choice until it fits, lest the safest cells be left out.
     while not _pick_candidates(sketch, census, effort, slack) and slack > 0:
         slack = slack / 2 if slack > 0.001 else 0
-    _describe(sketch, True)
+    _describe(sketch, census, True)
     _sum_up(sketch, known, census)
 
 
@@ -130,6 +133,7 @@ cdef void _paint(
     cdef const Box* box
     cdef unsigned ring
     paint_ground(&sketch.canvas, known.state, kind, wall)
+    memset(sketch.lone_cells, 0, TALLIES)
     for index in range(census.part_count):
         part = &census.parts[index]
         for place in range(part.component.box_count):
@@ -138,6 +142,7 @@ cdef void _paint(
             risk = wall if kind == FRONTIER else 0
             lowest = min(lowest, wall if wall else <uint16_t>CERTAIN)
             uncertain += box.size if kind == FRONTIER else 0
+            sketch.lone_cells[risk % TALLIES] += (kind == FRONTIER) & (box.size == 1)
             ring = box.ring
             while ring:
                 cell = box.centre + known.offsets[lowest_bit(ring)]
@@ -174,14 +179,10 @@ cdef bint _list_wanted(Sketch* sketch) noexcept nogil:
     """Returns whether all fit."""
     cdef const uint8_t* wanted = sketch.canvas.wanted
     cdef Py_ssize_t first = sketch.canvas.first, last = sketch.canvas.last
-    cdef int count = 0, part
+    cdef int count = 0
     cdef uint64_t flags
     while first < last and count <= MOST_CELLS - 64:
-        flags = 0
-        for part in range(4):
-            flags |= <uint64_t>nonzero_bytes(wanted + first + 16 * part) << 16 * part
-        if last - first < 64:
-            flags &= (<uint64_t>1 << (last - first)) - 1
+        flags = nonzero_among_64(wanted + first, last - first)
         while flags:
             sketch.cells[count] = first + lowest_bit(flags)
             count += 1
@@ -201,11 +202,13 @@ cdef void _list_near_focus(Sketch* sketch, const Knowledge* known) noexcept nogi
             sketch.count += sketch.canvas.wanted[cell_at(known, row, col)]
 
 
-cdef void _describe(Sketch* sketch, bint match_all) noexcept nogil:
+cdef void _describe(Sketch* sketch, const Census* census, bint match_all) noexcept nogil:
     cdef const Canvas* canvas = &sketch.canvas
     cdef Traits* traits
     cdef int index, cell, count = sketch.count, useful_safe = 0, chosen = 0
     cdef uint16_t to_match[MOST_CELLS]
+    cdef int32_t homes[MOST_CELLS]
+    cdef uint16_t risk
     cdef bint is_safe
     for index in range(count):
         canvas.place[sketch.cells[index]] = index + 1
@@ -213,7 +216,10 @@ cdef void _describe(Sketch* sketch, bint match_all) noexcept nogil:
     for index in range(count):
         cell, traits = sketch.cells[index], &sketch.traits[index]
         canvas.place[cell] = 0
-        is_safe = canvas.risk[cell] == 0
+        risk = canvas.risk[cell]
+        is_safe = risk == 0
+        traits.reals[inputs.REAL_TWINS] = _tally(sketch, risk) * (not is_safe)
+        traits.reals[inputs.REAL_OPPOSITES] = _tally(sketch, -risk) * (not is_safe)
         useful_safe += is_safe
         to_match[chosen] = index
         chosen += match_all | is_safe | (
@@ -222,6 +228,14 @@ cdef void _describe(Sketch* sketch, bint match_all) noexcept nogil:
     for index in range(chosen):
         match_clues(canvas, sketch.cells[to_match[index]], &sketch.traits[to_match[index]])
     sketch.useful_safe = useful_safe
+    risk = _fixed_point(census.interior_chance)
+    describe_islands(
+        &sketch.chart, canvas, risk, sketch.cells, count, homes, sketch.traits, sketch.figures
+    )
+
+
+cdef inline uint8_t _tally(const Sketch* sketch, uint16_t risk) noexcept nogil:
+    return 48 * min(sketch.lone_cells[risk % TALLIES], 5)
 
 
 cdef void _sum_up(Sketch* sketch, const Knowledge* known, const Census* census) noexcept nogil:
@@ -250,24 +264,19 @@ cdef void _sum_up(Sketch* sketch, const Knowledge* known, const Census* census) 
         figures[inputs.FIGURE_LOWEST_RISK_NOW] = figures[inputs.FIGURE_LOWEST_RISK]
         figures[inputs.FIGURE_SECOND_RISK_NOW] = figures[inputs.FIGURE_SECOND_RISK]
     figures[inputs.FIGURE_DENSITY] = 4 * density
-    figures[inputs.FIGURE_INTERIOR_CELLS] = _tame(interior / 400)
-    figures[inputs.FIGURE_INTERIOR_MINES] = _tame(interior * density / 80)
-    figures[inputs.FIGURE_INTERIOR_CLUMPS] = _tame(interior * cube / 3)
-    figures[inputs.FIGURE_INTERIOR_TRAPS] = _tame(interior * cube * cube * density * 100)
+    figures[inputs.FIGURE_INTERIOR_CELLS] = tame(interior / 400)
+    figures[inputs.FIGURE_INTERIOR_MINES] = tame(interior * density / 80)
+    figures[inputs.FIGURE_INTERIOR_CLUMPS] = tame(interior * cube / 3)
+    figures[inputs.FIGURE_INTERIOR_TRAPS] = tame(interior * cube * cube * density * 100)
     figures[inputs.FIGURE_SMALL_INTERIOR] = 16 / (16 + interior)
     figures[inputs.FIGURE_TINY_INTERIOR] = 2 / (1 + interior)
     figures[inputs.FIGURE_FEW_INTERIOR_MINES] = 2 / (1 + interior * density)
-    figures[inputs.FIGURE_BITS] = _tame(bits / 250)
+    figures[inputs.FIGURE_BITS] = tame(bits / 250)
     figures[inputs.FIGURE_FEW_BITS] = 16 / (8 + bits)
     figures[inputs.FIGURE_VERY_FEW_BITS] = 2 / (1 + bits)
-    figures[inputs.FIGURE_EDGE_CELLS] = _tame(sketch.edges / 60.0)
-    figures[inputs.FIGURE_EDGE_CLUMPS] = _tame(sketch.edges * cube * 2)
+    figures[inputs.FIGURE_EDGE_CELLS] = tame(sketch.edges / 60.0)
+    figures[inputs.FIGURE_EDGE_CLUMPS] = tame(sketch.edges * cube * 2)
     figures[inputs.FIGURE_CORNER_CELLS] = min(sketch.corners, 6) * 0.5
     figures[inputs.FIGURE_CORNER_BLANKS] = min(sketch.corners, 2) * blank * blank * blank * blank
-    figures[inputs.FIGURE_FRONTIER_CELLS] = _tame(frontier / 40)
+    figures[inputs.FIGURE_FRONTIER_CELLS] = tame(frontier / 40)
     figures[inputs.FIGURE_FEW_FRONTIER_CELLS] = 8 / (4 + frontier)
-
-
-cdef inline double _tame(double size) noexcept nogil:
-    """Nearly the size itself up to 1, and then ever less, so that large boards stay in range."""
-    return min(2 * sqrt(1 + size) - 2, 12.0)

@@ -18,6 +18,7 @@ enum {
     TAG_NEXT_CLUE,   /* and the next most like */
     TAG_PATCH,       /* the size and the lowest risk of its patch */
     TAG_PATCH_MINES, /* how many the patch holds, and whether that is certain */
+    TAG_ISLAND,      /* the size and the safe cells of its island, and whether that is the mainland */
     TAGS
 };
 
@@ -47,6 +48,10 @@ enum {
     REAL_SQUARES_CROSSED,
     REAL_PATCH_SHARE, /* 1 / the size of its patch */
     REAL_PATCH_LOWEST_RISK,
+    REAL_ISLAND_LOWEST_RISK,
+    REAL_NEAR_ISLANDS_SAFEST,
+    REAL_TWINS,     /* the boxes of one cell with just its chance, which are mostly safe if it is, */
+    REAL_OPPOSITES, /* and those with 1 less its chance */
     REALS
 };
 
@@ -76,6 +81,14 @@ enum {
     FIGURE_CORNER_BLANKS,
     FIGURE_FRONTIER_CELLS,
     FIGURE_FEW_FRONTIER_CELLS,
+    FIGURE_MAINLAND_CELLS,
+    FIGURE_MAINLAND_SAFE_CELLS,
+    FIGURE_MAINLAND_RISK,     /* the lowest, */
+    FIGURE_MAINLAND_RISK_NOW, /* and the same unless it has a safe cell */
+    FIGURE_ISLANDS,           /* beside the mainland */
+    FIGURE_ISLAND_CELLS,
+    FIGURE_ISLET_RISKS, /* the sum of their risks now: of the smallest, */
+    FIGURE_ISLAND_RISKS, /* and of the rest */
     FIGURES
 };
 
@@ -84,5 +97,9 @@ typedef struct {
     uint16_t neighbours[8]; /* 1 + the index of each neighbour's traits, or 0 */
     uint8_t reals[REALS];
 } Traits;
+
+static inline int has_deep_neighbour(const Traits *traits) {
+    return traits->tags[TAG_NEWS] % TAG_RANGE % 4 != 0;
+}
 
 #endif

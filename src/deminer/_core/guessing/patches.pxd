@@ -6,12 +6,9 @@ from libc.stdint cimport int32_t, uint16_t
 from deminer._core.guessing.canvas cimport CERTAIN, Canvas
 from deminer._core.guessing.features cimport MOST_CELLS
 from deminer._core.guessing.inputs cimport (
-    REAL_PATCH_LOWEST_RISK, REAL_PATCH_SHARE, TAG_PATCH, TAG_PATCH_MINES, Traits
+    REAL_PATCH_LOWEST_RISK, REAL_PATCH_SHARE, TAG_PATCH, TAG_PATCH_MINES, Traits,
+    has_deep_neighbour,
 )
-
-
-cdef extern from "guessing/features.h" nogil:
-    bint has_deep_neighbour(const Traits*) noexcept
 
 
 cdef enum:  # places in a ring
