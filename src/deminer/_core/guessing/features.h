@@ -124,7 +124,7 @@ DEMINER_INLINE void measure_tags(const Canvas *given, ptrdiff_t first, Run *run)
                           ((kind[-stride] == KIND_BORDER) | (kind[stride] == KIND_BORDER));
         uint8_t clear = ring_sum(canvas.clear_code + first + i, stride);
         uint8_t deep = ring_sum(canvas.deep + first + i, stride);
-        const uint8_t *tights = canvas.tight_code + first + i; /* By rows, lest the sum overflow. */
+        const uint8_t *tights = canvas.tight_code + first + i; /* By rows, as four 64s overflow. */
         uint8_t above = tights[-stride - 1] + tights[-stride] + tights[1 - stride];
         uint8_t below = tights[stride - 1] + tights[stride] + tights[stride + 1];
         uint8_t beside = tights[-1] + tights[1], tight = above + beside + below;
@@ -138,7 +138,7 @@ DEMINER_INLINE void measure_tags(const Canvas *given, ptrdiff_t first, Run *run)
     }
 }
 
-/* Fill in the traits of the listed cells, but for those of clues, twins, patches and islands. */
+/* Fill in the traits of the listed cells, but for those of clues, twins, patches and tracts. */
 DEMINER_VECTORISED
 static inline void measure_cells(const Canvas *canvas, const int32_t *cells, int count,
                                  uint16_t lowest, Traits *DEMINER_RESTRICT all_traits) {

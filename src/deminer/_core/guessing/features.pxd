@@ -8,14 +8,14 @@ from deminer._core.logic.knowledge cimport Knowledge
 from deminer._core.guessing.canvas cimport Canvas
 from deminer._core.guessing.effort cimport Effort
 from deminer._core.guessing.inputs cimport FIGURES, Traits
-from deminer._core.guessing.islands cimport Chart
+from deminer._core.guessing.tracts cimport Chart
 from deminer._core.base.workspace cimport Workspace
 
 
 cdef enum:
     MOST_CELLS = 1024  # any more are left out
     NEAR = 8  # rows or columns from a focus
-    TALLIES = 4096
+    TALLIES = 4093  # a prime, so that halves, quarters and eighths fall apart
 
 
 cdef struct Sketch:
@@ -30,7 +30,7 @@ cdef struct Sketch:
     int focus  # 0, or a cell: then only those NEAR it are described
     Canvas canvas
     Chart chart
-    uint8_t lone_cells[TALLIES]  # the boxes of one cell, by the low bits of their chance
+    uint8_t lone_cells[TALLIES]  # the boxes of one cell, by their chance modulo TALLIES
 
 
 # Take the planes from the workspace's stack.

@@ -13,7 +13,7 @@ from deminer._core.guessing.canvas cimport (
     paint_ground,
 )
 from deminer._core.guessing.inputs cimport tame
-from deminer._core.guessing.islands cimport describe_islands, take_chart
+from deminer._core.guessing.tracts cimport describe_tracts, take_chart
 from deminer._core.guessing.likeness cimport match_clues
 from deminer._core.guessing.patches cimport describe_patches
 from deminer._core.base.number cimport rough_log2
@@ -229,7 +229,7 @@ cdef void _describe(Sketch* sketch, const Census* census, bint match_all) noexce
         match_clues(canvas, sketch.cells[to_match[index]], &sketch.traits[to_match[index]])
     sketch.useful_safe = useful_safe
     risk = _fixed_point(census.interior_chance)
-    describe_islands(
+    describe_tracts(
         &sketch.chart, canvas, risk, sketch.cells, count, homes, sketch.traits, sketch.figures
     )
 

@@ -18,7 +18,7 @@ enum {
     TAG_NEXT_CLUE,   /* and the next most like */
     TAG_PATCH,       /* the size and the lowest risk of its patch */
     TAG_PATCH_MINES, /* how many the patch holds, and whether that is certain */
-    TAG_ISLAND,      /* the size and the safe cells of its island, and whether that is the mainland */
+    TAG_TRACT,       /* its tract's size and safe cells, and whether that is the mainland */
     TAGS
 };
 
@@ -48,10 +48,10 @@ enum {
     REAL_SQUARES_CROSSED,
     REAL_PATCH_SHARE, /* 1 / the size of its patch */
     REAL_PATCH_LOWEST_RISK,
-    REAL_ISLAND_LOWEST_RISK,
-    REAL_NEAR_ISLANDS_SAFEST,
-    REAL_TWINS,     /* the boxes of one cell with just its chance, which are mostly safe if it is, */
-    REAL_OPPOSITES, /* and those with 1 less its chance */
+    REAL_TRACT_LOWEST_RISK,
+    REAL_NEAR_TRACTS_SAFEST,
+    REAL_TWINS,     /* boxes of one cell with just its chance, its own too, */
+    REAL_OPPOSITES, /* and those with 1 less its chance. Most stand or fall with it. */
     REALS
 };
 
@@ -85,10 +85,10 @@ enum {
     FIGURE_MAINLAND_SAFE_CELLS,
     FIGURE_MAINLAND_RISK,     /* the lowest, */
     FIGURE_MAINLAND_RISK_NOW, /* and the same unless it has a safe cell */
-    FIGURE_ISLANDS,           /* beside the mainland */
-    FIGURE_ISLAND_CELLS,
-    FIGURE_ISLET_RISKS, /* the sum of their risks now: of the smallest, */
-    FIGURE_ISLAND_RISKS, /* and of the rest */
+    FIGURE_TRACTS,            /* These four are of the tracts beside the mainland. */
+    FIGURE_TRACT_CELLS,
+    FIGURE_SMALL_TRACT_RISKS, /* the sum of their risks now */
+    FIGURE_LARGE_TRACT_RISKS,
     FIGURES
 };
 
