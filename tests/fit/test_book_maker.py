@@ -9,3 +9,11 @@ def test_the_book_can_be_made(monkeypatch):
     monkeypatch.setattr(make_book, "RAREST", 0.1)
     lines = make_book.lines_of(Level(6, 6, 7))
     assert lines["0,0=1"] not in [(0, 0), (0, 1), (1, 0), (1, 1)]
+
+
+@pytest.mark.native
+def test_the_book_has_the_opening_start(monkeypatch):
+    monkeypatch.setattr(make_book, "RAREST", 0.002)
+    monkeypatch.setattr(make_book, "deep_guess", lambda *_: (0, 0))
+    lines = make_book.lines_of(Level(7, 7, 12))
+    assert any("2,2=0" in clues and "0,0" not in clues for clues in lines)

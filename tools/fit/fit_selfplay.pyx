@@ -7,7 +7,7 @@ set of candidates with their lookahead values.
 """
 
 from libc.math cimport exp, sqrt
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int8_t, int64_t, uint8_t, uint64_t
 from libc.stdlib cimport free
 from libc.string cimport memcpy, memset
 
@@ -22,9 +22,13 @@ from deminer._core.counting.count cimport Census
 from deminer._core.counting.survey cimport EXACT, recount, survey
 from deminer._core.guessing.effort cimport Effort
 from deminer._core.guessing.endgame cimport solve_endgame
-from deminer._core.guessing.features cimport MOST_CELLS, Sketch, relative_safety, sketch_position
+from deminer._core.guessing.features cimport (
+    MOST_CELLS, Sketch, prepare, relative_safety, sketch_position
+)
 from deminer._core.guessing.guess cimport Guess
-from deminer._core.guessing.inputs cimport FIGURES, Traits
+from deminer._core.guessing.inputs cimport (
+    FIGURE_MAINLAND_RISK, FIGURE_TRACTS, FIGURES, REAL_TWINS, Traits
+)
 from deminer._core.guessing.network cimport (
     Activity, apply_policy, correction, take_activity, win_chance
 )
@@ -34,7 +38,8 @@ from deminer._core.guessing.search cimport (
 )
 from deminer._core.logic.deduce cimport deduce_singles
 from deminer._core.logic.knowledge cimport (
-    SAFE, UNDECIDED, Knowledge, allocate, cell_at, copy, deallocate, show_number
+    SAFE, UNDECIDED, Knowledge, allocate, cell_at, col_of, copy, deallocate, load, row_of,
+    show_number,
 )
 from deminer._core.weights cimport Weights
 
@@ -349,3 +354,20 @@ def replay(Weights weights, lessons):
             results.append(win_chance(weights.networks, first, count, board, &activity))
     free_workspace(&work)
     return np.array(results)
+
+
+def outline(const int8_t[:, ::1] cells, int mines):
+    """Part of a position's sketch, for the tests: two figures, and each described cell's twins."""
+    cdef Playout solver = Playout(cells.shape[0], cells.shape[1])
+    cdef Knowledge* known = &solver.known
+    cdef Sketch sketch
+    load(known, &cells[0, 0], mines, False)
+    survey(known, &solver.work, &solver.census)
+    recount(known, &solver.work, &solver.census)
+    prepare(&sketch, known, &solver.work)
+    sketch_position(&sketch, known, &solver.census, 0)
+    twins = {}
+    for index in range(sketch.count):
+        cell = row_of(known, sketch.cells[index]), col_of(known, sketch.cells[index])
+        twins[cell] = sketch.traits[index].reals[<int>REAL_TWINS]
+    return sketch.figures[<int>FIGURE_TRACTS], sketch.figures[<int>FIGURE_MAINLAND_RISK], twins

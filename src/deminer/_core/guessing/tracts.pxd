@@ -138,8 +138,10 @@ cdef inline void _sum_up_tracts(Chart* chart, float* figures) noexcept nogil:
     figures[inputs.FIGURE_MAINLAND_RISK_NOW] = 6 * risk
     figures[inputs.FIGURE_TRACTS] = tame(max(count - 1, 0.0) / 2)
     figures[inputs.FIGURE_TRACT_CELLS] = tame((cells - mainland.size) / 30)
-    figures[inputs.FIGURE_SMALL_TRACT_RISKS] = tame(3 * (small_risks - risk * (mainland.size <= SMALL)))
-    figures[inputs.FIGURE_LARGE_TRACT_RISKS] = tame(6 * (large_risks - risk * (mainland.size > SMALL)))
+    small_risks -= risk * (mainland.size <= SMALL)
+    large_risks -= risk * (mainland.size > SMALL)
+    figures[inputs.FIGURE_SMALL_TRACT_RISKS] = tame(3 * small_risks)
+    figures[inputs.FIGURE_LARGE_TRACT_RISKS] = tame(6 * large_risks)
 
 
 cdef inline double _risk_now(const Span* tract) noexcept nogil:
