@@ -14,7 +14,7 @@ pytest.importorskip("Cython")
 pytestmark = [
     pytest.mark.native,
     pytest.mark.skipif(not shutil.which("cc"), reason="needs a C compiler"),
-    pytest.mark.parametrize("level", ["expert", "9x9/20", "70x4/50"]),
+    pytest.mark.parametrize("level", ["expert", "9x9/20", "40x6/45"]),
 ]
 
 
