@@ -13,7 +13,7 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from deminer._core.base.number cimport wide_to_double
+from deminer._core.base.number cimport rough_log2, wide_to_double
 from deminer._core.base.rng cimport scramble
 from deminer._core.base.workspace cimport Buffer, Workspace, free_workspace, release_all, reserve
 from deminer._core.boards.playout cimport Playout
@@ -58,7 +58,8 @@ cdef enum:
 
 cdef extern from *:
     const float LAMBDA "0.6f"
-    const float NOISY "0.2f"  # the weight of a lesson whose target depends on the real board
+    const float NOISY "0.12f"  # the weight of a lesson whose target depends on the real board
+    const float FULL_BITS "12.0f"  # A lesson of fewer than 2^this layouts weighs less.
 
 
 cdef struct Lesson:
@@ -132,8 +133,9 @@ cdef class SelfPlay(Playout):
     cdef Search search
     cdef Notebook values, policies
     cdef uint64_t random
-    cdef float estimates[LONGEST_LINE + 1]  # by step: the network's value
-    cdef float searched[LONGEST_LINE + 1]  # and that by lookahead, or -1
+    cdef float estimates[LONGEST_LINE + 1]  # by step: the network's value,
+    cdef float searched[LONGEST_LINE + 1]  # that by lookahead, or -1,
+    cdef float importances[LONGEST_LINE + 1]  # and the lesson's weight
 
     def __cinit__(self, int height, int width):
         allocate(&self.root, height, width)
@@ -204,6 +206,7 @@ cdef class SelfPlay(Playout):
             sketch = self.search.sketch
             sketch.useful_safe = 0
             self.estimates[length] = leaf_value(&self.search, known, &self.census, 0)
+            self.importances[length] = _importance(self.estimates[length], &self.census)
             if known.undecided == 0 or not sketch.useful_safe or length == most:
                 return length
             self.values.add(sketch.traits, sketch.count, sketch.figures, NULL)
@@ -242,7 +245,7 @@ cdef class SelfPlay(Playout):
         cdef float weight
         for age in range(length):
             step = length - 1 - age
-            weight = _importance(self.estimates[step])
+            weight = self.importances[step]
             if self.searched[step] >= 0:
                 target = self.searched[step]
             self.values.grade(age, target, weight if self.searched[step] >= 0 else NOISY * weight)
@@ -255,7 +258,7 @@ cdef class SelfPlay(Playout):
         if value >= 0:
             sketch_position(sketch, &self.known, &self.census, 0)
             self.values.add(sketch.traits, sketch.count, sketch.figures, NULL)
-            self.values.grade(0, value, _importance(self.estimates[length]))
+            self.values.grade(0, value, self.importances[length])
         return 0
 
     cdef int weigh_candidates(self, Candidate* tried) except -1 nogil:
@@ -324,9 +327,12 @@ cdef class SelfPlay(Playout):
         return ((scramble(self.random) >> 32) * bound) >> 32
 
 
-cdef inline float _importance(float estimate) noexcept nogil:
-    """Guesses are compared by ratios, so a small chance must be known more finely."""
-    return 1 / sqrt(0.04 + 2 * estimate)
+cdef inline float _importance(float estimate, const Census* census) noexcept nogil:
+    """Guesses are compared by ratios, so a small chance must be known more finely. The errors of
+    tiny endgames are large enough to drown the rest, but play solves those exactly.
+    """
+    cdef float size = min(rough_log2(census.layouts) / FULL_BITS, 1.0)
+    return max(size * size, 0.05) / sqrt(0.04 + 2 * estimate)
 
 
 def replay(Weights weights, lessons):

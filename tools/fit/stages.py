@@ -90,7 +90,7 @@ class Fit:
     def new(cls, plan: Plan) -> "Fit":
         rng = np.random.default_rng(plan.seed)
         value, policy = Value.at_random(rng), Policy.at_random(rng)
-        fit = cls(plan, Student.new(value, 2, 0), Student.new(policy, 6, 15))
+        fit = cls(plan, Student.new(value, 1.6, 0), Student.new(policy, 6, 15))
         fit.players = fit.arrays()
         return fit
 
