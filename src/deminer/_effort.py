@@ -65,7 +65,7 @@ class Effort:
     # The value network errs more as the board fills up. So the reach and the tolerance grow with
     # (spare + typical) / (spare + bits), where a position has 2^bits layouts.
     typical_bits: float = 200
-    spare_bits: float = 160
+    spare_bits: float = 80
 
     # Positions inside the search
     inner_width: int = 1
@@ -77,13 +77,14 @@ class Effort:
 EFFORTS: Final = {
     "strong": Effort(
         endgame_layouts=400,
-        endgame_work=15_000,
-        frontier_slack=0.24,
-        interior_slack=0.15,
-        width=4,
-        margin=1.2,
-        rare=0.03,
-        optimism=1.02,
+        endgame_work=35_000,
+        region_work=20_000,
+        frontier_slack=0.2,
+        interior_slack=0.12,
+        width=5,
+        margin=1.6,
+        rare=0.06,
+        optimism=1.005,
         trust=0.8,
     ),
     "best": Effort(
@@ -91,16 +92,16 @@ EFFORTS: Final = {
         endgame_work=300_000,
         frontier_slack=0.24,
         interior_slack=0.15,
-        width=10,
-        margin=6,
+        width=14,
+        margin=8,
         rare=0.02,
         optimism=1.1,
         trust=0.8,
         rounds=2,
         reach=10,
         growth=5,
-        tolerance=0.04,
-        narrowing=0.2,
+        tolerance=0.055,
+        narrowing=0.3,
         inner_width=2,
         inner_margin=1,
         inner_layouts=100,

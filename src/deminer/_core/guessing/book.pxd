@@ -1,7 +1,8 @@
 # The opening book: guesses for early positions, by a hash of the position. It holds each in one
 # orientation, and a look-up tries all eight.
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint8_t, uint64_t
+from libc.string cimport memchr
 
 from deminer._core.base.rng cimport scramble
 from deminer._core.logic.knowledge cimport MINE, OPEN, Knowledge, cell_at, col_of, number_on, row_of
@@ -26,18 +27,24 @@ cdef struct Early:  # a position with few open cells
 
 cdef inline bint is_early(const Knowledge* known, Early* early) noexcept nogil:
     """Whether the position could be in the book. If so, `early` is filled in."""
-    cdef int cell
+    cdef const uint8_t* state = known.state
+    cdef const uint8_t* found
+    cdef Py_ssize_t cell
+    cdef int mines = known.mines_left
     if known.opened > MOST_BOOK_CELLS:
         return False
-    early.height, early.width = known.height, known.width
-    early.mines, early.count = known.mines_left, 0
     for cell in range(known.size):
-        early.mines += known.state[cell] == MINE
-        if known.state[cell] == OPEN:
-            early.rows[early.count] = row_of(known, cell)
-            early.cols[early.count] = col_of(known, cell)
-            early.numbers[early.count] = number_on(known, cell)
-            early.count += 1
+        mines += state[cell] == MINE
+    early.height, early.width, early.mines = known.height, known.width, mines
+    early.count = 0
+    found = <const uint8_t*>memchr(state, OPEN, known.size)
+    while found != NULL:
+        cell = found - state
+        early.rows[early.count] = row_of(known, cell)
+        early.cols[early.count] = col_of(known, cell)
+        early.numbers[early.count] = number_on(known, cell)
+        early.count += 1
+        found = <const uint8_t*>memchr(found + 1, OPEN, known.size - cell - 1)
     return True
 
 

@@ -26,16 +26,21 @@ typedef struct {
     uint16_t *risk;        /* the chance of an uncertain cell, else 0 */
     uint16_t *wall;        /* the chance that the cell will never show a number */
     uint16_t *place;       /* 1 + a described cell's place in the list, else 0 */
+    uint16_t *clue_cells;  /* an open cell's uncertain neighbours */
     uint8_t *kind;
     uint8_t *unsure_code;  /* 1 in the interior, and 16 on the frontier */
     uint8_t *clear_code;   /* 1 on a safe cell, and 16 on an open one */
     uint8_t *unsure;       /* the sum of the neighbours' unsure codes */
-    uint8_t *clue_cells;   /* an open cell's uncertain neighbours */
     uint8_t *tight_code;   /* 1, 8 or 64 on a clue with two, three or four of them */
     uint8_t *wanted;       /* 1 on the cells to describe */
     uint8_t *deep;         /* 1 on the other cells of the interior */
     uint8_t *land;         /* 1 on both sorts, and on a clue that joins cells which do not touch */
 } Canvas;
+
+DEMINER_INLINE uint16_t lesser(uint16_t a, uint16_t b) { return a < b ? a : b; }
+DEMINER_INLINE uint16_t greater(uint16_t a, uint16_t b) { return a > b ? a : b; }
+DEMINER_INLINE uint8_t at_most(uint8_t a, uint8_t b) { return a < b ? a : b; }
+DEMINER_INLINE uint16_t mask_of(int condition) { return condition ? 0xffff : 0; }
 
 #define EACH_OF_CHUNK \
     DEMINER_KEEP_LOOP DEMINER_NO_OVERLAP for (ptrdiff_t lane = 0, i = at; lane < CHUNK; lane++, i++)

@@ -14,11 +14,11 @@ cdef extern from "guessing/canvas.h" nogil:
         uint16_t* risk
         uint16_t* wall
         uint16_t* place
+        uint16_t* clue_cells
         uint8_t* kind
         uint8_t* unsure_code
         uint8_t* clear_code
         uint8_t* unsure
-        uint8_t* clue_cells
         uint8_t* tight_code
         uint8_t* wanted
         uint8_t* deep

@@ -5,12 +5,21 @@
 #include "guessing/canvas.h"
 #include "guessing/inputs.h"
 
-enum { RUN = 16, RUN_TAGS = TAG_LIKEST_CLUE, RUN_PAIRS = REAL_PATCH_SHARE / 2 };
+enum {
+    RUN = 16,
+    RUN_TAGS = TAG_LIKEST_CLUE,
+    RUN_PAIRS = REAL_PATCH_SHARE / 2,
+    MARGIN = 2,               /* how far from a cell its reals look */
+    CLIP = RUN - 2 * MARGIN,  /* the widest clipping, without its margins */
+    STRIP = 12 * RUN
+};
 
+/* A row of the board seldom has more than a few cells to describe. So these are clipped out with
+ * their surroundings and laid side by side, which about halves the runs. */
 typedef struct {
-    uint16_t pairs[RUN_PAIRS][RUN]; /* of reals, as they lie in Traits */
-    uint8_t tags[RUN_TAGS][RUN];
-} Run;
+    uint16_t risk[3 * STRIP], wall[(2 * MARGIN + 1) * STRIP];
+    uint16_t pairs[RUN_PAIRS][STRIP]; /* of reals, as they lie in Traits */
+} Strip;
 
 #define EACH_OF_RUN DEMINER_KEEP_LOOP DEMINER_NO_OVERLAP for (ptrdiff_t i = 0; i < RUN; i++)
 
@@ -18,10 +27,6 @@ typedef struct {
 DEMINER_INLINE uint16_t both(uint16_t a, uint16_t b) {
     return (uint16_t)((uint16_t)((uint32_t)a * b >> 16) + 1);
 }
-DEMINER_INLINE uint16_t lesser(uint16_t a, uint16_t b) { return a < b ? a : b; }
-DEMINER_INLINE uint16_t greater(uint16_t a, uint16_t b) { return a > b ? a : b; }
-DEMINER_INLINE uint8_t at_most(uint8_t a, uint8_t b) { return a < b ? a : b; }
-DEMINER_INLINE uint16_t mask_of(int condition) { return condition ? 0xffff : 0; }
 
 /* Two values, cut off at 255, as the word that holds them in that order in memory. */
 DEMINER_INLINE uint16_t pair_up(uint16_t first, uint16_t second) {
@@ -62,13 +67,15 @@ DEMINER_INLINE void weigh_square(const uint16_t *risk, const uint16_t *wall, ptr
 /* A product over the eight neighbours, in an order that no turn or flip of the board changes. */
 #define RING_PRODUCT(of)                                                       \
     both(both(both(of(0), of(7)), both(of(2), of(5))), both(both(of(1), of(6)), both(of(3), of(4))))
+#define PAIR(real) strip->pairs[(real) / 2][first + i]
 #define IS_CLEAR(direction) (uint16_t)~risk[steps[direction]]
 #define IS_MINED(direction) (uint16_t)(risk[steps[direction]] - 1)
 
-DEMINER_INLINE void measure_reals(const Canvas *canvas, ptrdiff_t first, uint16_t lowest, Run *run) {
-    const uint16_t *risks = canvas->risk + first, *walls = canvas->wall + first;
-    ptrdiff_t stride = canvas->stride;
-    ptrdiff_t steps[8] = {-stride - 1, -stride, 1 - stride, -1, 1, stride - 1, stride, stride + 1};
+DEMINER_INLINE void measure_reals(Strip *strip, ptrdiff_t first, uint16_t lowest) {
+    const ptrdiff_t stride = STRIP;
+    const uint16_t *risks = strip->risk + stride + first;
+    const uint16_t *walls = strip->wall + MARGIN * stride + first;
+    const ptrdiff_t steps[8] = {-stride - 1, -stride, 1 - stride, -1, 1, stride - 1, stride, stride + 1};
     EACH_OF_RUN {
         const uint16_t *risk = risks + i;
         uint16_t own = risk[0], uncertain = ~mask_of(own == 0), above = own - lowest;
@@ -82,18 +89,17 @@ DEMINER_INLINE void measure_reals(const Canvas *canvas, ptrdiff_t first, uint16_
             riskiest = greater(riskiest, other);
         }
         uint16_t close = 128 - lesser(above >> 6, 128), closer = 128 - lesser(above >> 4, 128);
-        run->pairs[REAL_RISK / 2][i] = pair_up(own >> 8, mask_of(own == 32768) & 64);
-        run->pairs[REAL_NEAR_SAFEST / 2][i] = pair_up(close, closer) & uncertain;
-        run->pairs[REAL_MEAN_NUMBER / 2][i] = pair_up(mean >> 7, variance >> 6);
-        run->pairs[REAL_BLANK_CHANCE / 2][i] =
-            pair_up(RING_PRODUCT(IS_CLEAR) >> 8, RING_PRODUCT(IS_MINED) >> 9);
-        run->pairs[REAL_EQUAL_NEIGHBOURS / 2][i] = pair_up(equal << 5, opposite << 6) & uncertain;
-        run->pairs[REAL_RISKIEST_NEIGHBOUR / 2][i] = riskiest >> 9; /* paired below */
+        PAIR(REAL_RISK) = pair_up(own >> 8, mask_of(own == 32768) & 64);
+        PAIR(REAL_NEAR_SAFEST) = pair_up(close, closer) & uncertain;
+        PAIR(REAL_MEAN_NUMBER) = pair_up(mean >> 7, variance >> 6);
+        PAIR(REAL_BLANK_CHANCE) = pair_up(RING_PRODUCT(IS_CLEAR) >> 8, RING_PRODUCT(IS_MINED) >> 9);
+        PAIR(REAL_EQUAL_NEIGHBOURS) = pair_up(equal << 5, opposite << 6) & uncertain;
+        PAIR(REAL_RISKIEST_NEIGHBOUR) = riskiest >> 9; /* paired below */
     }
     EACH_OF_RUN {
         const uint16_t *risk = risks + i, *wall = walls + i;
         uint16_t uncertain = ~mask_of(risk[0] == 0);
-        uint16_t riskiest = run->pairs[REAL_RISKIEST_NEIGHBOUR / 2][i];
+        uint16_t riskiest = PAIR(REAL_RISKIEST_NEIGHBOUR);
         Threats threats = {0, 0, 0, 0, 0};
         weigh_pair(risk, wall, 1, stride, &threats);
         weigh_pair(risk, wall, -1, stride, &threats);
@@ -103,16 +109,13 @@ DEMINER_INLINE void measure_reals(const Canvas *canvas, ptrdiff_t first, uint16_
         weigh_square(risk, wall, -1, stride, &threats);
         weigh_square(risk, wall, 1, -stride, &threats);
         weigh_square(risk, wall, -1, -stride, &threats);
-        run->pairs[REAL_RISKIEST_NEIGHBOUR / 2][i] =
-            pair_up(riskiest, threats.most >> 8 & uncertain);
-        run->pairs[REAL_PAIRS_SPLIT / 2][i] =
-            pair_up(threats.split >> 6, threats.linked >> 7) & uncertain;
-        run->pairs[REAL_SQUARES_WALLED / 2][i] =
-            pair_up(threats.squares >> 7, threats.crossed >> 4) & uncertain;
+        PAIR(REAL_RISKIEST_NEIGHBOUR) = pair_up(riskiest, threats.most >> 8 & uncertain);
+        PAIR(REAL_PAIRS_SPLIT) = pair_up(threats.split >> 6, threats.linked >> 7) & uncertain;
+        PAIR(REAL_SQUARES_WALLED) = pair_up(threats.squares >> 7, threats.crossed >> 4) & uncertain;
     }
 }
 
-DEMINER_INLINE void measure_tags(const Canvas *given, ptrdiff_t first, Run *run) {
+DEMINER_INLINE void measure_tags(const Canvas *given, ptrdiff_t first, uint8_t *tags) {
     const Canvas canvas = *given;
     ptrdiff_t stride = canvas.stride;
     EACH_OF_RUN {
@@ -129,42 +132,81 @@ DEMINER_INLINE void measure_tags(const Canvas *given, ptrdiff_t first, Run *run)
         uint8_t below = tights[stride - 1] + tights[stride] + tights[stride + 1];
         uint8_t beside = tights[-1] + tights[1], tight = above + beside + below;
         uint8_t fours = (above >> 6) + (beside >> 6) + (below >> 6);
-        run->tags[TAG_NEIGHBOURS][i] = 9 * inside + frontier;
-        run->tags[TAG_SHAPE][i] = 12 * sides + 3 * (inside + frontier) + borders;
-        run->tags[TAG_NEWS][i] = 20 * at_most(clear & 15, 3) + 4 * at_most(clear >> 4, 4) +
-                                 at_most(deep, 3);
-        run->tags[TAG_TIGHT_CLUES][i] =
+        tags[TAG_NEIGHBOURS * RUN + i] = 9 * inside + frontier;
+        tags[TAG_SHAPE * RUN + i] = 12 * sides + 3 * (inside + frontier) + borders;
+        tags[TAG_NEWS * RUN + i] = 20 * at_most(clear & 15, 3) + 4 * at_most(clear >> 4, 4) +
+                                   at_most(deep, 3);
+        tags[TAG_TIGHT_CLUES * RUN + i] =
             16 * at_most(tight & 7, 3) + 4 * at_most(tight >> 3 & 7, 3) + at_most(fours, 3);
     }
 }
 
+/* Copy the surroundings of the cells from `first` on, so that `first` lands in this lane. */
+DEMINER_INLINE void clip_out(const Canvas *canvas, ptrdiff_t first, Strip *strip, ptrdiff_t lane) {
+    first -= MARGIN, lane -= MARGIN;
+    for (ptrdiff_t row = -1; row <= 1; row++)
+        memcpy(strip->risk + (row + 1) * STRIP + lane, canvas->risk + row * canvas->stride + first,
+               sizeof(uint16_t[RUN]));
+    for (ptrdiff_t row = -MARGIN; row <= MARGIN; row++)
+        memcpy(strip->wall + (row + MARGIN) * STRIP + lane,
+               canvas->wall + row * canvas->stride + first, sizeof(uint16_t[RUN]));
+}
+
+DEMINER_INLINE void note_tags(const Canvas *canvas, ptrdiff_t cell, const uint8_t *measured,
+                              Traits *DEMINER_RESTRICT traits) {
+    int code = canvas->unsure_code[cell], kind = (code >> 4) + 2 * (code & 1);
+    for (int tag = 0; tag < TAGS; tag++)
+        traits->tags[tag] = (uint16_t)(TAG_RANGE * (CELL_KINDS * tag + kind) +
+                                       (tag < RUN_TAGS ? measured[tag * RUN] : 0));
+}
+
+DEMINER_INLINE void note_neighbours(const Canvas *canvas, ptrdiff_t cell,
+                                    Traits *DEMINER_RESTRICT traits) {
+    const uint16_t *place = canvas->place + cell;
+    memcpy(traits->neighbours, place - canvas->stride - 1, 6);
+    traits->neighbours[3] = place[-1];
+    traits->neighbours[4] = place[1];
+    memcpy(traits->neighbours + 5, place + canvas->stride - 1, 6);
+}
+
+/* Measure as many of the cells as fit one strip, and return how many that is. */
+DEMINER_INLINE int measure_strip(const Canvas *canvas, const int32_t *cells, int count,
+                                 uint16_t lowest, Traits *DEMINER_RESTRICT traits) {
+    Strip strip;
+    uint8_t tags[RUN_TAGS * RUN], lanes[STRIP];
+    ptrdiff_t first = -CLIP, start = 0, end = -MARGIN; /* the last clipping's lanes */
+    int done;
+    for (done = 0; done < count; done++) {
+        ptrdiff_t cell = cells[done];
+        if (cell >= first + CLIP) {
+            if (end > STRIP - 3 * RUN) break;
+            first = cell, start = end + 2 * MARGIN;
+            clip_out(canvas, first, &strip, start);
+            measure_tags(canvas, first, tags);
+        }
+        lanes[done] = (uint8_t)(start + cell - first);
+        end = lanes[done] + 1;
+        note_tags(canvas, cell, tags + (cell - first), &traits[done]);
+        note_neighbours(canvas, cell, &traits[done]);
+    }
+    clip_out(canvas, first, &strip, end + 2 * MARGIN); /* for the last run's spare lanes to read */
+    for (ptrdiff_t lane = MARGIN; lane < end; lane += RUN) measure_reals(&strip, lane, lowest);
+    for (int index = 0; index < done; index++) {
+        uint8_t *reals = traits[index].reals;
+        for (int pair = 0; pair < RUN_PAIRS; pair++)
+            memcpy(reals + 2 * pair, &strip.pairs[pair][lanes[index]], 2);
+        reals[REAL_PATCH_SHARE] = reals[REAL_PATCH_LOWEST_RISK] = 0;
+    }
+    return done;
+}
+
 /* Fill in the traits of the listed cells, but for those of clues, twins, patches and tracts. */
 DEMINER_VECTORISED
-static inline void measure_cells(const Canvas *canvas, const int32_t *cells, int count,
-                                 uint16_t lowest, Traits *DEMINER_RESTRICT all_traits) {
-    ptrdiff_t first = -RUN, stride = canvas->stride;
-    Run run;
-    for (int index = 0; index < count; index++) {
-        ptrdiff_t cell = cells[index];
-        const uint16_t *place = canvas->place + cell;
-        Traits *traits = &all_traits[index];
-        if (cell >= first + RUN) {
-            first = cell;
-            measure_reals(canvas, first, lowest, &run);
-            measure_tags(canvas, first, &run);
-        }
-        int code = canvas->unsure_code[cell], kind = (code >> 4) + 2 * (code & 1);
-        for (int tag = 0; tag < TAGS; tag++)
-            traits->tags[tag] = (uint16_t)(TAG_RANGE * (CELL_KINDS * tag + kind) +
-                                           (tag < RUN_TAGS ? run.tags[tag][cell - first] : 0));
-        for (int pair = 0; pair < RUN_PAIRS; pair++)
-            memcpy(traits->reals + 2 * pair, &run.pairs[pair][cell - first], 2);
-        traits->reals[REAL_PATCH_SHARE] = traits->reals[REAL_PATCH_LOWEST_RISK] = 0;
-        memcpy(traits->neighbours, place - stride - 1, 6);
-        traits->neighbours[3] = place[-1];
-        traits->neighbours[4] = place[1];
-        memcpy(traits->neighbours + 5, place + stride - 1, 6);
-    }
+static inline void measure_cells(const Canvas *given, const int32_t *cells, int count,
+                                 uint16_t lowest, Traits *DEMINER_RESTRICT traits) {
+    const Canvas canvas = *given;
+    for (int done = 0; done < count;)
+        done += measure_strip(&canvas, cells + done, count - done, lowest, traits + done);
 }
 
 #endif

@@ -14,7 +14,6 @@ from deminer._core.guessing.canvas cimport (
 )
 from deminer._core.guessing.inputs cimport tame
 from deminer._core.guessing.tracts cimport describe_tracts, take_chart
-from deminer._core.guessing.likeness cimport match_clues
 from deminer._core.guessing.patches cimport describe_patches
 from deminer._core.base.number cimport rough_log2
 from deminer._core.base.workspace cimport take
@@ -24,9 +23,15 @@ cdef extern from "guessing/features.h" nogil:
     void measure_cells(const Canvas*, const int32_t* cells, int, uint16_t lowest, Traits*) noexcept
 
 
+cdef extern from "guessing/likeness.h" nogil:
+    void match_clues(
+        const Canvas*, const int32_t* cells, const uint16_t* chosen, int, Traits*
+    ) noexcept
+
+
 cdef enum:
-    WORD_PLANES = 3
-    BYTE_PLANES = 9
+    WORD_PLANES = 4
+    BYTE_PLANES = 8
     NEAR_ENOUGH_TO_GUESS = 32  # of REAL_NEAR_SAFEST
     CORNER = 3  # neighbours, all in the interior
 
@@ -36,9 +41,9 @@ cdef int prepare(Sketch* sketch, const Knowledge* known, Workspace* work) except
     cdef uint16_t* words = <uint16_t*>memset(take(work, total), 0, total)
     cdef uint8_t* planes = <uint8_t*>(words + WORD_PLANES * size)
     sketch.canvas = Canvas(
-        known.stride, 0, 0, words, words + size, words + 2 * size,
+        known.stride, 0, 0, words, words + size, words + 2 * size, words + 3 * size,
         planes, planes + size, planes + 2 * size, planes + 3 * size, planes + 4 * size,
-        planes + 5 * size, planes + 6 * size, planes + 7 * size, planes + 8 * size,
+        planes + 5 * size, planes + 6 * size, planes + 7 * size,
     )
     take_chart(&sketch.chart, work, size)
     focus_on(sketch, known, 0)
@@ -225,8 +230,7 @@ cdef void _describe(Sketch* sketch, const Census* census, bint match_all) noexce
         chosen += match_all | is_safe | (
             traits.reals[inputs.REAL_NEAR_SAFEST] > NEAR_ENOUGH_TO_GUESS
         )
-    for index in range(chosen):
-        match_clues(canvas, sketch.cells[to_match[index]], &sketch.traits[to_match[index]])
+    match_clues(canvas, sketch.cells, to_match, chosen, sketch.traits)
     sketch.useful_safe = useful_safe
     risk = _fixed_point(census.interior_chance)
     describe_tracts(

@@ -1,0 +1,64 @@
+/* The two clues whose cells differ least from a cell's neighbours. The less they differ, the
+ * likelier it is that the cell's number proves something, until with no difference it is dead.
+ */
+#ifndef DEMINER_LIKENESS_H
+#define DEMINER_LIKENESS_H
+
+#include "guessing/canvas.h"
+#include "guessing/inputs.h"
+
+enum {
+    WINDOW = 5,      /* the side of the square whose clues can share a cell's neighbours */
+    COLUMNS = 8,     /* that are worked on at once */
+    NO_CLUE = 0xff00 /* sorts last, and leaves the tag at 0 */
+};
+
+#define EACH_COLUMN DEMINER_KEEP_LOOP DEMINER_NO_OVERLAP for (ptrdiff_t j = 0; j < COLUMNS; j++)
+
+/* By the column of a neighbour: the columns of the window that touch it. */
+static const uint16_t COLUMNS_BESIDE[3][COLUMNS] = {{1, 1, 1}, {0, 1, 1, 1}, {0, 0, 1, 1, 1}};
+
+/* How far the clue differs, and then its tag. `itself` is 1 if the cell is one of the clue's. */
+DEMINER_INLINE uint16_t rank_clue(uint16_t cells, uint16_t neighbours, uint16_t shared,
+                                  uint16_t itself) {
+    uint16_t own = neighbours - shared, others = cells - shared - itself;
+    uint16_t tag = 16 * lesser(own, 4) + 4 * lesser(others, 3) + lesser(shared, 4);
+    return lesser(cells, shared) ? (uint16_t)((own + others) << 8 | tag) : (uint16_t)NO_CLUE;
+}
+
+DEMINER_INLINE void match_cell(const Canvas *canvas, ptrdiff_t cell, Traits *traits) {
+    ptrdiff_t stride = canvas->stride;
+    const uint16_t *clues = canvas->clue_cells + cell - 2 * stride - 2;
+    const uint16_t *risk = canvas->risk + cell;
+    uint16_t neighbours = (canvas->unsure[cell] & 15) + (canvas->unsure[cell] >> 4);
+    uint16_t ranks[WINDOW][COLUMNS], first = NO_CLUE, second = NO_CLUE;
+    EACH_COLUMN {
+        uint16_t left = COLUMNS_BESIDE[0][j], middle = COLUMNS_BESIDE[1][j];
+        uint16_t right = COLUMNS_BESIDE[2][j], itself = lesser(risk[0], middle);
+        uint16_t above = lesser(risk[-stride - 1], left) + lesser(risk[-stride], middle) +
+                         lesser(risk[1 - stride], right);
+        uint16_t beside = lesser(risk[-1], left) + lesser(risk[1], right);
+        uint16_t below = lesser(risk[stride - 1], left) + lesser(risk[stride], middle) +
+                         lesser(risk[stride + 1], right);
+        ranks[0][j] = rank_clue(clues[j], neighbours, above, 0);
+        ranks[1][j] = rank_clue(clues[stride + j], neighbours, above + beside, itself);
+        ranks[2][j] = rank_clue(clues[2 * stride + j], neighbours, above + beside + below, itself);
+        ranks[3][j] = rank_clue(clues[3 * stride + j], neighbours, beside + below, itself);
+        ranks[4][j] = rank_clue(clues[4 * stride + j], neighbours, below, 0);
+    }
+    EACH_COLUMN for (int row = 0; row < WINDOW; row++) first = lesser(first, ranks[row][j]);
+    EACH_COLUMN for (int row = 0; row < WINDOW; row++)
+        second = lesser(second, ranks[row][j] | mask_of(ranks[row][j] == first));
+    traits->tags[TAG_LIKEST_CLUE] += first & 255;
+    traits->tags[TAG_NEXT_CLUE] += second & 255;
+}
+
+/* Add these two tags to the traits of the `chosen` cells. */
+DEMINER_VECTORISED
+static inline void match_clues(const Canvas *canvas, const int32_t *cells, const uint16_t *chosen,
+                               int count, Traits *DEMINER_RESTRICT traits) {
+    for (int index = 0; index < count; index++)
+        match_cell(canvas, cells[chosen[index]], &traits[chosen[index]]);
+}
+
+#endif
