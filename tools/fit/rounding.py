@@ -1,17 +1,21 @@
 """Rounds the networks' layers to the integers in which the core plays them."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from tools.fit.lessons import Batch
+from deminer._core.weights import Weights
+from tools.fit.lessons import Batch, Lessons
 from tools.fit.model import SIZES, Network, Policy
+from tools.fit.native import compiled
 
 SUM_SCALE = SIZES.output_scale * SIZES.weight_scale
 LARGEST_WEIGHT = SIZES.largest_weight / SIZES.weight_scale
 HALF_A_STEP = 0.5 / SIZES.output_scale  # The core rounds its sums down.
 DAMPING = 0.01
+CHUNK = 256  # lessons, whose rows fit the cache
 
 
 def rounded(network: Network, sample: Batch | None) -> dict[str, NDArray[Any]]:
@@ -32,6 +36,17 @@ def rounded(network: Network, sample: Batch | None) -> dict[str, NDArray[Any]]:
     if isinstance(network, Policy):
         arrays["last"] = _as_words(arrays["last"] * SIZES.correction_scale)
     return {f"{network.name}.{name}": array for name, array in arrays.items()}
+
+
+def allow_for_rounding(lessons: Lessons, network: Network, players: Weights) -> Lessons:
+    """Move the targets so that it is the rounded value network that learns to meet them.
+
+    Each value is learnt from later ones, so over a game a steady error would grow tenfold.
+    """
+    chunks = np.split(np.arange(len(lessons)), range(CHUNK, len(lessons), CHUNK))
+    logits = np.concatenate([network.forward(lessons.pick(chunk)) for chunk in chunks])
+    errors = compiled("fit_selfplay").replay(players, lessons) - np.exp(-np.logaddexp(0, -logits))
+    return replace(lessons, targets=(lessons.targets - errors).astype(np.float32))
 
 
 def _round_in_turn(

@@ -23,7 +23,7 @@ from tools.fit.model import Network, Policy, Value
 from tools.fit.native import ROOT
 from tools.fit.optimiser import Optimiser
 from tools.fit.play import FIRST_SEED, Harvest, play_stage
-from tools.fit.rounding import rounded
+from tools.fit.rounding import allow_for_rounding, rounded
 
 BATCH = 256  # lessons
 FEWEST_GAMES = 30  # so that each network gets a lesson
@@ -90,7 +90,7 @@ class Fit:
     def new(cls, plan: Plan) -> "Fit":
         rng = np.random.default_rng(plan.seed)
         value, policy = Value.at_random(rng), Policy.at_random(rng)
-        fit = cls(plan, Student.new(value, 1.6, 0), Student.new(policy, 6, 15))
+        fit = cls(plan, Student.new(value, 1.5, 0), Student.new(policy, 6, 15))
         fit.players = fit.arrays()
         return fit
 
@@ -114,7 +114,9 @@ class Fit:
     def _study(self, harvest: Harvest) -> str:
         rng = np.random.default_rng([self.plan.seed, 2, self.stage])
         rate = self.plan.rate_at(self.stage)
-        value_loss = self.value.study(harvest.values, rate, rng)
+        average, players = self.value.optimiser.average, Weights(self.players)
+        values = allow_for_rounding(harvest.values, average, players)
+        value_loss = self.value.study(values, rate, rng)
         policy_loss = self.policy.study(harvest.policies, rate, rng)
         largest = max(each.optimiser.network.largest_sum() for each in (self.value, self.policy))
         self.stage += 1
