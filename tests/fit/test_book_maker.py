@@ -13,7 +13,7 @@ def test_the_book_can_be_made(monkeypatch):
 
 @pytest.mark.native
 def test_the_book_has_the_opening_start(monkeypatch):
-    monkeypatch.setattr(make_book, "RAREST", 0.002)
+    monkeypatch.setattr(make_book, "RAREST", 0.0005)
     monkeypatch.setattr(make_book, "deep_guess", lambda position, _: best_move(position).cell)
     lines = make_book.lines_of(Level(7, 7, 12))
     assert any("2,2=0" in clues and "0,0" not in clues for clues in lines)

@@ -17,6 +17,7 @@ from deminer._core.weights import Weights
 from tools.fit.model import Policy
 from tools.fit.native import compiled
 from tools.fit.play import play_stage
+from tools.fit.rounding import allow_for_rounding
 from tools.fit.stages import Fit, Plan, Student, run
 
 STUDENTS = pytest.mark.parametrize("name", ["value", "policy"])
@@ -81,6 +82,20 @@ def test_the_core_plays_the_networks_that_were_fitted(fit, unseen, name):
         expected = 1 / (1 + np.exp(-expected))
     found = compiled("fit_selfplay").replay(Weights(fit.arrays()), lessons)
     assert np.abs(found - expected).mean() < 0.05 * expected.std()
+
+
+def test_an_error_of_the_rounded_network_is_taught_away(fit, unseen):
+    lessons, network, arrays = unseen["value"], fit.value.optimiser.average, fit.arrays()
+    lift = 0.1 * np.sign(network.weights["last"])
+    flatterer = Weights(arrays | {"value.tail_bias": arrays["value.tail_bias"] + lift})
+    before = compiled("fit_selfplay").replay(Weights(arrays), lessons)
+    flattery = compiled("fit_selfplay").replay(flatterer, lessons) - before
+    honest, lowered = (
+        allow_for_rounding(lessons, network, each).targets for each in (Weights(arrays), flatterer)
+    )
+    assert flattery.mean() > 0.002
+    np.testing.assert_allclose(lowered, honest - flattery, atol=1e-6)
+    assert np.abs(honest - lessons.targets).mean() < 0.01
 
 
 def test_a_stopped_fit_resumes_to_the_same_weights(tmp_path):

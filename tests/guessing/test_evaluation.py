@@ -20,6 +20,7 @@ from deminer import (
     outcomes,
 )
 from deminer.evaluation import evaluation_from
+from deminer.evaluation._values import Valuer
 from tests import hard
 from tests.guessing.positions import small_positions, stuck_in_play
 from tests.oracles import brute
@@ -187,8 +188,22 @@ def test_a_position_too_hard_or_too_large_to_look_ahead_in(level, step):
 
 
 @native
-def test_an_estimate_never_claims_a_certain_win():
-    evaluation = evaluate(hard.scattered("60x60/720", 0.5, seed=1)[0], effort=0.01)
+def test_errors_do_not_pile_up_over_a_game():
+    """`strong` won 33.6% of 340,000 expert games with a 1 in the corner."""
+    corner = Position(np.full((16, 30), deminer.HIDDEN), 99).with_cell((0, 0), 1)
+    assert evaluate(corner).win_chance == pytest.approx(0.336, abs=0.008)
+
+
+@native
+def test_an_estimate_never_claims_a_certain_win(monkeypatch):
+    def certain(valuer, fifty_fifties):
+        values = estimate(valuer, fifty_fifties)
+        values.wins[values.wins > 0] = 1
+        return values
+
+    estimate = Valuer._estimate
+    monkeypatch.setattr(Valuer, "_estimate", certain)
+    evaluation = evaluate(hard.scattered("expert", 0.1, seed=1)[0], effort=0.01)
     assert not evaluation.exact
     assert 0.99 < evaluation.win_chance < 1
     assert "100%" not in evaluation.text
