@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -96,6 +97,16 @@ def test_an_error_of_the_rounded_network_is_taught_away(fit, unseen):
     assert flattery.mean() > 0.002
     np.testing.assert_allclose(lowered, honest - flattery, atol=1e-6)
     assert np.abs(honest - lessons.targets).mean() < 0.01
+
+
+def test_a_fit_studies_the_moved_targets(monkeypatch):
+    def all_won(lessons, network, players):
+        return replace(lessons, targets=np.ones_like(lessons.targets))
+
+    monkeypatch.setattr("tools.fit.stages.allow_for_rounding", all_won)
+    fit = Fit.new(Plan(stages=1, games=40))
+    list(fit.advance(1))
+    assert (fit.value.sample.targets == 1).all()
 
 
 def test_a_stopped_fit_resumes_to_the_same_weights(tmp_path):

@@ -329,7 +329,7 @@ cdef class SelfPlay(Playout):
 
 cdef inline float _importance(float estimate, const Census* census) noexcept nogil:
     """Guesses are compared by ratios, so a small chance must be known more finely. The errors of
-    tiny endgames are large enough to drown the rest, but play solves those exactly.
+    tiny endgames are large enough to drown the rest, and few guesses turn on them.
     """
     cdef float size = min(rough_log2(census.layouts) / FULL_BITS, 1.0)
     return max(size * size, 0.05) / sqrt(0.04 + 2 * estimate)

@@ -81,7 +81,7 @@ DEMINER_VECTORISED
 static inline void count_kinds(const Canvas *given, int *edges, int *corners) {
     const Canvas canvas = *given;
     ptrdiff_t margin = canvas.stride + 1;
-    uint8_t on_edges[CHUNK] = {0}, in_corners[CHUNK] = {0};
+    uint8_t on_edges[CHUNK] = {0}, in_corners[CHUNK] = {0}, clue_cells[CHUNK];
     for (ptrdiff_t at = canvas.first - 2 * margin; at < canvas.last + 2 * margin; at += CHUNK)
         EACH_OF_CHUNK {
             uint8_t kind = canvas.kind[i];
@@ -99,7 +99,7 @@ static inline void count_kinds(const Canvas *given, int *edges, int *corners) {
             uint8_t outside = (kind == KIND_FRONTIER) | ((kind == KIND_SAFE) & (unsure != 0));
             uint8_t bridge = (kind == KIND_OPEN) & is_bridge(canvas.unsure_code + i, canvas.stride);
             canvas.unsure[i] = unsure;
-            canvas.clue_cells[i] = cells;
+            clue_cells[lane] = cells;
             canvas.tight_code[i] = (cells == 2) | (8 & -(cells == 3)) | (64 & -(cells == 4));
             canvas.wanted[i] = outside | (inside & enclosed);
             canvas.land[i] = outside | inside | bridge;
@@ -108,6 +108,8 @@ static inline void count_kinds(const Canvas *given, int *edges, int *corners) {
             on_edges[lane] += inside & (unsure == 5) & (on_edges[lane] != 255);
             in_corners[lane] += inside & (unsure == 3) & (in_corners[lane] != 255);
         }
+        /* Among the bytes above, a store of words would halve clang's vectors. */
+        EACH_OF_CHUNK canvas.clue_cells[i] = clue_cells[lane];
     }
     int edge_total = 0, corner_total = 0;
     for (int i = 0; i < CHUNK; i++) {

@@ -9,17 +9,17 @@ enum {
     RUN = 16,
     RUN_TAGS = TAG_LIKEST_CLUE,
     RUN_PAIRS = REAL_PATCH_SHARE / 2,
-    MARGIN = 2,               /* how far from a cell its reals look */
-    CLIP = RUN - 2 * MARGIN,  /* the widest clipping, without its margins */
-    STRIP = 12 * RUN
+    MARGIN = 2,              /* how far from a cell its reals look */
+    CLIP = RUN - 2 * MARGIN, /* the widest clipping, without its margins */
+    COLLAGE = 12 * RUN       /* lanes, whose numbers must fit a byte */
 };
 
 /* A row of the board seldom has more than a few cells to describe. So these are clipped out with
  * their surroundings and laid side by side, which about halves the runs. */
 typedef struct {
-    uint16_t risk[3 * STRIP], wall[(2 * MARGIN + 1) * STRIP];
-    uint16_t pairs[RUN_PAIRS][STRIP]; /* of reals, as they lie in Traits */
-} Strip;
+    uint16_t risk[3 * COLLAGE], wall[(2 * MARGIN + 1) * COLLAGE];
+    uint16_t pairs[RUN_PAIRS][COLLAGE]; /* of reals, as they lie in Traits */
+} Collage;
 
 #define EACH_OF_RUN DEMINER_KEEP_LOOP DEMINER_NO_OVERLAP for (ptrdiff_t i = 0; i < RUN; i++)
 
@@ -67,15 +67,15 @@ DEMINER_INLINE void weigh_square(const uint16_t *risk, const uint16_t *wall, ptr
 /* A product over the eight neighbours, in an order that no turn or flip of the board changes. */
 #define RING_PRODUCT(of)                                                       \
     both(both(both(of(0), of(7)), both(of(2), of(5))), both(both(of(1), of(6)), both(of(3), of(4))))
-#define PAIR(real) strip->pairs[(real) / 2][first + i]
+#define PAIR(real) collage->pairs[(real) / 2][lane + i]
 #define IS_CLEAR(direction) (uint16_t)~risk[steps[direction]]
 #define IS_MINED(direction) (uint16_t)(risk[steps[direction]] - 1)
 
-DEMINER_INLINE void measure_reals(Strip *strip, ptrdiff_t first, uint16_t lowest) {
-    const ptrdiff_t stride = STRIP;
-    const uint16_t *risks = strip->risk + stride + first;
-    const uint16_t *walls = strip->wall + MARGIN * stride + first;
-    const ptrdiff_t steps[8] = {-stride - 1, -stride, 1 - stride, -1, 1, stride - 1, stride, stride + 1};
+DEMINER_INLINE void measure_reals(Collage *collage, ptrdiff_t lane, uint16_t lowest) {
+    const ptrdiff_t stride = COLLAGE;
+    const uint16_t *risks = collage->risk + stride + lane;
+    const uint16_t *walls = collage->wall + MARGIN * stride + lane;
+    ptrdiff_t steps[8] = {-stride - 1, -stride, 1 - stride, -1, 1, stride - 1, stride, stride + 1};
     EACH_OF_RUN {
         const uint16_t *risk = risks + i;
         uint16_t own = risk[0], uncertain = ~mask_of(own == 0), above = own - lowest;
@@ -142,14 +142,15 @@ DEMINER_INLINE void measure_tags(const Canvas *given, ptrdiff_t first, uint8_t *
 }
 
 /* Copy the surroundings of the cells from `first` on, so that `first` lands in this lane. */
-DEMINER_INLINE void clip_out(const Canvas *canvas, ptrdiff_t first, Strip *strip, ptrdiff_t lane) {
-    first -= MARGIN, lane -= MARGIN;
+DEMINER_INLINE void clip_out(const Canvas *canvas, ptrdiff_t first, Collage *collage,
+                             ptrdiff_t lane) {
+    const uint16_t *risk = canvas->risk + (first - MARGIN), *wall = canvas->wall + (first - MARGIN);
     for (ptrdiff_t row = -1; row <= 1; row++)
-        memcpy(strip->risk + (row + 1) * STRIP + lane, canvas->risk + row * canvas->stride + first,
+        memcpy(&collage->risk[(row + 1) * COLLAGE + lane - MARGIN], risk + row * canvas->stride,
                sizeof(uint16_t[RUN]));
     for (ptrdiff_t row = -MARGIN; row <= MARGIN; row++)
-        memcpy(strip->wall + (row + MARGIN) * STRIP + lane,
-               canvas->wall + row * canvas->stride + first, sizeof(uint16_t[RUN]));
+        memcpy(&collage->wall[(row + MARGIN) * COLLAGE + lane - MARGIN], wall + row * canvas->stride,
+               sizeof(uint16_t[RUN]));
 }
 
 DEMINER_INLINE void note_tags(const Canvas *canvas, ptrdiff_t cell, const uint8_t *measured,
@@ -169,19 +170,20 @@ DEMINER_INLINE void note_neighbours(const Canvas *canvas, ptrdiff_t cell,
     memcpy(traits->neighbours + 5, place + canvas->stride - 1, 6);
 }
 
-/* Measure as many of the cells as fit one strip, and return how many that is. */
-DEMINER_INLINE int measure_strip(const Canvas *canvas, const int32_t *cells, int count,
-                                 uint16_t lowest, Traits *DEMINER_RESTRICT traits) {
-    Strip strip;
-    uint8_t tags[RUN_TAGS * RUN], lanes[STRIP];
-    ptrdiff_t first = -CLIP, start = 0, end = -MARGIN; /* the last clipping's lanes */
+/* Measure as many of the cells as fit one collage, and return how many that is. */
+DEMINER_INLINE int measure_collage(const Canvas *canvas, const int32_t *cells, int count,
+                                   uint16_t lowest, Traits *DEMINER_RESTRICT traits) {
+    Collage collage;
+    uint8_t tags[RUN_TAGS * RUN], lanes[COLLAGE];
+    ptrdiff_t first = -CLIP;            /* the last clipping's first cell, */
+    ptrdiff_t start = 0, end = -MARGIN; /* and its lanes */
     int done;
     for (done = 0; done < count; done++) {
         ptrdiff_t cell = cells[done];
         if (cell >= first + CLIP) {
-            if (end > STRIP - 3 * RUN) break;
+            if (end > COLLAGE - 3 * RUN) break; /* no room for another, and the filler */
             first = cell, start = end + 2 * MARGIN;
-            clip_out(canvas, first, &strip, start);
+            clip_out(canvas, first, &collage, start);
             measure_tags(canvas, first, tags);
         }
         lanes[done] = (uint8_t)(start + cell - first);
@@ -189,24 +191,25 @@ DEMINER_INLINE int measure_strip(const Canvas *canvas, const int32_t *cells, int
         note_tags(canvas, cell, tags + (cell - first), &traits[done]);
         note_neighbours(canvas, cell, &traits[done]);
     }
-    clip_out(canvas, first, &strip, end + 2 * MARGIN); /* for the last run's spare lanes to read */
-    for (ptrdiff_t lane = MARGIN; lane < end; lane += RUN) measure_reals(&strip, lane, lowest);
+    clip_out(canvas, first, &collage, end + 2 * MARGIN); /* a filler for the last run to read */
+    for (ptrdiff_t lane = MARGIN; lane < end; lane += RUN) measure_reals(&collage, lane, lowest);
     for (int index = 0; index < done; index++) {
         uint8_t *reals = traits[index].reals;
         for (int pair = 0; pair < RUN_PAIRS; pair++)
-            memcpy(reals + 2 * pair, &strip.pairs[pair][lanes[index]], 2);
+            memcpy(reals + 2 * pair, &collage.pairs[pair][lanes[index]], 2);
         reals[REAL_PATCH_SHARE] = reals[REAL_PATCH_LOWEST_RISK] = 0;
     }
     return done;
 }
 
-/* Fill in the traits of the listed cells, but for those of clues, twins, patches and tracts. */
+/* Fill in the traits of the cells, which are in ascending order, but for those of clues, twins,
+ * patches and tracts. */
 DEMINER_VECTORISED
 static inline void measure_cells(const Canvas *given, const int32_t *cells, int count,
                                  uint16_t lowest, Traits *DEMINER_RESTRICT traits) {
     const Canvas canvas = *given;
     for (int done = 0; done < count;)
-        done += measure_strip(&canvas, cells + done, count - done, lowest, traits + done);
+        done += measure_collage(&canvas, cells + done, count - done, lowest, traits + done);
 }
 
 #endif

@@ -8,14 +8,14 @@
 #include "guessing/inputs.h"
 
 enum {
-    WINDOW = 5,      /* the side of the square whose clues can share a cell's neighbours */
+    SQUARE = 5,      /* the side of the square whose clues can share a cell's neighbours */
     COLUMNS = 8,     /* that are worked on at once */
     NO_CLUE = 0xff00 /* sorts last, and leaves the tag at 0 */
 };
 
 #define EACH_COLUMN DEMINER_KEEP_LOOP DEMINER_NO_OVERLAP for (ptrdiff_t j = 0; j < COLUMNS; j++)
 
-/* By the column of a neighbour: the columns of the window that touch it. */
+/* By the column of a neighbour: the columns of the square that touch it. */
 static const uint16_t COLUMNS_BESIDE[3][COLUMNS] = {{1, 1, 1}, {0, 1, 1, 1}, {0, 0, 1, 1, 1}};
 
 /* How far the clue differs, and then its tag. `itself` is 1 if the cell is one of the clue's. */
@@ -23,7 +23,8 @@ DEMINER_INLINE uint16_t rank_clue(uint16_t cells, uint16_t neighbours, uint16_t 
                                   uint16_t itself) {
     uint16_t own = neighbours - shared, others = cells - shared - itself;
     uint16_t tag = 16 * lesser(own, 4) + 4 * lesser(others, 3) + lesser(shared, 4);
-    return lesser(cells, shared) ? (uint16_t)((own + others) << 8 | tag) : (uint16_t)NO_CLUE;
+    uint16_t overlaps = lesser(cells, shared); /* 0 if it is no clue, or shares nothing */
+    return overlaps ? (uint16_t)((own + others) << 8 | tag) : (uint16_t)NO_CLUE;
 }
 
 DEMINER_INLINE void match_cell(const Canvas *canvas, ptrdiff_t cell, Traits *traits) {
@@ -31,7 +32,8 @@ DEMINER_INLINE void match_cell(const Canvas *canvas, ptrdiff_t cell, Traits *tra
     const uint16_t *clues = canvas->clue_cells + cell - 2 * stride - 2;
     const uint16_t *risk = canvas->risk + cell;
     uint16_t neighbours = (canvas->unsure[cell] & 15) + (canvas->unsure[cell] >> 4);
-    uint16_t ranks[WINDOW][COLUMNS], first = NO_CLUE, second = NO_CLUE;
+    uint16_t ranks[SQUARE][COLUMNS], first = NO_CLUE, second = NO_CLUE;
+    /* The lesser of a risk and a flag is 1 if the cell is uncertain and touches the column. */
     EACH_COLUMN {
         uint16_t left = COLUMNS_BESIDE[0][j], middle = COLUMNS_BESIDE[1][j];
         uint16_t right = COLUMNS_BESIDE[2][j], itself = lesser(risk[0], middle);
@@ -46,8 +48,8 @@ DEMINER_INLINE void match_cell(const Canvas *canvas, ptrdiff_t cell, Traits *tra
         ranks[3][j] = rank_clue(clues[3 * stride + j], neighbours, beside + below, itself);
         ranks[4][j] = rank_clue(clues[4 * stride + j], neighbours, below, 0);
     }
-    EACH_COLUMN for (int row = 0; row < WINDOW; row++) first = lesser(first, ranks[row][j]);
-    EACH_COLUMN for (int row = 0; row < WINDOW; row++)
+    EACH_COLUMN for (int row = 0; row < SQUARE; row++) first = lesser(first, ranks[row][j]);
+    EACH_COLUMN for (int row = 0; row < SQUARE; row++)
         second = lesser(second, ranks[row][j] | mask_of(ranks[row][j] == first));
     traits->tags[TAG_LIKEST_CLUE] += first & 255;
     traits->tags[TAG_NEXT_CLUE] += second & 255;
