@@ -20,6 +20,9 @@ from deminer.strategy import standard_first_click
 RAREST = 1 / 5000  # the share of games that must reach a position
 MOST_OPEN = 16  # as in the core's book.pxd
 NO_BOOK = np.empty((0, 3), np.uint64)
+# Moves too close for the search to call, which were settled by playing both. Here `strong` won
+# 33.63% after the far corner and 33.51% after (0, 2), each ± 0.07, on the seeds kept for tuning.
+PLAYED_OFF = {(LEVELS["expert"], "0,0=1"): (0, 29)}
 
 
 def deep_guess(position: Position, share: float) -> Cell:
@@ -40,8 +43,9 @@ def lines_after(position: Position, cell: Cell, share: float) -> Iterator[tuple[
         if safe := analyse(after).safe:
             move = safe[0]
         else:
-            move = deep_guess(after, share * chance)
-            yield " ".join(f"{row},{col}={after.cells[row, col]}" for row, col in opened), move
+            clues = " ".join(f"{row},{col}={after.cells[row, col]}" for row, col in opened)
+            move = PLAYED_OFF.get((after.level, clues)) or deep_guess(after, share * chance)
+            yield clues, move
         yield from lines_after(after, move, share * chance)
 
 
