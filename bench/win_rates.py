@@ -16,7 +16,7 @@ from deminer import simulate
 from deminer._base.atomic import write_whole
 from deminer.simulation import wilson_interval
 
-SEED = 455_103_382  # drawn at random, after the weights and the efforts were committed
+SEED = 659_435_559  # drawn at random, after the weights and the efforts were committed
 STEP = 20_000
 RUNS = [
     ":".join(run)
