@@ -15,7 +15,7 @@ if deminer.BACKEND != "native" or not shutil.which("cc"):
     pytest.skip("needs the compiled core and a C compiler", allow_module_level=True)
 
 from deminer._core.weights import Weights
-from tools.fit.model import Policy
+from tools.fit.model import Policy, Value
 from tools.fit.native import compiled
 from tools.fit.play import play_stage
 from tools.fit.rounding import allow_for_rounding
@@ -42,6 +42,15 @@ def loss(network, batch):
     return network.judge(batch, network.forward(batch))[0]
 
 
+def slope(network, batch, layer, direction, step):
+    weights, change = network.weights, (step * direction).astype(np.float32)
+    above, below = (
+        loss(type(network)(weights | {layer: weights[layer] + each}), batch)
+        for each in (change, -change)
+    )
+    return (above - below) / (2 * step)
+
+
 @STUDENTS
 def test_the_gradients_are_the_slopes_of_the_loss(fit, unseen, name):
     rng, fitted = np.random.default_rng(2), getattr(fit, name).optimiser.average
@@ -52,19 +61,24 @@ def test_the_gradients_are_the_slopes_of_the_loss(fit, unseen, name):
         size = float(np.linalg.norm(slopes[layer]))
         assert size > 0
         for direction in (rng.normal(size=weights.shape), slopes[layer] / size):
-            step = (1e-4 * direction).astype(np.float32)
-            above, below = (
-                loss(type(fitted)(fitted.weights | {layer: weights + each}), batch)
-                for each in (step, -step)
-            )
             expected = float(np.vdot(slopes[layer], direction))
-            assert (above - below) / 2e-4 == pytest.approx(expected, abs=0.03 * size), layer
+            # A long step may cross a unit's kink, and a short one be lost in rounding.
+            found = [slope(fitted, batch, layer, direction, step) for step in (1e-4, 3e-5, 1e-5)]
+            assert np.median(found) == pytest.approx(expected, abs=0.03 * size), layer
 
 
 def test_self_play_teaches_the_value(fit, unseen):
     batch = unseen["value"].pick(np.arange(len(unseen["value"])))
-    before, after = (each.value.optimiser.average for each in (Fit.new(fit.plan), fit))
-    assert loss(after, batch) < 0.9 * loss(before, batch)
+    # So short a fit knows good positions from bad, but not yet how often good play wins them.
+    assert np.corrcoef(fit.value.optimiser.average.forward(batch), batch.targets)[0, 1] > 0.5
+
+
+def test_the_value_learns_what_a_good_search_finds(unseen):
+    rng, batch = np.random.default_rng(3), unseen["value"].pick(np.arange(len(unseen["value"])))
+    student = Student.new(Value.at_random(rng), uses=4, memory=0)
+    before = loss(student.optimiser.average, batch)
+    student.study(play_stage(read_weights(), 300, rng).values, 0.01, rng)
+    assert loss(student.optimiser.average, batch) < 0.25 * before
 
 
 def test_the_policy_learns_what_a_good_search_prefers(unseen):
