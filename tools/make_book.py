@@ -20,8 +20,9 @@ from deminer.strategy import standard_first_click
 RAREST = 1 / 5000  # the share of games that must reach a position
 MOST_OPEN = 16  # as in the core's book.pxd
 NO_BOOK = np.empty((0, 3), np.uint64)
-# Moves too close for the search to call, which were settled by playing both. Here `strong` won
-# 33.63% after the far corner and 33.51% after (0, 2), each ± 0.07, on the seeds kept for tuning.
+# Moves too close for the search to call, chosen by playing both on the seeds kept for tuning.
+# Here `strong` won 33.63% after the far corner and 33.51% after (0, 2), each within 0.07 at 95%.
+# Play them off again after a new fit.
 PLAYED_OFF = {(LEVELS["expert"], "0,0=1"): (0, 29)}
 
 

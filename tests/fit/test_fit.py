@@ -99,7 +99,7 @@ def test_the_core_plays_the_networks_that_were_fitted(fit, unseen, name):
     assert np.abs(found - expected).mean() < 0.05 * expected.std()
 
 
-def test_an_error_of_the_rounded_network_is_taught_away(fit, unseen):
+def test_the_targets_move_against_an_error_of_the_rounded_network(fit, unseen):
     lessons, network, arrays = unseen["value"], fit.value.optimiser.average, fit.arrays()
     lift = 0.1 * np.sign(network.weights["last"])
     flatterer = Weights(arrays | {"value.tail_bias": arrays["value.tail_bias"] + lift})

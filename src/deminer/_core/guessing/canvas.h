@@ -34,7 +34,7 @@ typedef struct {
     uint8_t *tight_code;   /* 1, 8 or 64 on a clue with two, three or four of them */
     uint8_t *wanted;       /* 1 on the cells to describe */
     uint8_t *deep;         /* 1 on the other cells of the interior */
-    uint8_t *land;         /* 1 on both sorts, and on a clue that joins cells which do not touch */
+    uint8_t *land;         /* 1 if wanted or deep, and on a clue that joins cells which do not touch */
 } Canvas;
 
 DEMINER_INLINE uint16_t lesser(uint16_t a, uint16_t b) { return a < b ? a : b; }

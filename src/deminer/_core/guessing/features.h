@@ -9,15 +9,15 @@ enum {
     RUN = 16,
     RUN_TAGS = TAG_LIKEST_CLUE,
     RUN_PAIRS = REAL_PATCH_SHARE / 2,
-    MARGIN = 2,              /* how far from a cell its reals look */
-    CLIP = RUN - 2 * MARGIN, /* the widest clipping, without its margins */
-    COLLAGE = 12 * RUN       /* lanes, whose numbers must fit a byte */
+    HALO = 2,              /* how far from a cell its reals look */
+    CLIP = RUN - 2 * HALO, /* the widest clipping, without its halo */
+    COLLAGE = 12 * RUN     /* lanes, whose numbers must fit a byte */
 };
 
 /* A row of the board seldom has more than a few cells to describe. So these are clipped out with
  * their surroundings and laid side by side, which about halves the runs. */
 typedef struct {
-    uint16_t risk[3 * COLLAGE], wall[(2 * MARGIN + 1) * COLLAGE];
+    uint16_t risk[3 * COLLAGE], wall[(2 * HALO + 1) * COLLAGE];
     uint16_t pairs[RUN_PAIRS][COLLAGE]; /* of reals, as they lie in Traits */
 } Collage;
 
@@ -74,7 +74,7 @@ DEMINER_INLINE void weigh_square(const uint16_t *risk, const uint16_t *wall, ptr
 DEMINER_INLINE void measure_reals(Collage *collage, ptrdiff_t lane, uint16_t lowest) {
     const ptrdiff_t stride = COLLAGE;
     const uint16_t *risks = collage->risk + stride + lane;
-    const uint16_t *walls = collage->wall + MARGIN * stride + lane;
+    const uint16_t *walls = collage->wall + HALO * stride + lane;
     ptrdiff_t steps[8] = {-stride - 1, -stride, 1 - stride, -1, 1, stride - 1, stride, stride + 1};
     EACH_OF_RUN {
         const uint16_t *risk = risks + i;
@@ -144,12 +144,12 @@ DEMINER_INLINE void measure_tags(const Canvas *given, ptrdiff_t first, uint8_t *
 /* Copy the surroundings of the cells from `first` on, so that `first` lands in this lane. */
 DEMINER_INLINE void clip_out(const Canvas *canvas, ptrdiff_t first, Collage *collage,
                              ptrdiff_t lane) {
-    const uint16_t *risk = canvas->risk + (first - MARGIN), *wall = canvas->wall + (first - MARGIN);
+    const uint16_t *risk = canvas->risk + (first - HALO), *wall = canvas->wall + (first - HALO);
     for (ptrdiff_t row = -1; row <= 1; row++)
-        memcpy(&collage->risk[(row + 1) * COLLAGE + lane - MARGIN], risk + row * canvas->stride,
+        memcpy(&collage->risk[(row + 1) * COLLAGE + lane - HALO], risk + row * canvas->stride,
                sizeof(uint16_t[RUN]));
-    for (ptrdiff_t row = -MARGIN; row <= MARGIN; row++)
-        memcpy(&collage->wall[(row + MARGIN) * COLLAGE + lane - MARGIN], wall + row * canvas->stride,
+    for (ptrdiff_t row = -HALO; row <= HALO; row++)
+        memcpy(&collage->wall[(row + HALO) * COLLAGE + lane - HALO], wall + row * canvas->stride,
                sizeof(uint16_t[RUN]));
 }
 
@@ -176,13 +176,13 @@ DEMINER_INLINE int measure_collage(const Canvas *canvas, const int32_t *cells, i
     Collage collage;
     uint8_t tags[RUN_TAGS * RUN], lanes[COLLAGE];
     ptrdiff_t first = -CLIP;            /* the last clipping's first cell, */
-    ptrdiff_t start = 0, end = -MARGIN; /* and its lanes */
+    ptrdiff_t start = 0, end = -HALO; /* and its lanes */
     int done;
     for (done = 0; done < count; done++) {
         ptrdiff_t cell = cells[done];
         if (cell >= first + CLIP) {
             if (end > COLLAGE - 3 * RUN) break; /* no room for another, and the filler */
-            first = cell, start = end + 2 * MARGIN;
+            first = cell, start = end + 2 * HALO;
             clip_out(canvas, first, &collage, start);
             measure_tags(canvas, first, tags);
         }
@@ -191,8 +191,8 @@ DEMINER_INLINE int measure_collage(const Canvas *canvas, const int32_t *cells, i
         note_tags(canvas, cell, tags + (cell - first), &traits[done]);
         note_neighbours(canvas, cell, &traits[done]);
     }
-    clip_out(canvas, first, &collage, end + 2 * MARGIN); /* a filler for the last run to read */
-    for (ptrdiff_t lane = MARGIN; lane < end; lane += RUN) measure_reals(&collage, lane, lowest);
+    clip_out(canvas, first, &collage, end + 2 * HALO); /* a filler for the last run to read */
+    for (ptrdiff_t lane = HALO; lane < end; lane += RUN) measure_reals(&collage, lane, lowest);
     for (int index = 0; index < done; index++) {
         uint8_t *reals = traits[index].reals;
         for (int pair = 0; pair < RUN_PAIRS; pair++)

@@ -30,7 +30,8 @@ cdef struct Sketch:
     int focus  # 0, or a cell: then only those NEAR it are described
     Canvas canvas
     Chart chart
-    uint8_t lone_cells[TALLIES]  # the boxes of one cell, by their chance modulo TALLIES
+    # The boxes of one cell, by their chance modulo TALLIES. It is only a hint, so it may wrap.
+    uint8_t lone_cells[TALLIES]
 
 
 # Take the planes from the workspace's stack.

@@ -3,7 +3,8 @@
 # largest is the mainland.
 #
 # A tract's size counts the clues that join it. Its risk and safe cells are those of its described
-# cells, and with none of those it counts as an even chance.
+# cells, and with none of those it counts as an even chance. Two tracts whose joining clues touch
+# are taken for one, which is rare in play.
 
 from libc.stdint cimport int32_t, uint16_t, uint64_t
 
@@ -145,5 +146,5 @@ cdef inline void _sum_up_tracts(Chart* chart, float* figures) noexcept nogil:
 
 
 cdef inline double _risk_now(const Span* tract) noexcept nogil:
-    """In whole 65,536ths, so that sums are exact."""
+    """A multiple of 1/65,536, so that sums are exact."""
     return (tract.safe == 0) * min(tract.lowest, <int>HALF) * (0.5 / HALF)
