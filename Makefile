@@ -31,6 +31,8 @@ test: lint test-native test-python  ## Lint, then run the tests on each back end
 
 test test-native test-python lint sanitize fuzz bench: export DEMINER_BACKEND = native
 
+# BLAS's threads spin while they wait, which on a busy machine slows the tiny fit many times over.
+test-native: export OPENBLAS_NUM_THREADS = 1
 test-native: $(NODE_TOOLS)
 test-native test-python: test-%: $(VENV)/.extra-test core
 	DEMINER_BACKEND=$* $(BIN)/pytest
