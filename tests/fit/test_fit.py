@@ -26,15 +26,19 @@ STUDENTS = pytest.mark.parametrize("name", ["value", "policy"])
 
 @pytest.fixture(scope="module")
 def fit():
-    result = Fit.new(Plan(stages=4, games=200, rate=0.02))
+    result = Fit.new(Plan(stages=4, games=500, rate=0.02))
     assert len(list(result.advance(4))) == 4
     return result
 
 
 @pytest.fixture(scope="module")
 def unseen():
+    return shipped_lessons(100, np.random.default_rng(1))
+
+
+def shipped_lessons(games, rng):
     """Lessons from the shipped networks, by the name of the student that they are for."""
-    harvest = play_stage(read_weights(), 100, np.random.default_rng(1))
+    harvest = play_stage(read_weights(), games, rng)
     return {"value": harvest.values, "policy": harvest.policies}
 
 
@@ -69,24 +73,21 @@ def test_the_gradients_are_the_slopes_of_the_loss(fit, unseen, name):
 
 def test_self_play_teaches_the_value(fit, unseen):
     batch = unseen["value"].pick(np.arange(len(unseen["value"])))
-    # So short a fit knows good positions from bad, but not yet how often good play wins them.
-    assert np.corrcoef(fit.value.optimiser.average.forward(batch), batch.targets)[0, 1] > 0.5
+    before, after = (each.value.optimiser.average for each in (Fit.new(fit.plan), fit))
+    assert loss(after, batch) < 0.9 * loss(before, batch)
+    assert np.corrcoef(after.forward(batch), batch.targets)[0, 1] > 0.5
 
 
-def test_the_value_learns_what_a_good_search_finds(unseen):
-    rng, batch = np.random.default_rng(3), unseen["value"].pick(np.arange(len(unseen["value"])))
-    student = Student.new(Value.at_random(rng), uses=4, memory=0)
+@pytest.mark.parametrize(
+    ("network", "uses", "games", "share_left"), [(Value, 4, 300, 0.25), (Policy, 20, 800, 0.8)]
+)
+def test_a_network_learns_from_a_good_search(unseen, network, uses, games, share_left):
+    rng, lessons = np.random.default_rng(3), unseen[network.name]
+    batch = lessons.pick(np.arange(len(lessons)))
+    student = Student.new(network.at_random(rng), uses=uses, memory=0)
     before = loss(student.optimiser.average, batch)
-    student.study(play_stage(read_weights(), 300, rng).values, 0.01, rng)
-    assert loss(student.optimiser.average, batch) < 0.25 * before
-
-
-def test_the_policy_learns_what_a_good_search_prefers(unseen):
-    rng, batch = np.random.default_rng(3), unseen["policy"].pick(np.arange(len(unseen["policy"])))
-    student = Student.new(Policy.at_random(rng), uses=20, memory=0)
-    before = loss(student.optimiser.average, batch)
-    student.study(play_stage(read_weights(), 800, rng).policies, 0.01, rng)
-    assert loss(student.optimiser.average, batch) < 0.8 * before
+    student.study(shipped_lessons(games, rng)[network.name], 0.01, rng)
+    assert loss(student.optimiser.average, batch) < share_left * before
 
 
 @STUDENTS
