@@ -9,6 +9,7 @@ from libc.string cimport memset
 
 from deminer._core.guessing.guess cimport ENDGAME
 from deminer._core.guessing.layouts cimport COLUMN_BLOCK, MOST_COLUMNS, Table, list_layouts
+from deminer._core.base.bits cimport lowest_bit
 from deminer._core.base.number cimport wide_to_double
 from deminer._core.base.rng cimport scramble
 from deminer._core.base.workspace cimport Top, spend, take
@@ -152,12 +153,14 @@ cdef int _wins_after(
     cdef int sizes[10]
     cdef int ends[10]
     cdef int index, number, hope
+    cdef unsigned shared = 0  # a bit for each number that several layouts show
     memset(sizes, 0, sizeof(sizes))
     for index in range(count):
         sizes[shown[layouts[index] * row_size]] += 1
     ends[0] = 0
     for number in range(1, 10):
         ends[number] = ends[number - 1] + sizes[number - 1]
+        shared |= (sizes[number] > 1) << number
     for index in range(count):
         number = shown[layouts[index] * row_size]
         groups[ends[number]] = layouts[index]
@@ -165,11 +168,11 @@ cdef int _wins_after(
     game.work_left -= count // 4
 
     hope = count - sizes[0]
-    for number in range(1, 10):
-        if sizes[number] > 1 and hope > floor:
-            hope -= sizes[number]
-            index = ends[number] - sizes[number]
-            hope += _wins(game, groups + index, sizes[number], floor - hope)
+    while shared and hope > floor:
+        number = lowest_bit(shared)
+        shared &= shared - 1
+        hope -= sizes[number]
+        hope += _wins(game, groups + ends[number] - sizes[number], sizes[number], floor - hope)
     game.work.top = top
     return hope
 
@@ -179,7 +182,7 @@ cdef inline void _scan(Endgame* game, const uint16_t* layouts, int count) noexce
     cdef uint8_t lowest[COLUMN_BLOCK]
     cdef uint8_t highest[COLUMN_BLOCK]
     cdef const uint8_t* row
-    cdef int first = 0, index, lane
+    cdef Py_ssize_t first = 0, index, lane
     while first < game.table.row_size:
         for lane in range(COLUMN_BLOCK):
             mines[lane], lowest[lane], highest[lane] = 0, 254, 0
@@ -211,12 +214,11 @@ cdef extern from * nogil:
 
 
 cdef inline int _take_safest(int* moves, int first, int count) noexcept nogil:
-    cdef int index, least = first
+    """Remove the least move from `first` on, and leave the others after that place."""
+    cdef int index, least = moves[first]
     for index in range(first + 1, count):
-        if moves[index] < moves[least]:
-            least = index
-    moves[first], moves[least] = moves[least], moves[first]
-    return moves[first]
+        least, moves[index] = min(least, moves[index]), max(least, moves[index])
+    return least
 
 
 cdef inline bint _is_dominated(
@@ -225,11 +227,11 @@ cdef inline bint _is_dominated(
 ) noexcept nogil:
     """Whether a rival is safe wherever this cell is. Opening that one first then costs nothing."""
     cdef const uint8_t* row
-    cdef int rival, index
+    cdef Py_ssize_t rival, index
     for rival in range(rival_count):
         for index in range(count):
             row = table.rows + <size_t>layouts[index] * table.row_size
-            if (row[rivals[rival]] == 0) & (row[column] != 0):
+            if (row[rivals[rival]] == 0) * row[column]:
                 break
         else:
             return True
@@ -240,7 +242,7 @@ cdef inline bint _can_tell_apart(const Table* table, size_t first, size_t second
     cdef const uint8_t* a = table.rows + first * table.row_size
     cdef const uint8_t* b = table.rows + second * table.row_size
     cdef uint8_t found = 0
-    cdef int column
+    cdef Py_ssize_t column
     for column in range(table.row_size):
         found |= (a[column] != b[column]) & (a[column] != 0) & (b[column] != 0)
     return found

@@ -155,10 +155,11 @@ DEMINER_INLINE void clip_out(const Canvas *canvas, ptrdiff_t first, Collage *col
 
 DEMINER_INLINE void note_tags(const Canvas *canvas, ptrdiff_t cell, const uint8_t *measured,
                               Traits *DEMINER_RESTRICT traits) {
-    int code = canvas->unsure_code[cell], kind = (code >> 4) + 2 * (code & 1);
-    for (int tag = 0; tag < TAGS; tag++)
-        traits->tags[tag] = (uint16_t)(TAG_RANGE * (CELL_KINDS * tag + kind) +
-                                       (tag < RUN_TAGS ? measured[tag * RUN] : 0));
+    int code = canvas->unsure_code[cell];
+    uint16_t kind_row = (uint16_t)(TAG_RANGE * ((code >> 4) + 2 * (code & 1)));
+    DEMINER_KEEP_LOOP for (uint16_t tag = 0; tag < TAGS; tag++)
+        traits->tags[tag] = (uint16_t)(TAG_RANGE * CELL_KINDS * tag + kind_row);
+    for (int tag = 0; tag < RUN_TAGS; tag++) traits->tags[tag] += measured[tag * RUN];
 }
 
 DEMINER_INLINE void note_neighbours(const Canvas *canvas, ptrdiff_t cell,
@@ -175,7 +176,7 @@ DEMINER_INLINE int measure_collage(const Canvas *canvas, const int32_t *cells, i
                                    uint16_t lowest, Traits *DEMINER_RESTRICT traits) {
     Collage collage;
     uint8_t tags[RUN_TAGS * RUN], lanes[COLLAGE];
-    ptrdiff_t first = -CLIP;            /* the last clipping's first cell, */
+    ptrdiff_t first = -CLIP;          /* the last clipping's first cell, */
     ptrdiff_t start = 0, end = -HALO; /* and its lanes */
     int done;
     for (done = 0; done < count; done++) {

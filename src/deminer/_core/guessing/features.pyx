@@ -129,7 +129,7 @@ cdef void _paint(
     Sketch* sketch, const Knowledge* known, const Census* census, int opened
 ) noexcept nogil:
     cdef Canvas canvas = sketch.canvas
-    cdef int index, place, cell
+    cdef Py_ssize_t index, place, cell
     cdef uint16_t wall = _fixed_point(census.interior_chance), risk
     cdef uint8_t kind = _kind_of(wall, INTERIOR)
     cdef int uncertain = census.interior if kind == INTERIOR else 0
@@ -184,7 +184,7 @@ cdef bint _list_wanted(Sketch* sketch) noexcept nogil:
     """Returns whether all fit."""
     cdef const uint8_t* wanted = sketch.canvas.wanted
     cdef Py_ssize_t first = sketch.canvas.first, last = sketch.canvas.last
-    cdef int count = 0
+    cdef Py_ssize_t count = 0
     cdef uint64_t flags
     while first < last and count <= MOST_CELLS - 64:
         flags = nonzero_among_64(wanted + first, last - first)
@@ -210,7 +210,7 @@ cdef void _list_near_focus(Sketch* sketch, const Knowledge* known) noexcept nogi
 cdef void _describe(Sketch* sketch, const Census* census, bint match_all) noexcept nogil:
     cdef const Canvas* canvas = &sketch.canvas
     cdef Traits* traits
-    cdef int index, cell, count = sketch.count, useful_safe = 0, chosen = 0
+    cdef Py_ssize_t index, cell, count = sketch.count, useful_safe = 0, chosen = 0
     cdef uint16_t to_match[MOST_CELLS]
     cdef int32_t homes[MOST_CELLS]
     cdef uint16_t risk

@@ -57,6 +57,7 @@ static inline void multiply_cells(const WeightPair *weights, int pairs, const ui
     for (int i = 0; i < count; i++)
         for (int half = 0; half < 2; half++)
             totals[i][half] = _mm256_loadu_si256((const __m256i *)sums[i] + half);
+#pragma GCC unroll 4
     for (ptrdiff_t k = 0; k < pairs; k++)
         for (int i = 0; i < count; i++) {
             int16_t pair;

@@ -34,7 +34,7 @@ cdef inline void describe_patches(
     cdef uint16_t numbers[MOST_CELLS + 1]  # of each cell's patch
     cdef Patch patches[MOST_CELLS + 1]
     cdef Patch* patch
-    cdef int index, found = 0
+    cdef Py_ssize_t index, found = 0
     cdef uint16_t risk
     _join_touching(traits, count, parents)
     for index in range(1, count + 1):
@@ -62,15 +62,15 @@ cdef inline void describe_patches(
 cdef inline void _join_touching(const Traits* traits, int count, uint16_t* parents) noexcept nogil:
     """Union and find, in reading order, counting cells from 1."""
     cdef const uint16_t* beside
-    cdef int index, left, right
+    cdef Py_ssize_t index, left, right
     for index in range(1, count + 1):
         beside = &traits[index - 1].neighbours[0]
         # Of the four earlier neighbours, only the north-east one can be apart from the others.
         left = max(max(beside[<int>NORTH_WEST], beside[<int>NORTH]), beside[<int>WEST])
         right = beside[<int>NORTH_EAST]
-        parents[index] = index
-        parents[index] = parents[left if left else right if right else index]
-        if (left != 0) & (right != 0) & (beside[<int>NORTH] == 0):
+        parents[0] = index  # for a cell with none
+        parents[index] = parents[max(left, right)]
+        if left * right * (beside[<int>NORTH] == 0):  # one branch, and seldom taken
             while parents[left] != left:
                 left = parents[left]
             while parents[right] != right:

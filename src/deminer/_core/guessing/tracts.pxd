@@ -45,11 +45,12 @@ cdef inline void describe_tracts(
 ) noexcept nogil:
     """`homes` is scratch, with room for each of the cells."""
     cdef Span* tract
-    cdef int index, span = 0
+    cdef Py_ssize_t index, span = 0
     cdef uint16_t risk, deep_risk
     _find_spans(chart, canvas)
     _join_spans(chart, canvas.stride)
     for index in range(count):
+        span += chart.bounds[2 * span + 1] <= cells[index]  # the usual step, without a branch
         while chart.bounds[2 * span + 1] <= cells[index]:
             span += 1
         homes[index] = chart.spans[span].parent
@@ -70,7 +71,7 @@ cdef inline void describe_tracts(
 cdef inline void _find_spans(Chart* chart, const Canvas* canvas) noexcept nogil:
     cdef Py_ssize_t first = canvas.first
     cdef uint64_t land, shores, carry = 0
-    cdef int count = 0
+    cdef Py_ssize_t count = 0
     while first <= canvas.last:
         land = nonzero_among_64(canvas.land + first, canvas.last - first)
         shores, carry = land ^ (land << 1 | carry), land >> 63
@@ -86,9 +87,10 @@ cdef inline void _join_spans(Chart* chart, int stride) noexcept nogil:
     """Union and find. Each span's parent ends as its tract's first."""
     cdef const int32_t* bounds = chart.bounds
     cdef Span* spans = chart.spans
-    cdef int span, above = 0, other, own, root
+    cdef Py_ssize_t span, above = 0, other, own, root
     for span in range(chart.count):
         spans[span], own = Span(span, 0, CERTAIN, 0, 0), span
+        above += bounds[2 * above + 1] < bounds[2 * span] - stride
         while bounds[2 * above + 1] < bounds[2 * span] - stride:
             above += 1
         other = above
