@@ -43,7 +43,7 @@ lint: $(VENV)/.extra-test core lint-pages
 	@$(BIN)/cython-lint $(CYTHON)
 	$(BIN)/mypy
 	$(BIN)/python -m mypy.stubtest --concise --ignore-disjoint-bases \
-		--allowlist tools/stubtest-allowlist.txt deminer._core
+		--allowlist tools/stubtest-allowlist.txt deminer._kernel.core
 	$(BIN)/lint-imports --no-logo
 
 lint-pages: $(NODE_TOOLS)
@@ -58,7 +58,7 @@ sanitize: $(VENV)/.extra-test  ## Test under bounds checks, ASan and UBSan; TEST
 	CC=gcc DEMINER_CHECKS=1 DEMINER_CFLAGS="$(SANITIZERS)" $(BIN)/python setup.py --quiet \
 		build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
 	@$(UNDER_ASAN) $(BIN)/python -c \
-		"import deminer._core.play as core; assert core.__file__.startswith('$(SANITIZED)')"
+		"import deminer._kernel.core.play as core; assert core.__file__.startswith('$(SANITIZED)')"
 	@$(UNDER_ASAN) $(BIN)/pytest --capture=sys --timeout=600 $(TESTS)
 
 fuzz: $(VENV)/.extra-fuzz core  ## Fuzz every parser for FUZZ_SECONDS

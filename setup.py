@@ -17,13 +17,14 @@ from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 from setuptools.errors import BaseError, CCompilerError
 
-CORE = Path("src/deminer/_core")
+PACKAGE = Path("src/deminer")
+CORE = PACKAGE / "_kernel" / "core"
 BACKEND = os.environ.get("DEMINER_BACKEND", "").strip().lower()
 CHECKS = os.environ.get("DEMINER_CHECKS") == "1"
 EXTRA_FLAGS = shlex.split(os.environ.get("DEMINER_CFLAGS", ""))
 
 # Cython's own support code, which every module with a memoryview would otherwise compile again.
-SHARED = "deminer._core._cython"
+SHARED = "deminer._kernel.core._cython"
 
 DIRECTIVES = {
     "language_level": 3,
@@ -109,7 +110,7 @@ def core_modules() -> list[Extension]:
             include_dirs=[CORE.as_posix()],
             depends=headers,
         )
-        for source in sorted(CORE.parent.rglob("*.pyx"))
+        for source in sorted(PACKAGE.rglob("*.pyx"))
     ]
     return [Extension(SHARED, [(CORE / "_cython.c").as_posix()]), *modules]
 

@@ -11,7 +11,7 @@ from bench.races import Peer, Race, Work, timed
 from bench.table import Row, duration
 from bench.timing import on_peer
 from deminer import Board, GenerationFailed, Level, count_neighbours, generate, is_no_guess
-from deminer.generation import generate_many
+from deminer._boards.generation import generate_many
 from deminer.metrics import bbbv
 
 PEER = "ms_toollib"

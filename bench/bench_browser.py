@@ -18,9 +18,9 @@ import pytest
 from bench.positions import positions_from_play, replay
 from bench.table import Row, duration
 from deminer import HIDDEN, best_move, generate
-from tests.screenshot import pictures
-from tests.web.pages import click, expect, expect_board, middle, press, transfer
-from tests.web.serving import CHROMIUM_FLAGS, Server, chromium, keys_of, link_to
+from tests.apps.web.pages import click, expect, expect_board, middle, press, transfer
+from tests.apps.web.serving import CHROMIUM_FLAGS, Server, chromium, keys_of, link_to
+from tests.io.screenshot import pictures
 
 CLICKS_A_SECOND = 15
 HELD = 25  # ms, that a button is down

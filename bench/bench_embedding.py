@@ -8,7 +8,7 @@ from pathlib import Path
 from bench.races import Peer, Race, Work, timed
 from deminer import simulate
 from tests import ROOT
-from tests.capi.test_compiled import build
+from tests.apps.capi.test_compiled import build
 
 GAMES = 5000
 

@@ -9,7 +9,7 @@ import numpy as np
 from bench.table import Row, duration
 from bench.timing import in_child
 from deminer import HIDDEN, Level, Position, analyse, evaluate
-from tests.guessing.positions import stuck_in_play
+from tests.solver.guessing.positions import stuck_in_play
 
 
 def seconds_for(position, **options):

@@ -14,10 +14,10 @@ from bench.positions import replay
 from bench.races import Race, Work, timed
 from bench.table import Row
 from deminer import HIDDEN, Position
-from deminer.explanation import hint
+from deminer._boards.generation import generate
+from deminer._solver.explanation import hint
 from deminer.game import Game
-from deminer.generation import generate
-from tests.explanation.test_steps import stuck_positions
+from tests.solver.explanation.test_steps import stuck_positions
 
 
 def whole_process() -> Work:

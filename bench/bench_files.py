@@ -11,7 +11,7 @@ from bench.races import Race, Work, timed
 from bench.table import Row, duration
 from bench.timing import seconds
 from deminer import HIDDEN, Board, InvalidInput, Position
-from deminer.formats import FORMATS, dumps, load_all, loads
+from deminer._io.formats import FORMATS, dumps, load_all, loads
 
 SIDE = 500
 # The largest side that each format's writer takes, where that is under `SIDE`.

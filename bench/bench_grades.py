@@ -9,7 +9,7 @@ import numpy as np
 from bench.races import Race, Work, timed
 from bench.table import Row, duration
 from deminer import generate, generate_many
-from deminer._base.difficulty import Difficulty
+from deminer._kernel.difficulty import Difficulty
 from deminer.metrics import grade
 
 LIMIT = 0.1  # seconds a board

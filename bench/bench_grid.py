@@ -9,8 +9,8 @@ import numpy as np
 from bench.races import Peer, Race, Work, timed
 from bench.table import Row
 from deminer import Board
+from deminer._boards.grid import count_neighbours, update_board
 from deminer.game import Game
-from deminer.grid import count_neighbours, update_board
 from tests.oracles import naive_grid as naive
 
 try:

@@ -11,8 +11,10 @@ import pytest
 
 from bench.races import Peer, Race, Work, timed
 from deminer import Board, Game, generate_many
-from deminer.coach import report, review
-from deminer.records import KINDS, History, Record, Records
+from deminer._services.coach import report
+from deminer._services.records import KINDS, History
+from deminer.coach import review
+from deminer.records import Record, Records
 from deminer.replays import TimedMove, load_replay
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples" / "replays"

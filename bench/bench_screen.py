@@ -11,7 +11,7 @@ import pytest
 
 from bench.table import Row, duration
 from deminer import HIDDEN, Level
-from deminer.playing.attempt import Rules
+from deminer._services.playing.attempt import Rules
 
 QUIET = 0.12  # Seconds without output after which the screen is taken to be complete.
 TARGET = 0.05

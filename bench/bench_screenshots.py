@@ -11,10 +11,10 @@ from bench.races import Race, Work, timed
 from bench.table import Row, duration
 from bench.timing import in_child, seconds
 from deminer import FLAG, HIDDEN, InvalidInput, generate
-from deminer.screenshot import read_screenshot
+from deminer._io.screenshot import read_screenshot
 
 cv2 = pytest.importorskip("cv2")
-from tests.screenshot import pictures, scoring  # noqa: E402
+from tests.io.screenshot import pictures, scoring  # noqa: E402
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples" / "screenshots"
 SET_ASIDE = slice(2, None, 3)  # of the samples by name: these had no part in the design

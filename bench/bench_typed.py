@@ -8,7 +8,7 @@ from bench.races import Race, Work, timed
 from bench.table import Row, duration
 from bench.timing import seconds
 from deminer import HIDDEN, Board, Position, render
-from deminer.formats import loads
+from deminer._io.formats import loads
 
 MOST_GROWTH = 2  # of the cost of a byte, from a text to one ten times as large
 

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from bench.duel import TUNING_SEED
 from bench.positions import replay
 from deminer import Position, evaluate, generate, sample, solve_many
-from deminer._base.atomic import write_whole
+from deminer._io.atomic import write_whole
 
 MOVES = ("best move", "random move")
 BOARDS = 8  # for each position

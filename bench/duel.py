@@ -16,13 +16,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deminer import Level
-from deminer._base.types import Start
-from deminer._core.play import Player
-from deminer._effort import EFFORTS, read_book, read_weights
-from deminer._run.driver import fill_on_threads
-from deminer.generation import Recipe
-from deminer.simulation import Z_95
-from deminer.strategy import standard_first_click
+from deminer._boards.generation import Recipe
+from deminer._kernel.core.play import Player
+from deminer._kernel.driver import fill_on_threads
+from deminer._kernel.types import Start
+from deminer._solver.effort import EFFORTS, read_book, read_weights
+from deminer._solver.simulation import Z_95
+from deminer._solver.strategy import standard_first_click
 
 TUNING_SEED = 2**39
 

@@ -16,8 +16,8 @@ import numpy as np
 from bench.signature import signature
 from bench.win_rates import SEED
 from deminer import Level, generate_many, solve_many
-from deminer._base.atomic import write_whole
-from deminer.simulation import Z_95
+from deminer._io.atomic import write_whole
+from deminer._solver.simulation import Z_95
 
 STRATEGIES = ("fast", "strong", "best")
 LEVELS = [

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 
 from deminer import Board, Game, Position, generate, solve
-from deminer.strategy import Strategy
+from deminer._solver.strategy import Strategy
 
 
 def replay(board: Board, strategy: Strategy) -> Iterator[tuple[Position, bool]]:

@@ -18,9 +18,9 @@ import numpy as np
 from bench.duel import TUNING_SEED, make_player, mean_and_reach
 from bench.positions import replay
 from deminer import Level, Position, generate
-from deminer._base.types import Cell, Start
-from deminer._core.play import Player
-from deminer.strategy import standard_first_click
+from deminer._kernel.core.play import Player
+from deminer._kernel.types import Cell, Start
+from deminer._solver.strategy import standard_first_click
 
 TURN = 100  # guesses
 

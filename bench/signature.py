@@ -6,7 +6,7 @@ python -m bench.signature
 import zlib
 
 from deminer import generate, solve
-from deminer.strategy import Strategy
+from deminer._solver.strategy import Strategy
 
 GAMES = [
     ("expert", 120),

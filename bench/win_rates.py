@@ -13,8 +13,8 @@ from typing import Any
 
 from bench.signature import signature
 from deminer import simulate
-from deminer._base.atomic import write_whole
-from deminer.simulation import wilson_interval
+from deminer._io.atomic import write_whole
+from deminer._solver.simulation import wilson_interval
 
 SEED = 659_435_559  # drawn at random, after the weights and the efforts were committed
 STEP = 20_000

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 import deminer
-from deminer import cli
+from deminer._apps import cli
 
 settings.register_profile(
     "quick",

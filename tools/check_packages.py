@@ -80,13 +80,13 @@ class Environment:
     def expect_pages(self, wheel: Path, clone: Path) -> str:
         """The clone gives only the tests. Returns their tally, and what they had to leave out."""
         self.install(f"{wheel}[web]", *TEST_TOOLS, "jsonschema", "playwright")
-        tests = run(self.python, "-m", "pytest", "tests/web", "-k", "not axe", cwd=clone)
+        tests = run(self.python, "-m", "pytest", "tests/apps/web", "-k", "not axe", cwd=clone)
         *lines, tally = tests.stdout.splitlines()
         return " ".join([*(line for line in lines if line.startswith("LEFT OUT")), tally])
 
     def expect_fallback(self, build_log: str) -> None:
         expect("the core could not be compiled" in build_log, "the build fell back in silence")
-        left = list(self.folder.glob("lib/*/site-packages/deminer/_core/**/*.so"))
+        left = list(self.folder.glob("lib/*/site-packages/deminer/_kernel/core/**/*.so"))
         expect(not left, f"a part of the core was installed: {left}")
         self.expect_backend("python")
 

@@ -9,7 +9,7 @@ if under 95% of the standard levels' texts are read rightly.
 import argparse
 from collections import Counter
 
-from tests.formats.typist import judge, type_one
+from tests.io.formats.typist import judge, type_one
 
 
 def main() -> None:

@@ -5,10 +5,10 @@ import re
 from pathlib import Path
 
 from deminer import HIDDEN, Level
-from deminer.analysis import analyse
-from deminer.explanation import hint
-from deminer.playing.attempt import Attempt, Rules
-from deminer.terminal.screen import Minesweeper
+from deminer._apps.terminal.screen import Minesweeper
+from deminer._services.playing.attempt import Attempt, Rules
+from deminer._solver.analysis import analyse
+from deminer._solver.explanation import hint
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "game.svg"
 

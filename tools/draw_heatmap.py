@@ -3,10 +3,10 @@
 from pathlib import Path
 
 from deminer import render
-from deminer.analysis import analyse
-from deminer.explanation import hint
+from deminer._boards.generation import generate
+from deminer._solver.analysis import analyse
+from deminer._solver.explanation import hint
 from deminer.game import Game
-from deminer.generation import generate
 
 SEED = 0
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "heatmap.png"

@@ -8,8 +8,8 @@ from playwright.sync_api import Page, sync_playwright
 from deminer import Game, Replay, analyse, generate, solve
 from deminer.replays import dumps_replay
 from tests import ROOT
-from tests.web.pages import expect, press, transfer
-from tests.web.serving import CHROMIUM_FLAGS, Server, chromium
+from tests.apps.web.pages import expect, press, transfer
+from tests.apps.web.serving import CHROMIUM_FLAGS, Server, chromium
 
 SEED = 5
 

@@ -21,8 +21,8 @@ import numpy as np
 
 with atheris.instrument_imports(include=["deminer"]):
     from deminer import Board, DeminerError, Level, Position, analyse, render
+    from deminer._io.formats import FORMATS, dumps, load_all
     from deminer._text.typed import choice  # noqa: F401  # It is otherwise loaded on first use.
-    from deminer.formats import FORMATS, dumps, load_all
     from deminer.game import Game
 
 FOLDER = Path(__file__).resolve().parents[1] / "build" / "fuzz"

@@ -14,11 +14,12 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["deminer.replays", "deminer._pure"]):
+with atheris.instrument_imports(include=["deminer.replays", "deminer._kernel.pure"]):
     from deminer import InvalidInput
-    from deminer.replays import FORMATS, WRITTEN_FORMATS, dumps_replay, load_replay
+    from deminer._io.replays import FORMATS, WRITTEN_FORMATS
+    from deminer.replays import dumps_replay, load_replay
 
-from tests.replays.writers import WRITERS
+from tests.io.replays.writers import WRITERS
 
 FOLDER = Path(__file__).resolve().parents[1] / "build" / "fuzz-replays"
 READERS = (None, *FORMATS)

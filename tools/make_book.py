@@ -1,6 +1,6 @@
 """Makes the opening book: a very deep search of each early position that often recurs.
 
-python tools/make_book.py src/deminer/data/book.json
+python tools/make_book.py src/deminer/_kernel/data/book.json
 """
 
 import json
@@ -11,11 +11,11 @@ from dataclasses import replace
 import numpy as np
 
 from deminer import HIDDEN, LEVELS, Level, Position, analyse, outcomes
-from deminer._base.atomic import write_whole
-from deminer._base.types import Cell
-from deminer._core.play import Player
-from deminer._effort import BOOK_VERSION, EFFORTS, read_weights
-from deminer.strategy import standard_first_click
+from deminer._io.atomic import write_whole
+from deminer._kernel.core.play import Player
+from deminer._kernel.types import Cell
+from deminer._solver.effort import BOOK_VERSION, EFFORTS, read_weights
+from deminer._solver.strategy import standard_first_click
 
 RAREST = 1 / 5000  # the share of games that must reach a position
 MOST_OPEN = 16  # as in the core's book.pxd

@@ -2,16 +2,27 @@
 
 import importlib.util
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, Literal
 
-from deminer import _moved  # noqa: F401
-from deminer._backend import BACKEND
-from deminer._base.types import EXPLODED, FLAG, HIDDEN
-from deminer._run.batch_bot import BatchBot, Positions
-from deminer._version import __version__
-from deminer.analysis import Analyses, Analysis, analyse, analyse_many, outcomes, outcomes_many
+from deminer._boards.generation import daily, generate, generate_many, is_no_guess
+from deminer._boards.grid import count_neighbors, count_neighbours, update_board
+from deminer._boards.metrics import Grade, bbbv, grade
+from deminer._kernel.backend import BACKEND
+from deminer._kernel.display import Displayable
+from deminer._kernel.types import EXPLODED, FLAG, HIDDEN
+from deminer._kernel.version import __version__
+from deminer._solver.analysis import (
+    Analyses,
+    Analysis,
+    analyse,
+    analyse_many,
+    outcomes,
+    outcomes_many,
+)
+from deminer._solver.bots.batch_bot import BatchBot, Positions
+from deminer._solver.calculator import Odds, odds
+from deminer._solver.sampling import sample
 from deminer.board import Board, Metrics
-from deminer.calculator import Odds, odds
 from deminer.errors import (
     BackendUnavailable,
     BudgetExceeded,
@@ -22,23 +33,19 @@ from deminer.errors import (
     InvalidInput,
 )
 from deminer.game import Game, State
-from deminer.generation import daily, generate, generate_many, is_no_guess
-from deminer.grid import count_neighbors, count_neighbours, update_board
 from deminer.level import LEVELS, Level
-from deminer.metrics import Grade, bbbv, grade
 from deminer.position import Position
-from deminer.sampling import sample
 
 if TYPE_CHECKING:
-    from deminer.arena import Comparison, Difference, ExternalBot, Standing, compare
-    from deminer.coach import Review, review
-    from deminer.evaluation import Evaluation, Evaluations, evaluate, evaluate_many
-    from deminer.explanation import Explanation, Hint, Step, explain, hint
-    from deminer.formats import FORMATS, dumps, load, load_all, loads, save
-    from deminer.replays import Replay, load_replay
-    from deminer.screenshot import Reading, read_screenshot
-    from deminer.simulation import Interrupted, Simulation, simulate
-    from deminer.strategy import (
+    from deminer._io.formats import FORMATS, dumps, load, load_all, loads, save
+    from deminer._io.replays import Replay, load_replay
+    from deminer._io.screenshot import Reading, read_screenshot
+    from deminer._services.arena import Comparison, Difference, ExternalBot, Standing, compare
+    from deminer._services.coach import Review, review
+    from deminer._solver.evaluation import Evaluation, Evaluations, evaluate, evaluate_many
+    from deminer._solver.explanation import Explanation, Hint, Step, explain, hint
+    from deminer._solver.simulation import Interrupted, Simulation, simulate
+    from deminer._solver.strategy import (
         Move,
         Moves,
         Solution,
@@ -51,15 +58,15 @@ if TYPE_CHECKING:
 
 # These load when they are first used, so that a program starts without those that it does not need.
 _LATE_NAMES = {
-    "arena": "Comparison Difference ExternalBot Standing compare",
-    "coach": "Review review",
-    "evaluation": "Evaluation Evaluations evaluate evaluate_many",
-    "explanation": "Explanation Hint Step explain hint",
-    "formats": "FORMATS dumps load load_all loads save",
-    "replays": "Replay load_replay",
-    "screenshot": "Reading read_screenshot",
-    "simulation": "Interrupted Simulation simulate",
-    "strategy": "Move Moves Solution Solutions best_move best_move_many solve solve_many",
+    "_services.arena": "Comparison Difference ExternalBot Standing compare",
+    "_services.coach": "Review review",
+    "_solver.evaluation": "Evaluation Evaluations evaluate evaluate_many",
+    "_solver.explanation": "Explanation Hint Step explain hint",
+    "_io.formats": "FORMATS dumps load load_all loads save",
+    "_io.replays": "Replay load_replay",
+    "_io.screenshot": "Reading read_screenshot",
+    "_solver.simulation": "Interrupted Simulation simulate",
+    "_solver.strategy": "Move Moves Solution Solutions best_move best_move_many solve solve_many",
 }
 _LATE = {name: module for module, names in _LATE_NAMES.items() for name in names.split()}
 
@@ -152,8 +159,16 @@ __all__ = [
 
 def get_include() -> str:
     """The folder of `deminer.h`, for a C compiler's include path."""
-    return str(Path(__file__).with_name("include"))
+    return str(Path(__file__).parent / "_kernel" / "include")
 
+
+def _draw_in_notebook(thing: Any, kind: Literal["svg", "png"]) -> str | bytes | None:
+    from deminer._io.render import notebook
+
+    return notebook.draw(thing, kind)
+
+
+Displayable._draw = _draw_in_notebook
 
 if not TYPE_CHECKING:  # A type checker would take any misspelt name for a module.
 

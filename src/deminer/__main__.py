@@ -1,3 +1,3 @@
-from deminer.cli import main
+from deminer._apps.cli import main
 
 main()

@@ -6,9 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from deminer import _backend
-from deminer._base.checks import as_cell, as_mask, frozen, show
-from deminer._base.types import Cell, Mask
+from deminer._kernel import backend
+from deminer._kernel.checks import as_cell, as_mask, frozen, show
+from deminer._kernel.display import Displayable
+from deminer._kernel.types import Cell, Mask
 from deminer._text import form
 from deminer.errors import InvalidInput
 from deminer.level import Level
@@ -24,7 +25,7 @@ class Metrics:
     zini: int
 
 
-class Board:
+class Board(Displayable):
     """An immutable layout of mines. Equality and hash go by the mask alone."""
 
     __slots__ = ("_first_click", "_level", "_mask", "_numbers")
@@ -75,7 +76,7 @@ class Board:
         """The mines among each cell's eight neighbours."""
         if self._numbers is None:
             numbers = np.empty(self._mask.shape, np.uint8)
-            _backend.grid.count_neighbours(self._mask, numbers)
+            backend.grid.count_neighbours(self._mask, numbers)
             self._numbers = frozen(numbers)
         return self._numbers.view()
 
@@ -90,7 +91,7 @@ class Board:
         return self._first_click
 
     def metrics(self) -> Metrics:
-        return Metrics(*_backend.metrics.measure(self._mask))
+        return Metrics(*backend.metrics.measure(self._mask))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
@@ -108,13 +109,3 @@ class Board:
 
     def __repr__(self) -> str:
         return f"Board.parse({str(self)!r})"
-
-    def _repr_svg_(self) -> str | None:
-        from deminer.render import notebook_svg
-
-        return notebook_svg(self)
-
-    def _repr_png_(self) -> bytes | None:
-        from deminer.render import notebook_png
-
-        return notebook_png(self)

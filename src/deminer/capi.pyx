@@ -8,18 +8,18 @@ from cpython.pycapsule cimport PyCapsule_GetName, PyCapsule_GetPointer
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdlib cimport free, malloc
 
-from deminer._core.base.pulse cimport Pulse
-from deminer._core.boards.field cimport (
+from deminer._kernel.core.base.pulse cimport Pulse
+from deminer._kernel.core.boards.field cimport (
     EXPLODED, Field, field_cover, field_over, field_reset, field_reveal, field_slots
 )
-from deminer._core.follower cimport CONTRADICTED, NO_MOVE, Follower
-from deminer._core.generate cimport Deal, draw
+from deminer._kernel.core.follower cimport CONTRADICTED, NO_MOVE, Follower
+from deminer._kernel.core.generate cimport Deal, draw
 
 import ctypes
 import sys
 
-from deminer import _effort
-from deminer._base import checks
+from deminer._solver import effort
+from deminer._kernel import checks
 
 
 cdef int MOST_CELLS = checks.MAX_SOLVER_CELLS
@@ -134,7 +134,7 @@ cdef int solver_new(int height, int width, int strategy, deminer_solver** solver
     with gil:
         try:
             follower = Follower(height, width)
-            _effort.equip(follower, (height, width), _effort.EFFORTS.get(STRATEGIES[strategy]))
+            effort.equip(follower, (height, width), effort.EFFORTS.get(STRATEGIES[strategy]))
         except KeyboardInterrupt:
             PyErr_SetInterrupt()
             return INTERRUPTED

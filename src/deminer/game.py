@@ -6,16 +6,17 @@ from typing import Any, Final, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from deminer import _backend, _saved_game
-from deminer._base.checks import as_cell, show
-from deminer._base.difficulty import Difficulty
-from deminer._base.types import EXPLODED, HIDDEN, Cell, Cells, Logic, Start
-from deminer._saved_game import Deal, Snapshot
+from deminer._boards import saved_game
+from deminer._boards.generation import Method, Recipe, as_index
+from deminer._boards.metrics import solved_bbbv
+from deminer._boards.saved_game import Deal, Snapshot
+from deminer._kernel import backend
+from deminer._kernel.checks import as_cell, show
+from deminer._kernel.difficulty import Difficulty
+from deminer._kernel.types import EXPLODED, HIDDEN, Cell, Cells, Logic, Start
 from deminer.board import Board
 from deminer.errors import InvalidInput
-from deminer.generation import Method, Recipe, as_index
 from deminer.level import Level, LevelLike, check_playable
-from deminer.metrics import solved_bbbv
 from deminer.position import Position, trusted_position
 
 
@@ -30,7 +31,7 @@ _STATES: Final = tuple(State)
 _NO_OPTIONS: Final = (None, False, None, 0, "auto", "full", None, None)
 
 
-class Game(_backend.game.Moves):
+class Game(backend.game.Moves):
     """A game on a `Board`, or on a level whose mines are placed at the first reveal.
 
     The keywords are those of `generate`, and go with a level only. A `first_click` is opened at
@@ -85,7 +86,7 @@ class Game(_backend.game.Moves):
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """Read what `to_json` wrote, in this release or an earlier one."""
-        return cls._restore(_saved_game.read(text))
+        return cls._restore(saved_game.read(text))
 
     @property
     def level(self) -> Level:
@@ -135,7 +136,7 @@ class Game(_backend.game.Moves):
 
     def to_json(self) -> str:
         """The whole game, mines included."""
-        return _saved_game.write(self._snapshot())
+        return saved_game.write(self._snapshot())
 
     def __copy__(self) -> Self:
         return self.copy()

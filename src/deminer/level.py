@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Final, TypeAlias
 
-from deminer._base.checks import as_int, check_size, show
+from deminer._kernel.checks import as_int, check_size, show
 from deminer.errors import InvalidInput
 
 _WRITTEN_LEVEL: Final = re.compile(r"(\d{1,18})\s*[x×*]\s*(\d{1,18})\s*[/x×]\s*(\d{1,18})")

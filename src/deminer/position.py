@@ -5,9 +5,10 @@ from typing import Any, Final, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from deminer._base.checks import as_cell, as_cells, as_int, frozen
-from deminer._base.sides import Cut, CutLike, as_cut
-from deminer._base.types import EXPLODED, Cell, Cells
+from deminer._kernel.checks import as_cell, as_cells, as_int, frozen
+from deminer._kernel.display import Displayable
+from deminer._kernel.sides import Cut, CutLike, as_cut
+from deminer._kernel.types import EXPLODED, Cell, Cells
 from deminer._text import form
 from deminer._text.told import MinesLike, SymbolsLike, as_told
 from deminer.errors import InvalidInput
@@ -16,7 +17,7 @@ from deminer.level import Level
 _CELL: Final = np.dtype(np.int8)
 
 
-class Position:
+class Position(Displayable):
     """An immutable grid of 0-8, HIDDEN, FLAG and EXPLODED, with the board's total of mines.
 
     With "unknown" or None for the total, it is a fragment. The board may then go on, unseen, past
@@ -105,16 +106,6 @@ class Position:
 
     def __repr__(self) -> str:
         return f"Position.parse({str(self)!r})"
-
-    def _repr_svg_(self) -> str | None:
-        from deminer.render import notebook_svg
-
-        return notebook_svg(self)
-
-    def _repr_png_(self) -> bytes | None:
-        from deminer.render import notebook_png
-
-        return notebook_png(self)
 
 
 def trusted_position(

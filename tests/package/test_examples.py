@@ -8,7 +8,7 @@ import pytest
 from deminer import BACKEND, Position, analyse, simulate
 from deminer.arena import ExternalBot, compare
 from tests import ROOT
-from tests.gym.extras import need_sb3
+from tests.apps.gym.extras import need_sb3
 
 EXAMPLES = ROOT / "examples"
 NATIVE = BACKEND == "native"

@@ -7,7 +7,7 @@ import pytest
 
 import deminer as dm
 from deminer import Board, DeminerError, Game, InvalidInput, Level, Position, render
-from deminer.cli._output import plain
+from deminer._apps.cli._output import plain
 
 BOARD = Board.parse("5x3/2\n..*..\n.....\n....*")
 POSITION = Position.parse("5x3/2\n01???\n0112?\n0001?")

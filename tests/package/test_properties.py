@@ -8,12 +8,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from deminer import EXPLODED, FLAG, HIDDEN, Board, Game, Position, analyse
-from deminer._core import analysis as core_analysis
-from deminer._core import generate as core_generate
-from deminer._core import grid as core_grid
-from deminer._core import metrics as core_metrics
-from deminer._core import play as core_play
-from deminer._pure import analysis, generate, grid, metrics, play
+from deminer._kernel.core import analysis as core_analysis
+from deminer._kernel.core import generate as core_generate
+from deminer._kernel.core import grid as core_grid
+from deminer._kernel.core import metrics as core_metrics
+from deminer._kernel.core import play as core_play
+from deminer._kernel.pure import analysis, generate, grid, metrics, play
 from tests.oracles import brute
 from tests.oracles import naive_grid as naive
 

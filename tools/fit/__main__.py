@@ -1,6 +1,6 @@
 """Fits the value and policy networks on self-play, from nothing. It needs gcc or clang.
 
-    python -m tools.fit --stages 500 --output src/deminer/data/networks.npz
+    python -m tools.fit --stages 500 --output src/deminer/_kernel/data/networks.npz
 
 Each stage plays games with the networks as they stand, and then studies them. The same command
 resumes a stopped fit from its checkpoint. On one machine the same options give the same weights,

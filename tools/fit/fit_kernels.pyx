@@ -10,9 +10,9 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from deminer._core.guessing cimport inputs, network
-from deminer._core.guessing.inputs cimport REALS, TAGS, Traits
-from deminer._core.guessing.network cimport OUTPUT_SCALE, POOL_DIVISOR, UNITS
+from deminer._kernel.core.guessing cimport inputs, network
+from deminer._kernel.core.guessing.inputs cimport REALS, TAGS, Traits
+from deminer._kernel.core.guessing.network cimport OUTPUT_SCALE, POOL_DIVISOR, UNITS
 
 
 cdef extern from *:

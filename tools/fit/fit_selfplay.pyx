@@ -13,35 +13,37 @@ from libc.string cimport memcpy, memset
 
 import numpy as np
 
-from deminer._core.base.number cimport rough_log2, wide_to_double
-from deminer._core.base.rng cimport scramble
-from deminer._core.base.workspace cimport Buffer, Workspace, free_workspace, release_all, reserve
-from deminer._core.boards.playout cimport Playout
-from deminer._core.boards.referee cimport MINED
-from deminer._core.counting.count cimport Census
-from deminer._core.counting.survey cimport EXACT, recount, survey
-from deminer._core.guessing.effort cimport Effort
-from deminer._core.guessing.endgame cimport solve_endgame
-from deminer._core.guessing.features cimport (
+from deminer._kernel.core.base.number cimport rough_log2, wide_to_double
+from deminer._kernel.core.base.rng cimport scramble
+from deminer._kernel.core.base.workspace cimport (
+    Buffer, Workspace, free_workspace, release_all, reserve
+)
+from deminer._kernel.core.boards.playout cimport Playout
+from deminer._kernel.core.boards.referee cimport MINED
+from deminer._kernel.core.counting.count cimport Census
+from deminer._kernel.core.counting.survey cimport EXACT, recount, survey
+from deminer._kernel.core.guessing.effort cimport Effort
+from deminer._kernel.core.guessing.endgame cimport solve_endgame
+from deminer._kernel.core.guessing.features cimport (
     MOST_CELLS, Sketch, prepare, relative_safety, sketch_position
 )
-from deminer._core.guessing.guess cimport Guess
-from deminer._core.guessing.inputs cimport (
+from deminer._kernel.core.guessing.guess cimport Guess
+from deminer._kernel.core.guessing.inputs cimport (
     FIGURE_MAINLAND_RISK, FIGURE_TRACTS, FIGURES, REAL_TWINS, Traits
 )
-from deminer._core.guessing.network cimport (
+from deminer._kernel.core.guessing.network cimport (
     Activity, apply_policy, correction, take_activity, win_chance
 )
-from deminer._core.guessing.search cimport (
+from deminer._kernel.core.guessing.search cimport (
     MOST_CANDIDATES, Candidate, Search, begin, find_unavoidable_guess, guess_value, leaf_value,
-    position_value, shortlist,
+    position_value, shortlist
 )
-from deminer._core.logic.deduce cimport deduce_singles
-from deminer._core.logic.knowledge cimport (
+from deminer._kernel.core.logic.deduce cimport deduce_singles
+from deminer._kernel.core.logic.knowledge cimport (
     SAFE, UNDECIDED, Knowledge, allocate, cell_at, col_of, copy, deallocate, load, row_of,
-    show_number,
+    show_number
 )
-from deminer._core.weights cimport Weights
+from deminer._kernel.core.weights cimport Weights
 
 
 cdef enum:

@@ -12,7 +12,7 @@ from setuptools import Distribution, Extension
 HERE = Path(__file__).resolve().parent
 ROOT = HERE.parents[1]
 BUILD = ROOT / "build" / "fit"
-CORE = ROOT / "src" / "deminer" / "_core"
+CORE = ROOT / "src" / "deminer" / "_kernel" / "core"
 FLAGS = "-O3 -g0 -march=native -fno-wrapv -fno-math-errno -fno-trapping-math -ffp-contract=off"
 
 

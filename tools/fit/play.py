@@ -8,10 +8,10 @@ from typing import Final
 import numpy as np
 
 from deminer import Level, generate_many
-from deminer._base.types import Start
-from deminer._core.weights import Weights
-from deminer._effort import Effort
-from deminer.strategy import standard_first_click
+from deminer._kernel.core.weights import Weights
+from deminer._kernel.types import Start
+from deminer._solver.effort import Effort
+from deminer._solver.strategy import standard_first_click
 from tools.fit.lessons import Lessons
 from tools.fit.native import compiled
 

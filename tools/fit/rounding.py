@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deminer._core.weights import Weights
+from deminer._kernel.core.weights import Weights
 from tools.fit.lessons import Batch, Lessons
 from tools.fit.model import SIZES, Network, Policy
 from tools.fit.native import compiled

@@ -15,9 +15,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from deminer._base.atomic import write_whole
-from deminer._core.weights import Weights
-from deminer._effort import NETWORKS_VERSION
+from deminer._io.atomic import write_whole
+from deminer._kernel.core.weights import Weights
+from deminer._solver.effort import NETWORKS_VERSION
 from tools.fit.lessons import Batch, Lessons, joined
 from tools.fit.model import Network, Policy, Value
 from tools.fit.native import ROOT

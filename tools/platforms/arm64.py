@@ -18,9 +18,9 @@ class Arm64(Target):
     # Only the core differs by processor, and the whole suite would take qemu most of an hour.
     default_tests = (
         *(f"tests/{folder}" for folder in ("boards", "counting", "guessing", "replays")),
-        "tests/capi/test_functions.py",
-        "tests/gym/test_options.py",
-        "tests/run/test_threads.py",
+        "tests/apps/capi/test_functions.py",
+        "tests/apps/gym/test_options.py",
+        "tests/kernel/test_threads.py",
         "-k",
         "not strong_beats_fast and not test_twins and not written_whole",
     )

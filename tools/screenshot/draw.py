@@ -10,9 +10,9 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from deminer.screenshot import _inputs
-from deminer.screenshot._inputs import GLYPH_SIDE, LAYOUT_SIDE, WHOLE, Glyph, Place
-from deminer.screenshot._lattice import Axis, Lattice, rectify, tiles_of
+from deminer._io.screenshot import _inputs
+from deminer._io.screenshot._inputs import GLYPH_SIDE, LAYOUT_SIDE, WHOLE, Glyph, Place
+from deminer._io.screenshot._lattice import Axis, Lattice, rectify, tiles_of
 from tools.screenshot import glyphs, scenes
 from tools.screenshot.glyphs import pick
 from tools.screenshot.skins import BLAST, WRONG_FLAG, Skin

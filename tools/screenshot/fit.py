@@ -2,7 +2,7 @@
 
 python -m tools.screenshot.fit layout|glyphs|characters STEPS FOLDER [--resume]
 
-The layers here mirror those of `deminer.screenshot._networks`.
+The layers here mirror those of `deminer._io.screenshot._networks`.
 """
 
 import pickle
@@ -15,10 +15,10 @@ import numpy as np
 import torch
 from torch.nn import functional
 
-from deminer.screenshot import _inputs, _networks
-from deminer.screenshot._inputs import CHARACTERS, DILATIONS, LAYOUT_SIDE, Glyph, Place
+from deminer._io.screenshot import _inputs, _networks
+from deminer._io.screenshot._inputs import CHARACTERS, DILATIONS, LAYOUT_SIDE, Glyph, Place
 
-WEIGHTS = Path(_networks.__file__).parents[1] / "data" / _networks.FILE
+WEIGHTS = Path(_networks.__file__).parent / _networks.FILE
 WIDTH = 40
 # Each layer's kernel side, inputs and outputs.
 SHAPES = {

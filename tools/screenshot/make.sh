@@ -1,5 +1,5 @@
 #!/bin/sh
-# Makes src/deminer/data/screenshot.npz again, in about twenty minutes on one core. Run it from the
+# Makes src/deminer/_io/screenshot/screenshot.npz again, in about twenty minutes on one core. Run it from the
 # project's folder, with the screenshot extra and PyTorch installed, and these Debian packages:
 #
 #   fonts-aenigma fonts-cantarell fonts-comfortaa fonts-comic-neue fonts-crosextra-carlito

@@ -5,8 +5,8 @@ from typing import NamedTuple
 import cv2
 import numpy as np
 
-from deminer.screenshot._inputs import Glyph
-from deminer.screenshot._lattice import Axis, Lattice
+from deminer._io.screenshot._inputs import Glyph
+from deminer._io.screenshot._lattice import Axis, Lattice
 from tools.screenshot import glyphs
 from tools.screenshot.glyphs import pick, stamp, tinted
 from tools.screenshot.skins import (

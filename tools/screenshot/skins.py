@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from deminer.screenshot._inputs import Glyph
+from deminer._io.screenshot._inputs import Glyph
 from tools.screenshot import glyphs
 from tools.screenshot.glyphs import pick, stamp, tinted
 

@@ -9,8 +9,8 @@ from typing import Final
 
 import numpy as np
 
-from deminer._base.sides import Cut
-from deminer._base.types import EXPLODED, FLAG, Cell, Cells, Mask
+from deminer._kernel.sides import Cut
+from deminer._kernel.types import EXPLODED, FLAG, Cell, Cells, Mask
 from deminer._text import typed
 from deminer._text.lines import Text
 from deminer._text.rows import Alphabet, Grid, Stranger, draw, is_own_header, read_only_grid

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from deminer._base.checks import show
+from deminer._kernel.checks import show
 from deminer.errors import InvalidInput
 
 # What spreadsheets, Markdown and programming languages put round a row.

@@ -13,9 +13,9 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from deminer._base.checks import MAX_BOARD_CELLS, check_size, show
-from deminer._base.sides import Cut, as_cut
-from deminer._base.types import Cell
+from deminer._kernel.checks import MAX_BOARD_CELLS, check_size, show
+from deminer._kernel.sides import Cut, as_cut
+from deminer._kernel.types import Cell
 from deminer._text.lines import Line, Text
 from deminer.errors import InvalidInput
 

@@ -5,8 +5,8 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Final, Literal, NamedTuple, TypeAlias
 
-from deminer._base.checks import as_choice, as_int, show
-from deminer._base.sides import Cut, CutLike, as_cut
+from deminer._kernel.checks import as_choice, as_int, show
+from deminer._kernel.sides import Cut, CutLike, as_cut
 from deminer._text.lines import Text
 from deminer.errors import InvalidInput
 

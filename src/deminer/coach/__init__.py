@@ -1,9 +1,26 @@
-"""Advice, verdicts and the review of a game. Nothing here sees the mines or knows of a screen."""
+"""Advice, verdicts on moves, and the review of a game."""
 
-from deminer.coach._advice import Advice, Chances, advise, after_loss, chances, comment
-from deminer.coach._habits import Habits, Summary, habits, summarise
-from deminer.coach._review import Review, ReviewedMove, review, review_moves
-from deminer.coach._verdicts import MISTAKES, VERDICTS, Judgement, Verdict, judge
+from deminer._services.coach import (
+    MISTAKES,
+    VERDICTS,
+    Advice,
+    Chances,
+    Habits,
+    Judgement,
+    Review,
+    ReviewedMove,
+    Summary,
+    Verdict,
+    advise,
+    after_loss,
+    chances,
+    comment,
+    habits,
+    judge,
+    review,
+    review_moves,
+    summarise,
+)
 
 __all__ = [
     "MISTAKES",

@@ -7,10 +7,10 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from deminer._base.checks import MAX_SOLVER_CELLS, show
-from deminer._base.sides import SIDES
-from deminer._base.types import EXPLODED, FLAG
-from deminer._base.wording import listed
+from deminer._kernel.checks import MAX_SOLVER_CELLS, show
+from deminer._kernel.sides import SIDES
+from deminer._kernel.types import EXPLODED, FLAG
+from deminer._kernel.wording import listed
 from deminer._text.lines import Text
 from deminer._text.told import EMPTY, Role, Told, spell_symbols
 from deminer._text.typed import blocks, drawing, meanings, rules, vocabulary

@@ -7,8 +7,8 @@ from typing import Final
 
 import numpy as np
 
-from deminer._base.sides import SIDES, Cut, as_cut
-from deminer._base.types import EXPLODED, FLAG, HIDDEN, Cells
+from deminer._kernel.sides import SIDES, Cut, as_cut
+from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Cells
 from deminer._text.told import Told
 from deminer._text.typed import rules
 from deminer._text.typed.blocks import count_in

@@ -9,7 +9,7 @@ from typing import Final, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from deminer._base.checks import show
+from deminer._kernel.checks import show
 from deminer._text.told import EMPTY
 from deminer._text.typed import labels, ornaments
 from deminer._text.typed.cells import PADDING, Strip, Table, splits, without_walls, written_cells

@@ -11,7 +11,7 @@ from typing import Final, NamedTuple, TypeAlias
 
 import numpy as np
 
-from deminer._base.types import EXPLODED, FLAG, HIDDEN, Cells, Mask
+from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Cells, Mask
 from deminer._text.told import EMPTY, Role, Told
 from deminer._text.typed import vocabulary
 from deminer._text.typed.frames import Frame

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 from typing import Final, NamedTuple
 
-from deminer._base.wording import listed
+from deminer._kernel.wording import listed
 from deminer._text.typed.cells import Table, without_odd_separators
 from deminer._text.typed.labels import counts
 from deminer._text.typed.reading import Row

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from deminer._base.sides import Cut
-from deminer._base.types import Cells, Mask
+from deminer._kernel.sides import Cut
+from deminer._kernel.types import Cells, Mask
 from deminer.errors import InvalidInput
 
 

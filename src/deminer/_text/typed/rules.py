@@ -5,9 +5,9 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from deminer import _backend
-from deminer._base.sides import Cut, extend
-from deminer._base.types import Cells, Mask
+from deminer._kernel import backend
+from deminer._kernel.sides import Cut, extend
+from deminer._kernel.types import Cells, Mask
 
 _BUDGET: Final = 0.02  # A wrong reading fails early; one that is too hard to count passes.
 
@@ -15,7 +15,7 @@ _BUDGET: Final = 0.02  # A wrong reading fails early; one that is too hard to co
 def around(where: Mask) -> NDArray[np.uint8]:
     """How many of each cell's neighbours are marked."""
     numbers = np.empty(where.shape, np.uint8)
-    _backend.grid.count_neighbours(np.ascontiguousarray(where), numbers)
+    backend.grid.count_neighbours(np.ascontiguousarray(where), numbers)
     return numbers
 
 
@@ -45,9 +45,7 @@ def fits(cells: Cells, mines: int | None, cut: Cut = ()) -> bool:
     """Whether some layout meets every clue, and the total if there is one."""
     if mines is None:
         cells, _ = extend(cells, cut)
-        return _backend.analysis.follow_clues(cells, False, np.empty(cells.shape, np.uint8)) is None
+        return backend.analysis.follow_clues(cells, False, np.empty(cells.shape, np.uint8)) is None
     if not 0 <= mines <= np.count_nonzero(cells < 0):
         return False
-    return (
-        _backend.analysis.analyse(cells, mines, False, _BUDGET, np.empty(cells.shape)) is not None
-    )
+    return backend.analysis.analyse(cells, mines, False, _BUDGET, np.empty(cells.shape)) is not None

@@ -6,8 +6,8 @@ from typing import Final
 
 import numpy as np
 
-from deminer._base.checks import MAX_SOLVER_CELLS
-from deminer._base.types import EXPLODED, FLAG, Cells
+from deminer._kernel.checks import MAX_SOLVER_CELLS
+from deminer._kernel.types import EXPLODED, FLAG, Cells
 from deminer._text.lines import Text
 from deminer._text.rows import without_separators
 from deminer._text.typed import rules

@@ -1,0 +1,78 @@
+"""What `simulate` and `compare` share: a cluster, Ctrl-C, and the words for the rules."""
+
+import logging
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError
+from contextlib import contextmanager
+from typing import Annotated, Final, TypeAlias, TypeVar
+
+import typer
+
+from deminer._apps.cli._output import progress_bar, say
+from deminer._kernel.extras import require
+from deminer._solver.simulation import Interrupted, Progress, Simulation
+from deminer.errors import BackendUnavailable, InvalidInput
+
+_SECONDS_TO_CONNECT: Final = 5
+
+Result = TypeVar("Result")
+
+Games: TypeAlias = Annotated[int, typer.Option("--games", help="How many to play.")]
+Scheduler: TypeAlias = Annotated[
+    str | None,
+    typer.Option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at HOST:PORT."),
+]
+
+
+def run_and_show(
+    play: Callable[[object, Progress], Result],
+    show: Callable[[Result], None],
+    scheduler: str | None,
+) -> None:
+    """Show what `play(executor, progress)` returns, or after Ctrl-C what it has finished."""
+    try:
+        with _cluster(scheduler) as executor, progress_bar("Playing") as progress:
+            result = play(executor, progress)
+    except Interrupted as interrupted:
+        show(interrupted.result)
+        say("Interrupted: the result is that of the games that were finished.")
+        raise
+    show(result)
+
+
+def describe_rules(result: Simulation) -> str:
+    boards = ", no-guess boards" if result.no_guess else ""
+    return f"{result.level}, {result.start} start at {result.first_click}{boards}"
+
+
+@contextmanager
+def _cluster(address: str | None) -> Iterator[object]:
+    if address is None:
+        yield None
+        return
+    require("distributed", "dask", "Playing on a cluster")
+    from distributed import Client, KilledWorker
+
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # It logs what it raises.
+    if not address.strip():
+        raise InvalidInput("the scheduler's address is empty: give HOST:PORT")
+    try:
+        client = Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)  # type: ignore[no-untyped-call]
+    except (OSError, ValueError, TypeError) as error:
+        raise InvalidInput(f"cannot reach a scheduler at {address!r}: {error}") from None
+    with client:
+        if not client.nthreads():  # type: ignore[no-untyped-call]
+            say("The cluster has no workers yet: waiting for one.")
+        try:
+            yield client
+        except CancelledError:
+            raise BackendUnavailable(f"the scheduler at {address!r} dropped the run") from None
+        except KilledWorker:
+            raise BackendUnavailable("the same games killed one worker after another") from None
+        except RuntimeError as error:
+            if "deserialization" not in str(error):  # Dask has no class for this.
+                raise
+            raise BackendUnavailable(
+                "the scheduler cannot load the games: it needs this version of deminer, "
+                "and any module that holds your bot"
+            ) from None

@@ -1,0 +1,35 @@
+"""`deminer engine`: JSON lines in, and JSON lines out."""
+
+import sys
+from collections.abc import Iterator
+from typing import BinaryIO
+
+from deminer._apps.cli._options import StrategyName
+from deminer._services.engine import Session
+from deminer._solver.strategy import as_strategy
+from deminer.errors import InvalidInput
+
+
+def command(strategy: StrategyName = None) -> None:
+    """Answer JSON requests, one a line, until standard input ends.
+
+    The types are analyse, evaluate, best_move, hint and generate, and the arena's hello and move.
+
+    \b
+        {"id": 1, "type": "analyse", "cells": [[1, -1, -1], [-1, -1, -1]], "mines": 1}
+    """
+    session = Session(as_strategy(strategy))
+    if sys.stdin is None:
+        raise InvalidInput("standard input is closed")
+    for line in _lines(sys.stdin.buffer, session.limits.request_bytes):
+        sys.stdout.write(session.reply(line) + "\n")
+        sys.stdout.flush()
+
+
+def _lines(stream: BinaryIO, most: int) -> Iterator[bytes]:
+    """The lines that are not blank. One that is too long is cut short, and is still too long."""
+    while line := stream.readline(most + 1):
+        if len(line) > most or not line.isspace():
+            yield line
+        while len(line) > most and not line.endswith(b"\n"):
+            line = stream.readline(most + 1)

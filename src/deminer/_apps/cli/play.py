@@ -1,0 +1,178 @@
+"""`deminer play`: Minesweeper in the terminal."""
+
+import gc
+import os
+import sys
+from collections.abc import Sequence
+from typing import Annotated, get_args
+
+import typer
+
+from deminer._apps.cli._options import NoGuess, Seed
+from deminer._apps.cli._output import say
+from deminer._apps.cli._reading import InputFormat, Symbols, read_one
+from deminer._apps.terminal import plain, saving
+from deminer._kernel.checks import as_choice
+from deminer._kernel.difficulty import Difficulty
+from deminer._kernel.extras import MissingExtra, require
+from deminer._kernel.types import Start
+from deminer._kernel.wording import counted, printable
+from deminer._services.playing import recording
+from deminer._services.playing.attempt import Attempt, Rules
+from deminer.errors import InvalidInput
+from deminer.game import Game
+from deminer.level import Level
+
+
+def command(
+    level: Annotated[
+        str | None,
+        typer.Argument(
+            metavar="LEVEL",
+            help="A preset, WxH/M or a file. Beginner by default, expert if --daily.",
+        ),
+    ] = None,
+    no_guess: NoGuess = False,
+    difficulty: Annotated[
+        str | None, typer.Option(help="A no-guess board that is easy, medium, hard or evil.")
+    ] = None,
+    is_daily: Annotated[bool, typer.Option("--daily", help="Play today's board (UTC).")] = False,
+    seed: Seed = None,
+    start: Annotated[
+        str | None, typer.Option(help="The first-click rule: opening (the default), safe or any.")
+    ] = None,
+    board: Annotated[
+        str | None, typer.Option(metavar="FILE", help="Play the board of a file, link or game ID.")
+    ] = None,
+    input_format: InputFormat = None,
+    symbols: Symbols = None,
+    resume: Annotated[
+        bool,
+        typer.Option(
+            "--resume", help="Go on with the last saved game. A level or a number picks another."
+        ),
+    ] = False,
+    lists_saved: Annotated[bool, typer.Option("--saved", help="List the saved games.")] = False,
+    is_plain: Annotated[
+        bool, typer.Option("--plain", help="Play a line at a time, as in a pipe.")
+    ] = False,
+) -> None:
+    """Play Minesweeper, with a coach. Quitting saves the game."""
+    if lists_saved:
+        _print_saved()
+        return
+    if board is None and level is not None and not resume and _names_a_file(level):
+        board, level = level, None
+    dealing = {"--seed": seed, "--start": start, "--difficulty": difficulty}
+    sized = dealing | {"a level": level, "--no-guess": no_guess, "--daily": is_daily}
+    for name, value in (("--from", input_format), ("--symbols", symbols)):
+        if board is None and value is not None:
+            raise InvalidInput(f"{name} goes with --board")
+    if resume:
+        _refuse_beside("--resume", sized | {"a level": None, "--board": board})
+        attempt = saving.load(_read_choice(level))
+    elif board is not None:
+        _refuse_beside("--board", sized)
+        attempt = Attempt.on(_read_game(board, input_format, symbols))
+    elif is_daily:
+        _refuse_beside("--daily", dealing)
+        attempt = recording.deal_daily("expert" if level is None else level)
+    else:
+        rule = None if start is None else as_choice(start, "--start", get_args(Start))
+        chosen = Level.parse("beginner" if level is None else level)
+        grade = None
+        if difficulty is not None:
+            grade = as_choice(difficulty, "--difficulty", get_args(Difficulty))
+        attempt = Rules(rule, no_guess or grade is not None, grade).deal(chosen, seed)
+
+    saved = None if resume else saving.latest()
+    # Textual draws on standard error.
+    if is_plain or not all(each and each.isatty() for each in (sys.stdin, sys.stdout, sys.stderr)):
+        if saved is not None:
+            say(f"You have a saved game ({saved.title}). Go on with: deminer play --resume")
+        played = [attempt]
+        try:
+            plain.play(played)
+        finally:
+            _put_away(played)
+    else:
+        _play_on_screen(attempt, saved)
+
+
+def _read_choice(text: str | None) -> int | Level:
+    if text is None:
+        return 1
+    return int(text) if text.isdecimal() and len(text) < 10 else Level.parse(text)
+
+
+def _print_saved() -> None:
+    files = saving.saved_files()
+    for number, path in enumerate(files, 1):
+        try:
+            attempt = saving.read(path)
+        except InvalidInput as error:
+            print(f"{number}. {printable(str(error))}")
+        else:
+            clicks = counted(attempt.clicks, "click")
+            print(f"{number}. {attempt.title}: {clicks} in {attempt.seconds:.0f} s")
+    say("Go on with: deminer play --resume NUMBER" if files else "There is no saved game.")
+
+
+def _names_a_file(text: str) -> bool:
+    try:
+        Level.parse(text)
+    except InvalidInput:
+        return os.path.isfile(text)  # noqa: PTH113 (pathlib's raises for a long link)
+    return False
+
+
+def _refuse_beside(option: str, others: dict[str, str | int | None]) -> None:
+    for name, value in others.items():
+        if value is not None and value is not False:
+            raise InvalidInput(f"{option} settles the board, so {name} cannot go with it")
+
+
+def _read_game(file: str, format: str | None, symbols: str | None) -> Game:
+    if file == "-":
+        raise InvalidInput("the moves come from standard input, so the board cannot")
+    contents = read_one(file, format, kind="board", symbols=symbols)
+    assert contents.board is not None
+    if contents.position is not None:
+        game = Game.from_position(contents.position, contents.board)
+        if game.state != "ready":
+            return game
+    return Game(contents.board)
+
+
+def _play_on_screen(attempt: Attempt, saved: Attempt | None) -> None:
+    try:
+        require("textual", "play", "The full-screen game")
+    except MissingExtra as error:
+        raise MissingExtra(f"{error}, or play with --plain") from None
+    from deminer._apps.terminal.keyboard import tolerating_any_byte
+    from deminer._apps.terminal.screen import Minesweeper
+
+    application = Minesweeper(attempt, saved)
+    gc.freeze()  # A full collection over all that is imported would hold a key up.
+    try:
+        with tolerating_any_byte():
+            application.run()
+    finally:
+        _put_away(application.played)
+    raise typer.Exit(application.return_code or int(application.has_failed))
+
+
+def _put_away(attempts: Sequence[Attempt]) -> None:
+    asides = []
+    for attempt in attempts:
+        if attempt.in_progress:
+            asides.append(saving.save(attempt))
+        elif attempt.game.over or attempt.given_up:
+            recording.record(attempt)  # A signal may have come before the game could.
+            saving.forget(attempt)
+    for aside in filter(None, asides):
+        say(f"The earlier saved game could not be read, and is kept as {aside}")
+    if asides:
+        say("Game saved. Go on with: deminer play --resume")
+        if (others := len(saving.saved_files()) - 1) > 0:
+            say(f"Also kept: {counted(others, 'earlier game')}. See: deminer play --saved")

@@ -1,0 +1,115 @@
+"""`deminer records`."""
+
+import shutil
+import sys
+import textwrap
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Final
+
+import typer
+
+from deminer._apps.cli._options import Json
+from deminer._apps.cli._output import print_json, say
+from deminer._io.atomic import write_whole
+from deminer._io.columns import aligned
+from deminer._io.replays import save_replay
+from deminer._kernel.checks import as_choice
+from deminer._kernel.wording import counted
+from deminer._services.records import Entry, Records, Streak, tables
+from deminer.errors import InvalidInput
+from deminer.level import Level
+
+_SUFFIXES: Final = (".evf", ".rawvf", ".json")
+_LEAST_FOR_AIDS: Final = 16  # columns
+
+
+def command(
+    level: Annotated[
+        str | None,
+        typer.Argument(metavar="[LEVEL]", help="A preset or WxH/M: list its best and last games."),
+    ] = None,
+    export: Annotated[
+        Path | None,
+        typer.Option(metavar="PATH", help="Write the last game as .evf, .rawvf or .json."),
+    ] = None,
+    game: Annotated[
+        int | None, typer.Option(metavar="NUMBER", help="The game to export, if not the last.")
+    ] = None,
+    json: Json = False,
+) -> None:
+    """Show your best times, win rates and daily streak."""
+    records = Records()
+    if export is None and game is not None:
+        raise InvalidInput("--game goes with --export; to review it: deminer review --game NUMBER")
+    if export is not None and (level is not None or json):
+        raise InvalidInput("--export writes one game, so neither a level nor --json goes with it")
+    if export is not None:
+        _export(records, game, export)
+    else:
+        _show(records, None if level is None else Level.parse(level), json)
+    for path in records.set_aside:
+        say(f"The database was damaged, and has been made again. The old one is kept as {path}")
+
+
+def _export(records: Records, number: int | None, path: Path) -> None:
+    suffix = as_choice(path.suffix.lower(), "the suffix of --export", _SUFFIXES)
+    record = records.game(number)
+    if suffix == ".json":
+        with write_whole(path) as file:
+            file.write(f"{record.to_json()}\n".encode())
+        return
+    try:
+        save_replay(record.to_replay(), path)
+    except InvalidInput as error:
+        raise InvalidInput(f"{error}. A .json file holds any game") from None
+    if "take-back" in record.history.aids:
+        say("A replay cannot hold take-backs, so it has only the moves that stood.")
+
+
+def _show(records: Records, level: Level | None, as_json: bool) -> None:
+    latest = records.latest(level) if level or as_json else []
+    standings, streak = records.standings(level), records.streak()
+    best = {each.kind: records.best(level, each.kind) for each in standings} if level else {}
+    if as_json:
+        tops = {kind: list(map(_entry_json, entries)) for kind, entries in best.items()}
+        rates = [asdict(s) | {"level": s.level, "win_rate": s.won / s.games} for s in standings]
+        last = list(map(_entry_json, latest))
+        print_json({"standings": rates, "best": tops, "latest": last, "streak": streak})
+        return
+    if not standings:
+        print(f"No game{f' of {level}' if level else ''} has been finished yet. Try: deminer play")
+        return
+    print(aligned([tables.STANDINGS, *map(tables.standing_row, standings)]))
+    for kind, entries in best.items():
+        _print_entries("Best times" + f", {kind}" * (kind != "standard"), entries)
+    _print_entries("Last games", latest)
+    print(f"\n{_streak_line(streak)}")
+
+
+def _print_entries(title: str, entries: Sequence[Entry]) -> None:
+    if entries:
+        lines = aligned([tables.ENTRIES, *map(tables.entry_row, entries)]).splitlines()
+        aids = ["", *(", ".join(entry.aids) for entry in entries)]
+        print(f"\n{title}")
+        indent = " " * (len(lines[0]) + 2)
+        columns = shutil.get_terminal_size(fallback=(sys.maxsize, 0)).columns  # none for a pipe
+        room = max(columns - len(indent), _LEAST_FOR_AIDS)
+        for line, aid in zip(lines, aids, strict=True):
+            pieces = textwrap.wrap(aid, room, break_on_hyphens=False)
+            print((f"{line}  " + f"\n{indent}".join(pieces)).rstrip())
+
+
+def _entry_json(entry: Entry) -> dict[str, object]:
+    extras = {
+        "level": entry.level,
+        "finished": entry.finished.isoformat(),
+        "ranked": not entry.aids,
+    }
+    return asdict(entry) | extras
+
+
+def _streak_line(streak: Streak) -> str:
+    today = "" if streak.won_today else " Today's board: deminer play --daily"
+    return f"Daily streak: {counted(streak.current, 'day')}, at best {streak.longest:,}.{today}"

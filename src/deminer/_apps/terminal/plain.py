@@ -1,0 +1,178 @@
+"""Minesweeper a line at a time, for pipes and screen readers."""
+
+import re
+import sys
+from collections.abc import Iterator
+from typing import Final
+
+from deminer._apps.terminal import blind, pages, typed
+from deminer._io import render
+from deminer._io.replays import Action
+from deminer._kernel.types import FLAG, Cell
+from deminer._kernel.wording import counted, percent, sentence
+from deminer._services import coach
+from deminer._services.coach import report
+from deminer._services.playing import ending, recording
+from deminer._services.playing.attempt import Attempt
+from deminer.errors import DeminerError, InvalidInput
+from deminer.game import Game, State
+
+_USAGE: Final = "Type ROW COL to reveal a cell, or flag ROW COL, chord ROW COL, hint or quit."
+_MOVES: Final[dict[str, Action]] = {
+    "": "reveal",
+    "r": "reveal",
+    "reveal": "reveal",
+    "f": "flag",
+    "flag": "flag",
+    "c": "chord",
+    "chord": "chord",
+}
+
+_MARKS: Final = {
+    ">": "next move",
+    "_": "clue",
+    "S": "safe",
+    "*": "mine",
+    "s": "would be safe",
+    "m": "would be a mine",
+}
+
+
+def play(played: list[Attempt]) -> None:
+    """Play the last attempt until the player quits or the input ends, adding any that follow.
+
+    A pipe ends with the game. A person at a terminal is offered more.
+    """
+    lines = typed.lines()
+    _introduce(played[-1])
+    while _play_out(played[-1], lines) and sys.stdin is not None and sys.stdin.isatty():
+        if not _offer_more(played, lines):
+            return
+
+
+def _introduce(attempt: Attempt) -> None:
+    print(f"Minesweeper: {attempt.title}")
+    print(_USAGE)
+    print("? is a covered cell, F a flag and . a cell with no mine around it.")
+    _show(attempt.game)
+
+
+def _play_out(attempt: Attempt, lines: Iterator[str]) -> bool:
+    """Returns whether the game came to its end."""
+    while not attempt.game.over:
+        line = next(lines, None)
+        if line is None:
+            return False
+        try:
+            _obey(attempt, line)
+        except DeminerError as error:
+            print(sentence(error))
+    _sum_up(attempt)
+    return True
+
+
+def _offer_more(played: list[Attempt], lines: Iterator[str]) -> bool:
+    """Returns whether there is a game to play."""
+    attempt = played[-1]
+    undo = "undo to take the move back, " * attempt.can_take_back
+    offer = f"Type review, again for the same board, {undo}or quit."
+    print(offer)
+    for line in lines:
+        if line == "again":
+            played.append(attempt.again())
+            _show(played[-1].game)
+            return True
+        if line == "undo" and undo:
+            _obey(attempt, line)
+            return True
+        try:
+            told = report.paragraphs(ending.review(attempt)) if line == "review" else []
+        except DeminerError as error:
+            told = [sentence(error)]
+        print(*told, offer, sep="\n\n")
+    return False
+
+
+def _obey(attempt: Attempt, line: str) -> None:
+    game = attempt.game
+    if line == "undo":
+        if not attempt.can_take_back:
+            raise InvalidInput("a move can be taken back only once a game has been lost")
+        attempt.take_back()
+        _show(attempt.game)
+        return
+    if line == "hint":
+        attempt.use("hint")
+        advice = coach.advise(game.position, attempt.starts_safely)
+        if advice.cell is not None:
+            print(f"\n{_marked(game, pages.of_advice(advice)[0])}")
+        print(advice.text)
+        return
+    word = re.split("[^a-z]", line, maxsplit=1)[0]
+    if word not in _MOVES:
+        raise InvalidInput(_USAGE)
+    cell = typed.read_cell(line.removeprefix(word).strip(), game.level, _USAGE)
+    _refuse_if_idle(game, _MOVES[word], cell)
+    attempt.play(_MOVES[word], cell)
+    _show(game)
+
+
+def _refuse_if_idle(game: Game, move: Action, cell: Cell) -> None:
+    """A move that would do nothing gets a line of help, and does not count as a click."""
+    value = int(game.cells[cell])
+    if move != "chord":
+        if value >= 0:
+            raise InvalidInput(f"{cell} is already open")
+        if move == "reveal" and value == FLAG:
+            raise InvalidInput(f"{cell} is flagged: flag it again to take the flag off")
+        return
+    if value < 0:
+        raise InvalidInput(f"{cell} is covered, and a chord is made on an open number")
+    row, col = cell
+    around = game.cells[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2]
+    flags = int((around == FLAG).sum())
+    if flags != value:
+        raise InvalidInput(f"{cell} shows {value}, but has {counted(flags, 'flag')} around it")
+    if flags == (around < 0).sum():
+        raise InvalidInput(f"{cell} has nothing left to open around it")
+
+
+def _show(game: Game) -> None:
+    print(f"\n{render.text(game.position)}")
+    if game.over:
+        return
+    odds = blind.blind_odds(game)
+    if odds is None:
+        print(f"Mines left: {game.mines_left}. {blind.too_many_flags(game)}")
+    else:
+        print(
+            f"Mines left: {game.mines_left}. Cells left: {odds.remaining_cells}. "
+            f"A blind guess risks {percent(odds.probability)}."
+        )
+
+
+def _marked(game: Game, page: pages.Page) -> str:
+    """The grid with a page's marks, and their key. The space before a cell holds its pointer."""
+    ruler, *rows = render.text(game.position).splitlines()
+    grid, margin = [list(row) for row in rows], rows[0].index("|")
+    width = (len(rows[0]) - margin - 1) // game.level.width
+    pointers = dict.fromkeys(page.clues, "_") | ({} if page.cursor is None else {page.cursor: ">"})
+    for before, marks in ((0, page.marks), (1, pointers)):
+        for (row, col), mark in marks.items():
+            grid[row][margin + (col + 1) * width - before] = mark
+    used = {*page.marks.values(), *pointers.values()}
+    key = "   ".join(f"{mark} {meaning}" for mark, meaning in _MARKS.items() if mark in used)
+    return "\n".join([ruler, *map("".join, grid), key])
+
+
+def _sum_up(attempt: Attempt) -> None:
+    game = attempt.game
+    assert game.board is not None
+    standing = recording.record(attempt)
+    if game.state is State.LOST:
+        print(f"\nThe mines:\n{render.text(game.board)}")
+        print(ending.verdict(attempt.before_loss, game.position, attempt.last_move).text)
+    if standing:
+        print(standing)
+    print(ending.score(attempt))
+    print(f"You {game.state}.")

@@ -1,0 +1,15 @@
+"""The most that the server takes on. docs/browser.md states these."""
+
+from typing import Final
+
+from deminer._services.engine import Limits
+
+API: Final = Limits(request_bytes=1 << 20, cells=100_000, boards=1_000, budget=10, effort=10)
+PAGES: Final = Limits(request_bytes=1 << 20, cells=40_000, budget=1, effort=10)
+
+FILE_BYTES: Final = 16 << 20
+REVIEWED_MOVES: Final = 50_000
+SAVED_GAMES: Final = 100
+
+SECONDS: Final = 60  # of work on one request
+AT_ONCE: Final = 64  # requests that are being worked on

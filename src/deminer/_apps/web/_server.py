@@ -1,0 +1,94 @@
+"""Binds the socket, and runs the application on uvicorn."""
+
+import errno
+import gc
+import ipaddress
+import socket
+import sys
+import threading
+import webbrowser
+from contextlib import suppress
+from importlib import import_module
+from typing import Final
+
+import uvicorn
+
+from deminer._apps.web import _limits
+from deminer._apps.web._app import create_app
+from deminer._apps.web._guard import Hosts
+from deminer._apps.web._work import Workers
+from deminer._kernel.checks import show
+from deminer.errors import InvalidInput
+
+_USUAL_PORTS: Final = range(8099, 8119)
+_SWITCH_SECONDS: Final = 0.001  # A thread that is deep in Python must soon let a click through.
+
+
+class Listener:
+    """A bound socket. With no `port`, it takes the first of the usual ones that is free."""
+
+    def __init__(self, host: str, port: int | None) -> None:
+        host = host.removeprefix("[").removesuffix("]")
+        self.socket = _bind(host, _USUAL_PORTS if port is None else range(port, port + 1))
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        bound, port = self.socket.getsockname()[:2]
+        place = ipaddress.ip_address(bound)
+        self.is_loopback = place.is_loopback
+        self.hosts = Hosts(host, is_shared=not self.is_loopback)
+        if place.is_unspecified:
+            host = "::1" if place.version == 6 else "127.0.0.1"
+        self.address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+
+
+def _bind(host: str, ports: range) -> socket.socket:
+    try:
+        family, *_, (place, *_) = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)[0]
+    except (OSError, ValueError):
+        raise InvalidInput(f"--host must be an address of this machine, not {show(host)}") from None
+    for port in ports:
+        try:
+            return socket.create_server((str(place), port), family=family)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE:
+                cause = str(error.strerror).partition(" (while")[0]
+                raise InvalidInput(f"cannot listen on {host}, port {port}: {cause}") from None
+    raise InvalidInput(f"port {ports[0]} is in use: choose another with --port")
+
+
+class _Server(uvicorn.Server):
+    def __init__(self, config: uvicorn.Config, workers: Workers) -> None:
+        super().__init__(config)
+        self._workers = workers
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        self._workers.stop_all()  # Or Ctrl-C would wait for a hard analysis.
+        await super().shutdown(sockets)
+
+
+def serve(listener: Listener, *, opens_browser: bool) -> None:
+    """Runs until a signal ends it."""
+    workers = Workers()
+    config = uvicorn.Config(
+        create_app(listener.hosts, workers),
+        log_level="warning",
+        access_log=False,
+        proxy_headers=False,
+        server_header=False,
+        ws_max_size=_limits.PAGES.request_bytes,
+        ws_per_message_deflate=False,
+        lifespan="off",
+        timeout_keep_alive=60,
+        timeout_graceful_shutdown=2,
+    )
+    sys.setswitchinterval(_SWITCH_SECONDS)
+    gc.freeze()  # A full collection over all that is imported would hold a click up.
+    threading.Thread(target=_load_screenshot_reader).start()
+    if opens_browser:
+        threading.Thread(target=webbrowser.open, args=[listener.address], daemon=True).start()
+    _Server(config, workers).run([listener.socket])
+
+
+def _load_screenshot_reader() -> None:
+    """OpenCV takes longer to load than a picture does to read."""
+    with suppress(ImportError):
+        import_module("deminer._io.screenshot._reader")

@@ -1,0 +1,1 @@
+"""Dealing, measuring and storing boards."""

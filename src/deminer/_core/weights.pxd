@@ -1,8 +1,0 @@
-# The fitted networks, laid out for the search. They never change, so threads may share them.
-
-from deminer._core.guessing.network cimport Networks
-
-
-cdef class Weights:
-    cdef void* memory
-    cdef Networks* networks

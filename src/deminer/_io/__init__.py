@@ -1,0 +1,1 @@
+"""Files, replays and pictures, in and out."""

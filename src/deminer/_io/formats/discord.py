@@ -1,0 +1,104 @@
+"""Discord spoiler boards, as JochCool's Minesweeper Bot writes them."""
+
+import re
+from collections.abc import Iterator
+from typing import Final
+
+import numpy as np
+
+from deminer._boards.grid import update_board
+from deminer._io.formats._record import Record, first_cell, numbers_of, wrong_number
+from deminer._io.formats._source import Source
+from deminer._kernel.checks import show
+from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Mask
+from deminer._text import rows as text_rows
+from deminer._text.lines import Text
+from deminer.errors import InvalidInput
+
+_BOMB: Final = 9
+_COVERED: Final = 10  # added to a cell's value
+_NAMES: Final = ("zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "bomb")
+_VALUES: Final = {
+    **{f":{name}:": value for value, name in enumerate(_NAMES)},
+    **{f"{value}\u20e3": value for value in range(9)},
+    **dict.fromkeys((":boom:", "\U0001f4a3", "\U0001f4a5"), _BOMB),
+}
+_EMOJI: Final = "|".join(_VALUES)
+_CELL: Final = rf"[ \t]*+(?:\|\| *+({_EMOJI}) *+\|\||({_EMOJI}))"
+# Clients cut a message at its 200th spoiler or emoji, well before its 2,000th character.
+_MESSAGE_BUDGET: Final = 199
+
+
+def recognises(source: Source) -> bool:
+    pattern = rf"\|\| *+(?:{_EMOJI})|^[ \t>]*+(?:(?:{_EMOJI}) *+)++$"
+    return re.search(pattern, source.head, re.IGNORECASE | re.MULTILINE) is not None
+
+
+def read(source: Source) -> Iterator[Record]:
+    text = source.text
+    values, starts, width = bytearray(), [], 0
+    for start, row in _read_rows(text):
+        width = width or len(row)
+        if len(row) != width:
+            raise text.error(start, f"the row has {len(row)} cells, not {width}")
+        values += row
+        starts.append(start)
+    if not starts:
+        raise InvalidInput("the grid has no cells")
+    covered, shown = np.divmod(np.frombuffer(values, np.int8).reshape(-1, width), _COVERED)
+    mask = shown == _BOMB
+    cells = np.where(mask, np.int8(EXPLODED), shown)
+    if fault := wrong_number(cells, mask):
+        (row_index, col), cause = fault
+        raise text.error(starts[row_index], f"in cell {col + 1} of the row, {cause}")
+    cells[covered == 1] = HIDDEN
+    first_click = first_cell(cells == 0) or first_cell(cells > 0)
+    yield Record(mask, first_click, cells, int(np.count_nonzero(mask)), board_first=True)
+
+
+def write(record: Record) -> str:
+    """The messages, with an empty line between each two."""
+    mask = record.need_mask()
+    is_open = _open_cells(record, mask)
+    costs = (2 * mask.shape[1] - is_open.sum(axis=1)).tolist()
+    if max(costs) > _MESSAGE_BUDGET:
+        raise InvalidInput(
+            f"a message shows at most {_MESSAGE_BUDGET // 2} covered cells, "
+            f"and a row has {mask.shape[1]} cells"
+        )
+    spellings = [f":{name}:" for name in _NAMES] + [f"||:{name}:||" for name in _NAMES]
+    values = np.where(mask, _BOMB, numbers_of(mask)) + _COVERED * ~is_open
+    lines, spent = [], 0
+    for row, cost in zip(values, costs, strict=True):
+        if spent + cost > _MESSAGE_BUDGET:
+            lines.append("")
+            spent = 0
+        lines.append("".join(spellings[value] for value in row.tolist()))
+        spent += cost
+    return "\n".join(lines)
+
+
+def _read_rows(text: Text) -> Iterator[tuple[int, bytes]]:
+    cell = re.compile(_CELL, re.IGNORECASE | re.ASCII)
+    for line in re.finditer(r"[^\s>][^\n]*+", text.whole):
+        row, end = bytearray(), line.start()
+        while match := cell.match(text.whole, end, line.end()):
+            row.append(
+                _VALUES[match[1].lower()] + _COVERED if match[1] else _VALUES[match[2].lower()]
+            )
+            end = match.end()
+        rest = text.whole[end : line.end()].strip()
+        if not rest:
+            text_rows.check_size_at(text, line.start(), 1, len(row))
+            yield line.start(), bytes(row)
+        elif "||" in line[0] or len(re.findall(_EMOJI, line[0])) > 2:  # Anything else is prose.
+            raise text.error(end, f"expected an emoji from :zero: to :bomb:, not {show(rest)}")
+
+
+def _open_cells(record: Record, mask: Mask) -> Mask:
+    if record.cells is not None:
+        return np.isin(record.cells, (HIDDEN, FLAG), invert=True)
+    letters = np.where(mask, np.uint8(ord("M")), np.uint8(ord("E")))
+    if record.first_click is not None:
+        update_board(letters, record.first_click)
+    return np.isin(letters, (ord("M"), ord("E")), invert=True)

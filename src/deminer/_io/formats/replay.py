@@ -1,0 +1,47 @@
+"""A recorded game, which `deminer.replays` reads and writes. To `load`, it is its board."""
+
+import codecs
+import re
+from collections.abc import Iterator
+from typing import Final
+
+from deminer._io import replays
+from deminer._io.formats._record import Record
+from deminer._io.formats._source import Source, check_length
+from deminer.errors import InvalidInput
+
+_TEXT: Final = "rawvf"
+_WIDE_MARKS: Final = (codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+_HEADER_LENGTH: Final = 8  # Each binary format has a control byte this early.
+_CONTROL: Final = re.compile(rb"[\0-\x08\x11]")
+_TEXT_MARK: Final = re.compile(r"(?im)^[ \t]*+(?:rawvf_version|events)[ \t]*+:")
+
+
+def binary_format(source: Source) -> str | None:
+    start = source.first_bytes(_HEADER_LENGTH)
+    if not _CONTROL.search(start) or start.startswith(_WIDE_MARKS):
+        return None
+    name = replays.replay_format(source.first_bytes(replays.HEAD_BYTES))
+    return None if name == _TEXT else name
+
+
+def text_format(source: Source) -> str | None:
+    """A typed position may be headed as RAWVF is, but has neither its version nor events."""
+    if ":" not in source.head or not _TEXT_MARK.search(source.head):
+        return None
+    return replays.replay_format(source.first_bytes(replays.HEAD_BYTES))
+
+
+def read(format: str, source: Source) -> Iterator[Record]:
+    check_length(source.size)
+    yield as_record(replays.load_replay(source.first_bytes(source.size), format=format))
+
+
+def write(format: str, record: Record) -> bytes:
+    if record.replay is None:
+        raise InvalidInput("it holds a recorded game, and this has no moves")
+    return replays.dumps_replay(record.replay, format)
+
+
+def as_record(replay: replays.Replay) -> Record:
+    return Record(replay.board.mask, replay.board.first_click, replay=replay)

@@ -1,0 +1,135 @@
+"""Tells a replay's format by its content, and reads and writes it."""
+
+import os
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO, Final, TypeAlias
+
+from deminer._io.atomic import write_whole
+from deminer._io.replays import avf, evf, mvf, rawvf, rmv
+from deminer._io.replays._recording import Name, Recording
+from deminer._io.replays._replay import Replay
+from deminer._kernel.checks import as_choice, show
+from deminer._kernel.wording import printable
+from deminer.errors import InvalidInput
+
+FilePath: TypeAlias = str | os.PathLike[str]
+Source: TypeAlias = FilePath | bytes | bytearray | memoryview | BinaryIO
+
+MAX_BYTES: Final = 16 * 2**20
+_PIECE: Final = 2**16
+HEAD_BYTES: Final = 2**18  # `replay_format` needs no more of a file.
+
+# A test may raise InvalidInput to say no. Those with the most to go by come first.
+_READERS: Final[dict[str, tuple[Callable[[bytes], bool], Callable[[bytes], Recording]]]] = {
+    "rmv": (rmv.matches, rmv.read),
+    "avf": (avf.matches, avf.read),
+    "evf": (evf.matches, evf.read),
+    "mvf": (mvf.matches, mvf.read),
+    "rawvf": (rawvf.matches, rawvf.read),
+}
+_WRITERS: Final = {"evf": evf.write, "rawvf": rawvf.write}
+
+FORMATS: Final = tuple(_READERS)
+WRITTEN_FORMATS: Final = tuple(_WRITERS)
+_SUFFIXES: Final = {f".{name}": name for name in FORMATS} | {".fsvf": "avf"}
+
+
+def load_replay(
+    source: Source, *, format: str | None = None, encoding: str | None = None
+) -> Replay:
+    """Read an AVF, RMV, MVF, EVF or RAWVF file, from a path, bytes or an open binary file.
+
+    The content tells the format, unless `format` does. `encoding` is that of the player's name,
+    which most formats leave to a guess.
+    """
+    formats = [] if format is None else [as_choice(format, "format", FORMATS)]
+    _check_encoding(encoding)
+    if not isinstance(source, str | os.PathLike):
+        return _read(_bytes_of(source), formats, None, encoding)
+    with (path := Path(source)).open("rb") as file:
+        try:
+            return _read(_bytes_of(file), formats, _SUFFIXES.get(path.suffix.lower()), encoding)
+        except InvalidInput as error:
+            raise InvalidInput(f"{printable(os.fspath(source))}: {error}") from None
+
+
+def replay_format(head: bytes) -> str | None:
+    """The format of a file with these first HEAD_BYTES bytes, or None if it is no replay."""
+    return next(_likely_formats(head), None)
+
+
+def dumps_replay(replay: Replay, format: str) -> bytes:
+    """The bytes of an "evf" or "rawvf" file."""
+    if not isinstance(replay, Replay):
+        raise InvalidInput(f"replay must be a Replay, not {show(replay)}")
+    data = _WRITERS[as_choice(format, "the format of a replay to write", WRITTEN_FORMATS)](replay)
+    _check_size(len(data))  # What is written can be read.
+    return data
+
+
+def save_replay(replay: Replay, path: FilePath, format: str | None = None) -> None:
+    """Write a file, whole or not at all, in `format` or else in that which its suffix names."""
+    data = dumps_replay(replay, format or Path(path).suffix.lower().removeprefix("."))
+    with write_whole(path) as file:
+        file.write(data)
+
+
+def _read(data: bytes, formats: list[str], named: str | None, encoding: str | None) -> Replay:
+    if not data:
+        raise InvalidInput("the replay is empty")
+    faults = []
+    # A header too damaged to tell by is left to the reader that the file's name suggests.
+    for format in formats or _likely_formats(data, named):
+        try:
+            recording = _READERS[format][1](data)
+            if encoding:
+                recording = replace(recording, player=Name(recording.player.stored, [encoding]))
+            return Replay(recording, format)
+        except InvalidInput as error:
+            faults.append(f"cannot read this {format.upper()} replay: {error}")
+    raise InvalidInput(
+        faults[0]
+        if faults
+        else "this is no AVF, RMV, MVF, EVF or RAWVF replay, or its header is cut off or damaged"
+    )
+
+
+def _likely_formats(data: bytes, last_resort: str | None = None) -> Iterator[str]:
+    head = data[:HEAD_BYTES]
+    for format, (matches, _) in _READERS.items():
+        is_likely = False
+        with suppress(InvalidInput):
+            is_likely = matches(head)
+        if is_likely:
+            yield format
+    if last_resort:
+        yield last_resort
+
+
+def _bytes_of(source: object) -> bytes:
+    data = source
+    if hasattr(source, "read") and isinstance(source.read(0), bytes):
+        data = bytearray()  # One read of the limit would cost more than all the rest.
+        while len(data) <= MAX_BYTES and (piece := source.read(_PIECE)):
+            data += piece
+    if not isinstance(data, bytes | bytearray | memoryview):
+        raise InvalidInput(
+            f"a replay is read from a path, bytes or a binary file, not {show(source)}"
+        )
+    _check_size(memoryview(data).nbytes)
+    return bytes(data)
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise InvalidInput(f"the replay is past the limit of {MAX_BYTES >> 20} MiB")
+
+
+def _check_encoding(encoding: str | None) -> None:
+    try:
+        b"\xff".decode("utf-8" if encoding is None else encoding, "replace")
+    except (LookupError, TypeError, ValueError):
+        raise InvalidInput(f"unknown encoding {show(encoding)}: try one such as 'cp1250'") from None

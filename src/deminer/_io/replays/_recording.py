@@ -1,0 +1,120 @@
+"""What a reader takes from a file, before any of it is played."""
+
+import datetime
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deminer._kernel import mouse
+from deminer._kernel.mouse import Events
+from deminer._kernel.types import Mask
+from deminer.errors import InvalidInput
+
+SQUARE: Final = 16  # a cell's side in pixels, unless a file says otherwise
+
+# Modes go by their numbers in EVF.
+STANDARD, KNOWN_BOARD, CHEAT, DENSITY = range(4)
+LUCKY: Final = 10
+OTHER_MODE: Final = 0xFFFF
+MINE_MOVING_MODES: Final = range(7, 11)
+RECURSIVE_MODES: Final = range(11, 17)
+MODES: Final = {
+    STANDARD: "standard",
+    KNOWN_BOARD: "known board",
+    CHEAT: "cheat",
+    DENSITY: "density",
+    4: "windows 7",
+    5: "no guess",
+    6: "strict no guess",
+    7: "strict forced guesses spared",
+    8: "forced guesses spared",
+    9: "guesses spared",
+    LUCKY: "lucky",
+    **dict.fromkeys(RECURSIVE_MODES, "recursive"),
+}
+
+UTF8: Final = ("utf-8",)
+CODE_PAGES: Final = ("gb18030", "cp1252", "latin-1")
+ANY_ENCODING: Final = UTF8 + CODE_PAGES
+
+EPOCH: Final = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
+
+
+class Name(NamedTuple):
+    """Text as it is stored, with the encodings that it may be in, likeliest first."""
+
+    stored: bytes = b""
+    encodings: Sequence[str] = ANY_ENCODING
+
+    def text(self) -> str:
+        for encoding in self.encodings[:-1]:
+            with suppress(UnicodeError):
+                return self.stored.decode(encoding).strip()
+        return self.stored.decode(self.encodings[-1], "replace").strip()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, eq=False)
+class Recording:
+    mask: Mask
+    events: Events
+    player: Name
+    program: str
+    started: datetime.datetime | None = None
+    mode: int = STANDARD
+    square: int = SQUARE
+    marks: bool = False  # whether question marks are on at first
+    left_chords: bool = False  # whether a left click on an open cell is a chord
+    has_track: bool = True  # False if the events were made up from moves
+
+    # What the file says of the game, which a damaged one does not bear out.
+    says_won: bool = False
+    says_over: bool = False
+    says_bbbv: int = 0
+    says_milliseconds: int = 0
+
+
+def lay_mines(height: int, width: int, rows: NDArray[np.intp], cols: NDArray[np.intp]) -> Mask:
+    if not (height and width):
+        raise InvalidInput(f"its board has no cells: it is {width}x{height}")
+    if ((rows < 0) | (rows >= height) | (cols < 0) | (cols >= width)).any():
+        raise InvalidInput(f"it is damaged: a mine lies outside the {width}x{height} board")
+    mask = np.zeros((height, width), np.bool_)
+    mask[rows, cols] = True
+    if np.count_nonzero(mask) != len(rows):
+        raise InvalidInput("it is damaged: two mines lie on one cell")
+    return mask
+
+
+def button_events(events: Events) -> list[tuple[int, int]]:
+    """The index and kind of each event but the moves, which are nine in ten."""
+    places = np.flatnonzero(events[:, mouse.KIND] != mouse.MOVE)
+    return list(zip(places.tolist(), events[places, mouse.KIND].tolist(), strict=True))
+
+
+def with_inserted(events: Events, extras: Sequence[tuple[int, int, int]]) -> Events:
+    """For each `(before, like, kind)`, add an event with the time and place of event `like`."""
+    if not extras:
+        return events
+    before, like, kinds = np.array(extras).T
+    added = events[like]
+    added[:, mouse.KIND] = kinds
+    return np.insert(events, before, added, axis=0)
+
+
+def local_time(*fields: int) -> datetime.datetime | None:
+    """The moment with this year, month, day and so on, if there is one."""
+    try:
+        return datetime.datetime(*fields)  # type: ignore[arg-type]
+    except ValueError:
+        return None
+
+
+def unix_time(microseconds: int) -> datetime.datetime | None:
+    try:
+        return EPOCH + datetime.timedelta(microseconds=microseconds) if microseconds else None
+    except OverflowError:
+        return None

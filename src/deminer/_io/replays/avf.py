@@ -1,0 +1,164 @@
+"""AVF, from Dmitriy Sukhomlynov's Minesweeper Arbiter and from FreeSweeper."""
+
+import datetime
+import re
+from typing import Final
+
+import numpy as np
+
+from deminer._io.replays._cursor import Cursor
+from deminer._io.replays._recording import (
+    LUCKY,
+    STANDARD,
+    Name,
+    Recording,
+    button_events,
+    lay_mines,
+    local_time,
+    with_inserted,
+)
+from deminer._kernel import mouse
+from deminer._kernel.mouse import Events
+from deminer.errors import InvalidInput
+
+_FREESWEEPER: Final = 0  # in place of Arbiter's version
+_LAST_WITH_LIVE_RELEASE: Final = 44
+_FIRST_WITH_FULL_CREDITS: Final = 47
+_LEVELS: Final = {3: (8, 8, 10), 4: (16, 16, 40), 5: (30, 16, 99)}
+_CUSTOM: Final = 6
+_MARKS_ON: Final = 17
+_MOST_FILLER: Final = 4096
+
+_SUMMARY: Final = re.compile(rb"\[[0-3]\|[ -Z^-~]{8,255}\]")
+_START: Final = re.compile(rb"\|(\d\d?)\.(\d\d?)\.(\d{4})\.(\d\d?):(\d\d?):(\d\d?)")
+_BBBV: Final = re.compile(rb"B(\d{1,5})T")
+_FIRST_EVENT: Final = re.compile(rb"(?s).[\x00\x01]\x01")
+_PROGRAM: Final = re.compile(rb"(?:Minesweeper )?(.*?)\.?(?: Copyright|$)", re.DOTALL)
+
+_KINDS: Final = np.zeros(256, np.uint8)  # by code
+_KINDS[1] = mouse.MOVE
+_KINDS[3] = mouse.LEFT_DOWN
+_KINDS[[5, 21]] = mouse.LEFT_UP
+_KINDS[9] = mouse.RIGHT_DOWN
+_KINDS[[17, 145]] = mouse.RIGHT_UP
+_KINDS[33] = mouse.MIDDLE_DOWN
+_KINDS[[65, 193]] = mouse.MIDDLE_UP
+_KINDS[11] = mouse.SHIFT_LEFT_DOWN
+
+
+def matches(data: bytes) -> bool:
+    cursor = Cursor(data, 5)
+    cursor.take(2 * _read_level(cursor)[2])
+    return _find_summary(cursor) is not None
+
+
+def read(data: bytes) -> Recording:
+    cursor = Cursor(data)
+    version, _, options = cursor.take(5)[:3]
+    width, height, mines = _read_level(cursor)
+    cursor.part = "list of mines"
+    mask = lay_mines(height, width, *cursor.pairs(mines, first=1))
+
+    cursor.part = "summary"
+    summary = _find_summary(cursor)
+    if not summary:
+        raise cursor.cut_off()
+    cursor.at, cursor.part = summary.end(), "events"
+    events = _read_events(cursor)
+
+    cursor.part = "checksum"
+    cursor.until(b"cs=")
+    if version == _FREESWEEPER:
+        events[:, mouse.TIME] += cursor.table(len(events), 1)[:, 0] & 15
+    elif version <= _LAST_WITH_LIVE_RELEASE:
+        events = _with_live_releases(events)
+    cursor.take(17)
+    if version == _FREESWEEPER:
+        cursor.until(b"\r")
+    player, program = _read_credits(cursor, version)
+    bbbv = _BBBV.search(summary[0])
+    return Recording(
+        mask=mask,
+        events=events,
+        player=Name(player),
+        program=program,
+        started=_start_of(summary[0]),
+        mode=LUCKY if version == _FREESWEEPER and options & 1 else STANDARD,
+        marks=data[summary.start() - 2] == _MARKS_ON,
+        says_bbbv=int(bbbv[1]) if bbbv else 0,
+        says_won=b"|HS" in summary[0],
+    )
+
+
+def _read_level(cursor: Cursor) -> tuple[int, int, int]:
+    level = cursor.number()
+    if level == _CUSTOM:
+        return cursor.number() + 1, cursor.number() + 1, cursor.number(2)
+    if level not in _LEVELS:
+        raise InvalidInput(f"it is damaged: there is no level {level}")
+    return _LEVELS[level]
+
+
+def _find_summary(cursor: Cursor) -> re.Match[bytes] | None:
+    return _SUMMARY.search(cursor.data, cursor.at, cursor.at + _MOST_FILLER)
+
+
+def _start_of(summary: bytes) -> datetime.datetime | None:
+    if not (found := _START.search(summary)):
+        return None
+    day, month, year, *clock = map(int, found.groups())
+    return local_time(year, month, day, *clock)
+
+
+def _read_events(cursor: Cursor) -> Events:
+    first = _FIRST_EVENT.search(cursor.data, cursor.at, cursor.at + _MOST_FILLER)
+    if not first:
+        raise cursor.cut_off()
+    start = first.start()
+    records = np.frombuffer(cursor.data, np.uint8, (len(cursor.data) - start) // 8 * 8, start)
+    fields = np.ascontiguousarray(records.reshape(-1, 8).T)
+    ends = np.flatnonzero((fields[2] | fields[6]) == 0)  # Seconds count from 1.
+    if not len(ends):
+        raise cursor.cut_off()
+    count = int(ends[0])
+    cursor.at = start + 8 * count
+
+    code, x_high, s_low, x_low, hundredths, y_high, s_high, y_low = fields[:, :count]
+    kinds = _KINDS.take(code)
+    if not kinds.all():
+        raise cursor.unknown_event(start + 8 * int(kinds.argmin()))
+    events = np.empty((count, 4), np.int64)
+    events[:, mouse.TIME] = (((s_high.astype(np.int32) << 8 | s_low) - 1) * 100 + hundredths) * 10
+    events[:, mouse.KIND] = kinds
+    events[:, mouse.X] = x_high.astype(np.uint16) << 8 | x_low
+    events[:, mouse.Y] = y_high.astype(np.uint16) << 8 | y_low
+    return events
+
+
+def _with_live_releases(events: Events) -> Events:
+    """In early versions, letting go of the left button after a chord is a click as well."""
+    extras, left, right, spent = [], False, False, False
+    for index, kind in button_events(events):
+        if kind == mouse.LEFT_UP and spent and not right:
+            extras += [(index, index, mouse.LEFT_UP), (index, index, mouse.LEFT_DOWN)]
+        if kind in (mouse.LEFT_DOWN, mouse.LEFT_UP):
+            left, spent = kind == mouse.LEFT_DOWN, False
+        elif kind in (mouse.RIGHT_DOWN, mouse.RIGHT_UP):
+            spent |= left and right and kind == mouse.RIGHT_UP
+            right = kind == mouse.RIGHT_DOWN
+    return with_inserted(events, extras)
+
+
+def _read_credits(cursor: Cursor, version: int) -> tuple[bytes, str]:
+    """The player and the program."""
+    lines = cursor.rest().split(b"\r", 4)
+    for label in (b"RealTime:", b"Skin:"):
+        if lines and lines[0].startswith(label):
+            del lines[0]
+    player, program, *_ = *lines, b"", b""
+    if version >= _FIRST_WITH_FULL_CREDITS and b"Minesweeper Arbiter 0.".startswith(program):
+        cursor.part = "closing lines"
+        raise cursor.cut_off()
+    named = _PROGRAM.match(program)
+    usual = "FreeSweeper" if version == _FREESWEEPER else f"Arbiter 0.{version}"
+    return player, Name(named[1] if named else program).text() or usual

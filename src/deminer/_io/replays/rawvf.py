@@ -1,0 +1,239 @@
+"""RAWVF, the text into which the community's parsers turn every other replay."""
+
+import codecs
+import datetime
+import re
+import unicodedata
+from typing import Final
+
+import numpy as np
+
+from deminer._io.replays._recording import (
+    ANY_ENCODING,
+    KNOWN_BOARD,
+    MODES,
+    OTHER_MODE,
+    SQUARE,
+    STANDARD,
+    Name,
+    Recording,
+    local_time,
+    unix_time,
+)
+from deminer._io.replays._replay import Replay
+from deminer._kernel import mouse
+from deminer._kernel.checks import check_size, show
+from deminer._kernel.mouse import Events
+from deminer._kernel.types import Mask
+from deminer._kernel.wording import printable
+from deminer._text.lines import Text, decode
+from deminer.errors import InvalidInput
+
+_KINDS: Final = {
+    "mv": mouse.MOVE,
+    "lc": mouse.LEFT_DOWN,
+    "lr": mouse.LEFT_UP,
+    "rc": mouse.RIGHT_DOWN,
+    "rr": mouse.RIGHT_UP,
+    "mc": mouse.MIDDLE_DOWN,
+    "mr": mouse.MIDDLE_UP,
+    "sc": mouse.SHIFT_LEFT_DOWN,
+    "mt": mouse.SWITCH_MARKS,
+}
+_MODE_NAMES: Final = MODES | {STANDARD: "classic", KNOWN_BOARD: "UPK"}
+_MODE_NUMBERS: Final = {
+    name.lower(): mode for names in (MODES, _MODE_NAMES) for mode, name in names.items()
+} | {"": STANDARD, "normal": STANDARD}
+_LEVELS: Final = {"8x8/10": "Beginner", "16x16/40": "Intermediate", "30x16/99": "Expert"}
+_OTHER_RULES: Final = ("Autoflag", "Lawnmower", "ElmarTechnique", "NonoMouse", "SuperFlag")
+_MOST_SQUARE: Final = 1000
+_MOST_LINES: Final = 1_000_000
+
+_SECONDS: Final = r"-?\d{1,9}(?:[.,]\d{1,9})?"
+_MOUSE_LINE: Final = re.compile(
+    rf"({_SECONDS})\s+({'|'.join(_KINDS)})(?:\s+-?\d+\s+-?\d+)?"
+    r"\s*\(\s*(-?\d{1,10})[\s,]+(-?\d{1,10})\s*\)(?:\s*\([a-z ]*\))?"
+)
+# A report on the game or on a cell, or a remark.
+_OTHER_LINE: Final = re.compile(
+    rf"(?:{_SECONDS}\s+)?(?!(?:{'|'.join(_KINDS)})\b)(?:[a-z]{{2}}|[#/])"
+)
+_BOARD_LINE: Final = re.compile(r"(?i)board\s*:")
+_START: Final = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})\.(\d\d?):(\d\d?):(\d\d?)")
+
+_Line = tuple[int, str]  # with its number
+
+
+class _Header:
+    def __init__(self, lines: list[_Line]) -> None:
+        pairs = (text.partition(":") for _, text in lines)
+        self._values = {_as_plain(key).lower(): value.strip(" \t") for key, _, value in pairs}
+
+    def get(self, key: str) -> str:
+        return _as_plain(self._values.get(key.lower(), ""))
+
+    def name(self, key: str) -> Name:
+        return Name(self._values.get(key.lower(), "").encode("latin-1"), ANY_ENCODING)
+
+    def is_on(self, key: str) -> bool:
+        return self.get(key).lower() in ("on", "true", "yes", "1")
+
+    def number(self, key: str, default: int | None = None) -> int:
+        value = self.get(key)
+        if not value and default is not None:
+            return default
+        if not re.fullmatch("[0-9]{1,9}", value):
+            found = f"not {show(value)}" if value else "but there is none"
+            raise InvalidInput(f"its header needs a whole number for {key}, {found}")
+        return int(value)
+
+
+def matches(data: bytes) -> bool:
+    head = _as_text(data[:8192]).lower()
+    keys = set(re.findall(r"(?m)^[ \t]*(\w+)[ \t]*:", head))
+    return "rawvf_version" in keys or {"width", "height", "mines", "board"} <= keys
+
+
+def read(data: bytes) -> Recording:
+    whole = _as_text(data)
+    _check_length(whole.count("\n"))
+    numbered = enumerate(whole.split("\n"), 1)
+    lines = [(number, text) for number, line in numbered if (text := line.strip(" \t"))]
+    top = next((k for k, (_, text) in enumerate(lines) if _BOARD_LINE.fullmatch(text)), None)
+    if top is None:
+        raise InvalidInput('it is cut off or damaged: it has no line "Board:"')
+    header = _Header(lines[:top])
+    _check_rules(header)
+    height, width = header.number("Height"), header.number("Width")
+    check_size(height, width)
+    mask = _read_board(lines[top + 1 : top + 1 + height], height, width)
+    if (found := np.count_nonzero(mask)) != header.number("Mines"):
+        raise InvalidInput(f"it gives {header.number('Mines'):,} mines, but lays {found:,}")
+    square = header.number("SquareSize", SQUARE)
+    if square > _MOST_SQUARE:
+        raise InvalidInput(f"SquareSize is past the limit of {_MOST_SQUARE:,} pixels")
+    time = re.fullmatch(_SECONDS, header.get("Time"))
+    return Recording(
+        mask=mask,
+        events=_read_events(lines[top + 1 + height :]),
+        player=header.name("Player"),
+        program=f"{header.name('Program').text()} {header.name('Version').text()}".strip(),
+        started=_start_of(header.get("Timestamp")),
+        mode=_MODE_NUMBERS.get(header.get("Mode").lower(), OTHER_MODE),
+        square=square,
+        marks=header.is_on("Marks") or header.is_on("QuestionMarks"),
+        left_chords=header.is_on("SuperClick"),
+        says_milliseconds=_milliseconds(time[0]) if time else 0,
+    )
+
+
+def write(replay: Replay) -> bytes:
+    level, recording = replay.board.level, replay._recording
+    header = {
+        "RawVF_Version": "Rev6",
+        "Program": _one_line(replay.program),
+        "Player": _one_line(replay.player),
+        "Timestamp": replay.started.isoformat() if replay.started else "",
+        "Level": _LEVELS.get(str(level), "Custom"),
+        "Width": level.width,
+        "Height": level.height,
+        "Mines": level.mines,
+        "Marks": "On" if recording.marks else "Off",
+        "SuperClick": "On" if recording.left_chords else "",
+        "SquareSize": recording.square,
+        "Time": _seconds(replay.milliseconds),
+        "BBBV": replay.statistics.bbbv,
+        "Mode": _MODE_NAMES.get(recording.mode, "other"),
+    }
+    lines = [f"{key}: {value}" for key, value in header.items() if value != ""]
+    rows = np.where(replay.board.mask, np.uint8(ord("*")), np.uint8(ord("0")))
+    lines += ["Board:", *(row.tobytes().decode() for row in rows), "Events:"]
+    words = {kind: [word] for word, kind in _KINDS.items()} | {mouse.EARLY_FLAG: ["rc", "rr"]}
+    for (time, kind, x, y), effect in zip(replay._events.tolist(), replay._effects, strict=True):
+        if kind != mouse.EARLY_FLAG or effect:
+            place = f"{x // recording.square + 1} {y // recording.square + 1} ({x} {y})"
+            lines += [f"{_seconds(time)} {word} {place}" for word in words[kind]]
+    _check_length(len(lines))
+    return "\n".join([*lines, ""]).encode(errors="replace")
+
+
+def _as_text(data: bytes) -> str:
+    """A character for each byte, since a name's encoding is found later. Lines end in LF."""
+    if b"\0" in data[:64]:  # UTF-16 or UTF-32
+        data = decode(data).encode(errors="replace")
+    text = data.removeprefix(codecs.BOM_UTF8).rstrip(b"\x1a\0").decode("latin-1")
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _as_plain(line: str) -> str:
+    """Text that is no name, without what word processors do to spaces and signs."""
+    return (line if line.isascii() else Text(decode(line.encode("latin-1"))).whole).strip()
+
+
+def _check_length(lines: int) -> None:
+    if lines > _MOST_LINES:
+        raise InvalidInput(f"the text is past the limit of {_MOST_LINES:,} lines")
+
+
+def _check_rules(header: _Header) -> None:
+    changed = [rule for rule in _OTHER_RULES if header.is_on(rule)]
+    if header.get("Lives").lower() not in ("", "0", "1", "off"):
+        changed.append("Lives")
+    if changed:
+        raise InvalidInput(f"it was played with {changed[0]}, which changes the rules")
+
+
+def _read_board(lines: list[_Line], height: int, width: int) -> Mask:
+    rows = []
+    for number, text in lines:
+        rows.append(row := _as_plain(text))
+        if len(row) != width or row.strip("*012345678."):
+            raise InvalidInput(
+                f"line {number}: expected a row of {width} cells, each * or 0, not {show(row)}"
+            )
+    if len(rows) < height:
+        raise InvalidInput(f"it is cut off: its board has {len(rows)} of {height} rows")
+    mask: Mask = np.frombuffer("".join(rows).encode(), np.uint8) == ord("*")
+    return mask.reshape(height, width)
+
+
+def _read_events(lines: list[_Line]) -> Events:
+    events = []
+    for number, line in lines:
+        text = _as_plain(line).lower()
+        if found := _MOUSE_LINE.fullmatch(text):
+            seconds, kind, x, y = found.groups()
+            events.append((_milliseconds(seconds), _KINDS[kind], int(x), int(y)))
+        elif _BOARD_LINE.fullmatch(text):
+            raise InvalidInput(f"line {number}: it holds a second board, and only one can be read")
+        elif text and not _OTHER_LINE.match(text):
+            raise InvalidInput(
+                f"line {number}: it is cut off or damaged: expected an event such as "
+                f"'3.802 lr (72 57)', not {show(text)}"
+            )
+    return np.array(events, np.int64).reshape(-1, 4)
+
+
+def _start_of(stamp: str) -> datetime.datetime | None:
+    if found := _START.match(stamp):
+        day, month, year, *clock = map(int, found.groups())
+        return local_time(year, month, day, *clock)
+    if re.fullmatch("[0-9]{9,10}", stamp):
+        return unix_time(int(stamp) * 10**6)
+    try:
+        return datetime.datetime.fromisoformat(stamp)
+    except ValueError:
+        return None
+
+
+def _milliseconds(seconds: str) -> int:
+    return round(1000 * float(seconds.replace(",", ".")))
+
+
+def _seconds(milliseconds: int) -> str:
+    return f"{milliseconds / 1000:.3f}"
+
+
+def _one_line(name: str) -> str:
+    """Any wide or narrow space stays, but nothing that could start another line."""
+    return "".join(c if unicodedata.category(c) == "Zs" else printable(c) for c in name)

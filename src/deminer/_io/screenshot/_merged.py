@@ -1,0 +1,75 @@
+"""Completes a grid whose covered cells merge into one flat patch, which shows no lattice."""
+
+from typing import Final
+
+import cv2
+import numpy as np
+
+from deminer._io.screenshot import _grid
+from deminer._io.screenshot._inputs import Place
+from deminer._io.screenshot._lattice import Floats, Lattice, Pixels, rectify
+from deminer._kernel.types import Mask
+
+_SIDE: Final = 6  # pixels a cell
+_REACH: Final = 40  # cells past the grid
+_TOLERANCE: Final = (9, 9, 9)
+_SURELY_COVERED: Final = np.where(np.arange(len(Place)) == Place.COVERED, 0, -9)
+
+
+def completed(picture: Pixels, grid: _grid.Grid, *, short: bool) -> _grid.Grid | None:
+    """The grid with a patch beside it that makes up a larger rectangle on the same lattice.
+
+    Unless the numbers are `short` of covered neighbours, the patch must reach into the grid.
+    """
+    if not short and not _runs_over(picture, grid):
+        return None
+    lattice = grid.lattice
+    window = Lattice(*(a.part(-_REACH, a.cells + _REACH) for a in lattice)).within(picture)
+    sheet = rectify(picture, window, _SIDE)
+    known = np.zeros(window.shape, bool)
+    known[_grid.block_in(window, lattice)] = True
+    untried = np.asarray(cv2.dilate(known.astype(np.uint8), np.ones((3, 3), np.uint8))) > known
+    while untried.any():
+        row, col = np.argwhere(untried)[0].tolist()
+        patch, edges = _flood(sheet, row, col)
+        untried &= ~patch
+        untried[row, col] = False
+        places = np.argwhere(patch | known)
+        (top, left), (bottom, right) = places.min(0).tolist(), (places.max(0) + 1).tolist()
+        block = np.s_[top:bottom, left:right]
+        on_lines = np.abs(edges - np.rint(edges)).max() < 0.2
+        bounded = min(top, left) > 0 and bottom < window.rows.cells and right < window.cols.cells
+        filled = patch[block][~known[block]].mean() > 0.9 if (patch > known).any() else False
+        if on_lines and bounded and filled and (short or (patch & known).any()):
+            whole = _grid.at(
+                picture, Lattice(window.rows.part(top, bottom), window.cols.part(left, right))
+            )
+            whole.inner[patch[block]] = _SURELY_COVERED
+            whole.inner[known[block] & ~patch[block]] = grid.inner[
+                ~patch[known].reshape(lattice.shape)
+            ]
+            return whole
+    return None
+
+
+def _runs_over(picture: Pixels, grid: _grid.Grid) -> bool:
+    """Whether some covered cell on the rim flows into the next one outside, with no edge."""
+    around = Lattice(*(axis.part(-1, axis.cells + 1) for axis in grid.lattice))
+    sheet = rectify(picture, around, _SIDE).astype(np.int16)
+    covered, half = grid.inner.argmax(-1) == Place.COVERED, _SIDE // 2
+    for turns in range(4):
+        crossing = np.rot90(sheet, turns)[half : half + _SIDE, _SIDE + half : -_SIDE : _SIDE]
+        if (np.rot90(covered, turns)[0] & (np.ptp(crossing, 0).max(1) < 4)).any():
+            return True
+    return False
+
+
+def _flood(sheet: Pixels, row: int, col: int) -> tuple[Mask, Floats]:
+    """The cells that a flat patch covers, and its four edges, counted in cells."""
+    mask, half = np.zeros((sheet.shape[0] + 2, sheet.shape[1] + 2), np.uint8), _SIDE // 2
+    seed = col * _SIDE + half, row * _SIDE + half
+    flags = 4 | cv2.FLOODFILL_MASK_ONLY | cv2.FLOODFILL_FIXED_RANGE
+    *_, (x, y, width, height) = cv2.floodFill(sheet, mask, seed, 0, _TOLERANCE, _TOLERANCE, flags)
+    cells = mask[1:-1, 1:-1].reshape(-1, _SIDE, sheet.shape[1] // _SIDE, _SIDE)
+    patch = np.asarray(cells[:, 1:-1, :, 1:-1].all((1, 3)))
+    return patch, np.array([x, y, x + width, y + height]) / _SIDE

@@ -1,0 +1,1 @@
+"""The compiled core, its pure-Python twin, and what drives them."""

@@ -1,0 +1,39 @@
+from collections.abc import Mapping
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deminer._kernel.core.solver import Solver
+from deminer._kernel.core.weights import Weights
+
+_Cell = tuple[int, int]
+
+class Adviser(Solver):
+    def equip(
+        self, effort: Mapping[str, float], weights: Weights, book: NDArray[np.uint64]
+    ) -> None: ...
+    def guess(self, cells: NDArray[np.int8], mines: int) -> tuple[_Cell, float | None, int]: ...
+    def win_chance(self, cells: NDArray[np.int8], mines: int) -> float | None: ...
+    def book_key(self, cells: NDArray[np.int8], mines: int) -> int: ...
+    def appraise(self, cells: NDArray[np.int8], mines: int, click: _Cell) -> float | None: ...
+    def leaf_value(self, cells: NDArray[np.int8], mines: int) -> float | None: ...
+    def study(self, cells: NDArray[np.int8], mines: int) -> bool: ...
+    def safest(self) -> _Cell: ...
+    def fifty_fifties(self, labels: NDArray[np.int32]) -> int: ...
+    def solve_moves(
+        self,
+        clicks: NDArray[np.int64],
+        breadth: int,
+        work: int,
+        values: NDArray[np.float64],
+        dead: NDArray[np.uint8],
+    ) -> bool | None: ...
+    def estimate_moves(
+        self,
+        clicks: NDArray[np.int64],
+        reach: float,
+        work: int,
+        values: NDArray[np.float64],
+        dead: NDArray[np.uint8],
+    ) -> None: ...
+    def estimate_position(self, reach: float, work: int) -> float: ...

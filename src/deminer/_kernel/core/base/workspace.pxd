@@ -1,0 +1,122 @@
+# A thread's scratch memory and work budget. Memory is kept from one position to the next, so
+# nothing is allocated once it has grown to the size that the positions need.
+
+from libc.stdint cimport int64_t
+from libc.stdlib cimport free, malloc, realloc
+
+from deminer._kernel.core.base.number cimport Wide
+from deminer._kernel.core.base.pulse cimport Pulse, beat
+
+
+cdef extern from "base/compiler.h" nogil:  # These do nothing, except under AddressSanitizer.
+    const size_t RED_ZONE "DEMINER_RED_ZONE"
+    void forbid "DEMINER_FORBID"(void* start, size_t size) noexcept
+    void permit "DEMINER_PERMIT"(void* start, size_t size) noexcept
+
+
+cdef enum:
+    SMALLEST_BLOCK = 1 << 15
+    # Work is counted in edges of diagrams, which cost some ten nanoseconds each.
+    DEFAULT_WORK = 24_000_000
+    DEFAULT_WORK_PER_CELL = 100
+    # Past this many cells a board gets more work, but no more memory for its diagrams.
+    CELLS_FOR_MOST_EDGES = 10_000
+
+
+cdef struct Block:
+    Block* next
+    size_t size  # the bytes that follow this header
+
+
+cdef struct Top:  # a place on the stack of blocks
+    Block* block
+    size_t used
+
+
+cdef struct Buffer:  # unlike the stack, it moves as it grows
+    void* data
+    size_t size
+
+
+cdef struct Workspace:
+    Block base  # holds nothing itself
+    Top top
+    Buffer edges, keys, table  # for the diagram that is being built
+    int64_t table_serial  # table entries below it are stale
+    Wide* factorials
+    bint wide  # whether this position's counts are Wide
+    int64_t allowance  # the work allowed for one position
+    int64_t work_left
+    int64_t most_edges  # that the diagrams of one position may keep
+    Pulse pulse
+
+
+cdef inline int out_of_memory() except -1 with gil:
+    raise MemoryError
+
+
+cdef inline int spend(Workspace* work, int64_t amount) except -1 nogil:
+    work.work_left -= amount
+    return beat(&work.pulse, 4 * amount)
+
+
+cdef inline void* take(Workspace* work, size_t size) except NULL nogil:
+    """Uninitialised memory, valid until `work.top` is set back to what it was before."""
+    cdef size_t room = (size + RED_ZONE + 15) & ~(<size_t>15)
+    if work.top.used + room >= work.top.block.size:
+        _next_block(work, room)
+    cdef char* start = <char*>(work.top.block + 1) + work.top.used
+    work.top.used += room
+    forbid(start, room)
+    permit(start, size)
+    return start
+
+
+cdef inline void release_all(Workspace* work) noexcept nogil:
+    work.top.block = &work.base
+    work.top.used = 0
+
+
+cdef inline void* reserve(Buffer* buffer, size_t size) except NULL nogil:
+    """Grow the buffer to at least `size` bytes, keeping what it holds."""
+    cdef void* data
+    if size >= buffer.size:
+        size += size // 2 + 1024
+        data = realloc(buffer.data, size)
+        if data == NULL:
+            out_of_memory()
+        buffer.data = data
+        buffer.size = size
+    return buffer.data
+
+
+cdef inline void free_workspace(Workspace* work) noexcept nogil:
+    _free_after(&work.base)
+    free(work.edges.data)
+    free(work.keys.data)
+    free(work.table.data)
+    free(work.factorials)
+
+
+cdef inline int _next_block(Workspace* work, size_t size) except -1 nogil:
+    cdef Block* block = work.top.block
+    if block.next == NULL or block.next.size <= size:
+        _free_after(block)
+        size = max(size + 1, min(2 * block.size, <size_t>1 << 24), <size_t>SMALLEST_BLOCK)
+        block.next = <Block*>malloc(sizeof(Block) + size)
+        if block.next == NULL:
+            out_of_memory()
+        block.next.next = NULL
+        block.next.size = size
+        forbid(block.next + 1, size)
+    work.top.block = block.next
+    work.top.used = 0
+    return 0
+
+
+cdef inline void _free_after(Block* block) noexcept nogil:
+    cdef Block* following
+    while block.next != NULL:
+        following = block.next.next
+        free(block.next)
+        block.next = following

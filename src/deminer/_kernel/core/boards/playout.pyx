@@ -1,0 +1,108 @@
+"""Carries a solver's proofs to the referee, and the referee's numbers back."""
+
+from libc.stdint cimport int32_t, uint8_t
+from libc.stdlib cimport calloc, free
+
+from deminer._kernel.core.boards.referee cimport MINED, deal, is_won, reveal
+from deminer._kernel.core.counting.survey cimport EXACT, IMPOSSIBLE, survey_until_safe
+from deminer._kernel.core.logic.deduce cimport deduce_singles, deduce_until_safe
+from deminer._kernel.core.logic.knowledge cimport (
+    SAFE, Knowledge, col_of, is_cleared, load, row_of, show_number, show_safe_number
+)
+from deminer._kernel.core.solver cimport Solver
+
+from deminer.errors import FalseProof
+
+
+cdef extern from "boards/cascade.h" nogil:
+    ctypedef struct Cascade:
+        int opened, mines, undecided, conflict, refused
+
+    bint can_sweep(int height, int width) noexcept
+    Cascade cascade(uint8_t* block, int size, uint8_t* numbers, int height, int width) noexcept
+
+
+cdef class Playout(Solver):
+    def __cinit__(self, int height, int width, double budget=1.0):
+        cdef int size = self.known.size
+        cdef uint8_t* planes = <uint8_t*>calloc(2, size)
+        if planes == NULL:
+            raise MemoryError
+        self.referee = Referee(height, width, self.known.stride, size, planes, planes + size, 0)
+
+    def __dealloc__(self):
+        free(self.referee.mines)
+
+    cdef void start(self, const uint8_t* mask) noexcept nogil:
+        load(&self.known, NULL, deal(&self.referee, mask), False)
+
+    cdef int click(self, int cell) except -1 nogil:
+        cdef int number = reveal(&self.referee, cell)
+        if number < MINED:
+            show_number(&self.known, cell, number)
+        elif self.known.state[cell] == SAFE:
+            _refute(&self.known, cell)
+        return number < MINED
+
+    cdef int open_proved(self) except -1 nogil:
+        return _open_proved(&self.known, &self.referee)
+
+    cdef int open_all_safe(self, Logic logic) except -1 nogil:
+        cdef Knowledge* known = &self.known
+        cdef int outcome = EXACT
+        cdef bint consistent
+        cdef bint by_cascade = logic != SINGLE and can_sweep(known.height, known.width)
+        while True:
+            if by_cascade and known.safe_count:
+                consistent = _open_by_cascade(known, &self.referee)
+            else:
+                _open_proved(known, &self.referee)
+                consistent = deduce_singles(known) if logic == SINGLE else deduce_until_safe(known)
+            if is_won(&self.referee):
+                return EXACT
+            if consistent and logic == FULL and not known.safe_count:
+                outcome = survey_until_safe(known, &self.work, &self.census)
+                consistent = outcome != IMPOSSIBLE
+            if not consistent or not known.safe_count:
+                self.check_unfinished(consistent)
+                return outcome
+
+    cdef int check_unfinished(self, bint consistent) except -1 nogil:
+        if not consistent or is_cleared(&self.known):
+            with gil:
+                raise FalseProof("what the solver has proved does not agree with the board")
+        return 0
+
+
+cdef inline int _open_proved(Knowledge* known, Referee* referee) except -1 nogil:
+    # Copies, since a byte store could alias either struct and make the compiler reload it.
+    cdef Knowledge own = known[0]
+    cdef Referee game = referee[0]
+    cdef const int32_t* safe = known.safe
+    cdef int index, number
+    for index in range(own.safe_count):
+        number = reveal(&game, safe[index])
+        if number >= MINED:
+            _refute(known, safe[index])
+        show_safe_number(&own, safe[index], number)
+    known.changed_count, known.opened, known.safe_count = own.changed_count, own.opened, 0
+    referee.safe_left = game.safe_left
+    return 0
+
+
+cdef int _open_by_cascade(Knowledge* known, Referee* referee) except -1 nogil:
+    """Open all that the rules of one and two clues lead to. False on a conflict."""
+    cdef Cascade done = cascade(known.state, known.size, referee.numbers, known.height, known.width)
+    if done.refused:
+        _refute(known, done.refused)
+    referee.safe_left -= done.opened
+    known.opened += done.opened
+    known.undecided = done.undecided
+    known.mines_left -= done.mines
+    known.conflict = done.conflict
+    known.changed_count = known.unpaired_count = known.safe_count = 0
+    return not done.conflict
+
+
+cdef int _refute(const Knowledge* known, int cell) except -1 with gil:
+    raise FalseProof(f"the solver proved {row_of(known, cell), col_of(known, cell)} safe, wrongly")

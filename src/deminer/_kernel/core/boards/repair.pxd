@@ -1,0 +1,42 @@
+# Moves mines until logic clears the board. Its moves are frozen; the fallback states them.
+
+cimport cython
+from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
+
+from deminer._kernel.core.boards.playout cimport Logic, Playout
+from deminer._kernel.core.base.rng cimport Rng
+
+
+ctypedef struct Pool:
+    int32_t* cells
+    int count
+
+
+@cython.final
+cdef class Mender:
+    cdef Playout solver
+    cdef int row, col, mines
+    cdef Logic logic
+    cdef int full_steps  # If not 0, a pass may take so many, and `logic` plays no part.
+    cdef Rng rng
+    cdef uint8_t* mask
+    cdef int8_t* position
+
+    # These are on the solver's grid, and hold for one round.
+    cdef uint8_t* mined
+    cdef uint8_t* tiers
+    cdef Pool sites
+    cdef Pool pools[2][2]  # of cells to trade with, by tier, and by whether they are mined
+
+    # True once `mask` has been cleared from the first click. Each round takes one from
+    # `solves_left`, and none is played without.
+    cdef int repair(self, uint8_t* mask, Rng rng, int64_t* solves_left) except -1 nogil
+
+    cdef void mend(self, bint first_pass) noexcept nogil
+    cdef void list_sites(self) noexcept nogil
+    cdef void list_pools(self) noexcept nogil
+    cdef void settle(self, int site, bint fill_on_tie) noexcept nogil
+    cdef void trade(self, int cell, int site) noexcept nogil
+    cdef int take(self, Pool* pool, bint mined) noexcept nogil
+    cdef void toggle(self, int cell) noexcept nogil
+    cdef void resume(self) noexcept nogil

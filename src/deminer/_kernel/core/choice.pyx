@@ -1,0 +1,77 @@
+"""A strategy's move and its risk, from one survey of the position."""
+
+cimport cython
+from libc.stdint cimport int8_t, int64_t
+from libc.stdlib cimport free
+
+from deminer._kernel.core.adviser cimport Adviser
+from deminer._kernel.core.base.workspace cimport Buffer, reserve
+from deminer._kernel.core.counting.survey cimport EXACT
+from deminer._kernel.core.guessing.guess cimport Guess
+from deminer._kernel.core.logic.knowledge cimport FLAG, Knowledge, col_of, is_cleared, row_of
+
+
+cdef enum:
+    UNUSUAL = -2  # The position is untouched, over, impossible or too hard to count.
+
+
+@cython.final
+cdef class Chooser(Adviser):
+    cdef Buffer chances  # outside the workspace, which a search takes over
+
+    def __dealloc__(self):
+        free(self.chances.data)
+
+    def choose(self, const int8_t[:, ::1] cells, int mines):
+        cdef double risk
+        cdef int width = self.known.width, move
+        with nogil:
+            move = self.move(&cells[0, 0], mines, &risk)
+        return None if move == UNUSUAL else ((move // width, move % width), risk)
+
+    def choose_many(self, const int8_t[:, :, ::1] cells, const int64_t[::1] mines,
+                    int64_t[::1] moves, double[::1] risks):
+        cdef Py_ssize_t index
+        with nogil:
+            for index in range(cells.shape[0]):
+                moves[index] = max(self.move(&cells[index, 0, 0], mines[index], &risks[index]), -1)
+
+    cdef int move(self, const int8_t* cells, int mines, double* risk) except -1 nogil:
+        cdef Knowledge* known = &self.known
+        cdef int count = known.height * known.width, move
+        cdef double* chances
+        cdef Guess guess
+        if _has_exploded(cells, count) or self.take_up(cells, mines) != EXACT or not known.opened:
+            return UNUSUAL
+        if known.safe_count:
+            risk[0] = 0
+            return _first_safe(known, cells)
+        if is_cleared(known):
+            return UNUSUAL
+        chances = <double*>reserve(&self.chances, count * sizeof(double))
+        self.write_chances(cells, chances)
+        self.decide(EXACT, &guess)
+        move = _in_rows(known, guess.cell)
+        risk[0] = chances[move]
+        return move
+
+
+cdef inline int _in_rows(const Knowledge* known, int cell) noexcept nogil:
+    return row_of(known, cell) * known.width + col_of(known, cell)
+
+
+cdef inline bint _has_exploded(const int8_t* cells, Py_ssize_t count) noexcept nogil:
+    cdef Py_ssize_t index
+    cdef int8_t least = 0
+    for index in range(count):
+        least = min(least, cells[index])
+    return least < FLAG
+
+
+cdef int _first_safe(const Knowledge* known, const int8_t* cells) noexcept nogil:
+    """In reading order, but with the flagged cells last."""
+    cdef int count = known.height * known.width, first = 2 * count, index, cell
+    for index in range(known.safe_count):
+        cell = _in_rows(known, known.safe[index])
+        first = min(first, cell + count * (cells[cell] == FLAG))
+    return first % count

@@ -1,0 +1,63 @@
+# A component is a set of clues joined by undecided cells. Cells that touch the same clues are
+# interchangeable, and form a box.
+
+from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t
+
+from deminer._kernel.core.logic.knowledge cimport Knowledge
+from deminer._kernel.core.base.workspace cimport Workspace
+
+
+cdef struct Box:
+    int32_t centre  # the box's cells are `ring`, round this cell
+    uint8_t ring
+    uint8_t size
+    uint8_t watched  # 1 if its mines add to the number that a candidate would show
+    uint8_t clue_count
+    int32_t clues[8]  # indices into the component's clues
+    uint16_t held  # bit k: some solution of the component puts k mines here
+
+
+# The solutions of a component are the paths through a layered diagram, one layer a box. Partial
+# solutions that leave the unfinished clues the same needs, with as many mines, share a node.
+cdef struct Edge:
+    int32_t parent, child
+    int32_t box
+    uint8_t mines, clear  # how the box's cells are split
+    uint8_t ways  # to place those mines
+
+
+cdef struct End:  # a node of the last layer
+    int32_t mines
+    int32_t shown  # the mines in watched boxes
+
+
+cdef struct Component:
+    int clue_count, box_count, cell_count
+    int32_t* clue_cells
+    int8_t* needs
+    Box* boxes  # in the order of the layers
+
+    Edge* edges  # layer by layer, or NULL if no diagram was built
+    End* ends  # they are nodes 0, 1, ..., and the root is the last node
+    int edge_count, end_count, node_count
+    void* paths  # a Count for each node: the partial layouts that reach it
+    bint paths_counted
+
+
+# Collect the clues joined to `seed`, nearest first and at most `most` of them. They are set
+# aside, as if not live, so that `next_clue` passes over them: call `put_back` before any logic,
+# and before the next `gather` that may meet them.
+cdef int gather(
+    Knowledge* known, Workspace* work, int seed, int most, Component* component
+) except -1 nogil
+
+# The first live clue from `cell` on, or 0.
+cdef int next_clue(const Knowledge* known, int cell) noexcept nogil
+
+
+cdef inline void put_back(Knowledge* known, const Component* component) noexcept nogil:
+    cdef const int32_t* cells = component.clue_cells
+    cdef uint8_t* live = known.live
+    cdef Py_ssize_t clue, count = component.clue_count
+    for clue in range(count):
+        live[cells[clue]] = 1

@@ -1,0 +1,11 @@
+from deminer._kernel.core.counting.count cimport Census, Part
+from deminer._kernel.core.base.number cimport Wide
+from deminer._kernel.core.base.workspace cimport Workspace
+
+
+# Fill in chances and layouts that are estimates.
+cdef int estimate(Census* census, Workspace* work) except -1 nogil
+
+# With no total: estimate the chances of a part that has no diagram, each mine having these odds,
+# and its layouts.
+cdef int estimate_alone(Part* part, Workspace* work, double odds, Wide* layouts) except -1 nogil

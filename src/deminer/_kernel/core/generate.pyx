@@ -1,0 +1,180 @@
+"""Draws layouts of mines, and sifts them."""
+
+from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.string cimport memset
+
+from deminer._kernel.core.boards.fairness cimport (
+    Demand, Steps, has_look_alike, is_met, play_in_steps, play_out, start
+)
+from deminer._kernel.core.boards.harden cimport harden
+from deminer._kernel.core.boards.playout cimport Logic, Playout
+from deminer._kernel.core.boards.planes cimport Planes
+from deminer._kernel.core.base.pulse cimport Pulse, beat
+from deminer._kernel.core.boards.repair cimport Mender
+from deminer._kernel.core.base.rng cimport FOR_BOARDS, FOR_REPAIRS, Rng, below, stream
+
+from deminer._kernel.difficulty import ANY_NUMBER, MOST_REPAIRED_FULL_STEPS
+
+
+cdef enum:
+    MINES_BETWEEN_BEATS = 1 << 16
+
+
+LOGICS = ("single", "pairs", "full")  # in the order of `Logic`
+
+
+cdef int draw(
+    const Deal* deal, uint64_t index, uint64_t attempt, uint8_t* mask, Pulse* pulse
+) except -1 nogil:
+    cdef Rng rng = stream(FOR_BOARDS, deal.seed, index, attempt)
+    cdef int cells = deal.height * deal.width
+    cdef int[9] spared
+    cdef int spared_count = list_spared(deal, spared)
+    cdef uint32_t room = cells - spared_count
+    cdef uint32_t last = room - deal.mines
+    cdef uint32_t stop, cell
+    cdef int i
+
+    memset(mask, 0, cells)
+    beat(pulse, 16 + cells // 16)
+    while last < room:
+        stop = min(room, last + <uint32_t>MINES_BETWEEN_BEATS)
+        beat(pulse, stop - last)
+        # Floyd's step, with no branch to mispredict: a pick that is taken passes to `last`.
+        while last < stop:
+            cell = below(&rng, last + 1)
+            mask[last] = mask[cell]
+            mask[cell] = 1
+            last += 1
+
+    for i in range(spared_count):
+        mask[room + i] = mask[spared[i]]
+        mask[spared[i]] = 0
+    return 0
+
+
+cdef inline int list_spared(const Deal* deal, int* spared) noexcept nogil:
+    cdef int top = max(deal.row - deal.radius, 0)
+    cdef int bottom = min(deal.row + deal.radius + 1, deal.height)
+    cdef int left = max(deal.col - deal.radius, 0)
+    cdef int right = min(deal.col + deal.radius + 1, deal.width)
+    cdef int row, col, count = 0
+    for row in range(top, bottom):
+        for col in range(left, right):
+            spared[count] = row * deal.width + col
+            count += 1
+    return count
+
+
+def fill(
+    uint8_t[:, :, ::1] out, int mines, first_click, int radius, uint64_t seed, uint64_t index
+):
+    """Draw boards `index`, `index + 1`, ... into the stack `out`."""
+    cdef Deal deal = Deal(
+        out.shape[1], out.shape[2], mines, first_click[0], first_click[1], radius, seed
+    )
+    cdef Pulse pulse = Pulse(0)
+    cdef Py_ssize_t k
+    with nogil:
+        for k in range(out.shape[0]):
+            draw(&deal, index + k, 0, &out[k, 0, 0], &pulse)
+
+
+def sift(
+    uint8_t[:, :, ::1] out,
+    int mines,
+    first_click,
+    int radius,
+    uint64_t seed,
+    uint64_t index,
+    *,
+    bbbv,
+    logic,
+    int64_t repair_from,
+    int64_t most_attempts,
+    int64_t most_solves,
+    demand=None,
+):
+    """`fill`, with the first attempt that passes. `pure/generate.py` explains the arguments."""
+    cdef Deal deal = Deal(
+        out.shape[1], out.shape[2], mines, first_click[0], first_click[1], radius, seed
+    )
+    cdef Planes planes = Planes(deal.height, deal.width)
+    cdef bint ranged = bbbv is not None, no_guess = logic is not None, graded = demand is not None
+    cdef Demand wanted = Demand(0, 0, 0)
+    cdef int low = 0, high = 0
+    cdef Logic level = LOGICS.index(logic or "full")
+    cdef Playout solver = None
+    cdef Mender mender = None
+    if ranged:
+        low, high = bbbv
+    if graded:
+        wanted.least_pair_steps, wanted.least_full_steps, wanted.most_full_steps = demand
+    if no_guess:
+        full_steps = min(wanted.most_full_steps, MOST_REPAIRED_FULL_STEPS)
+        solver = Playout(deal.height, deal.width)
+        mender = Mender(solver, deal.row, deal.col, mines, level, full_steps)
+
+    cdef Pulse pulse = Pulse(0)
+    cdef Py_ssize_t k
+    cdef int64_t attempt, in_range, solves_left
+    cdef uint8_t* mask
+    cdef bint passed, repairing
+    with nogil:
+        for k in range(out.shape[0]):
+            mask = &out[k, 0, 0]
+            attempt, in_range, solves_left, passed = 0, 0, most_solves, False
+            while not passed:
+                if attempt == most_attempts or solves_left <= 0:
+                    with gil:
+                        return k, attempt, in_range
+                draw(&deal, index + k, attempt, mask, &pulse)
+                repairing = no_guess and attempt >= repair_from
+                passed = not repairing or mender.repair(
+                    mask, stream(FOR_REPAIRS, seed, index + k, attempt), &solves_left
+                )
+                if passed and repairing and graded:
+                    harden(solver, mask, deal.row, deal.col, wanted, &mender.rng, &solves_left)
+                attempt += 1
+                planes.load(mask)
+                passed = passed and (not ranged or low <= planes.bbbv() <= high)
+                in_range += passed
+                if passed and no_guess and (graded or not repairing):
+                    passed = not has_look_alike(planes, deal.row, deal.col)
+                    if passed:
+                        solves_left -= 1
+                        start(solver, mask, deal.row, deal.col)
+                        passed = meets(solver, wanted) if graded else play_out(solver, level)
+    return None
+
+
+cdef inline int meets(Playout solver, Demand demand) except -1 nogil:
+    cdef Steps steps = Steps(0, 0)
+    return play_in_steps(solver, &steps, demand.most_full_steps) and is_met(demand, steps)
+
+
+def is_no_guess(const uint8_t[:, ::1] mask, first_click, logic):
+    """Whether `logic` clears the board from a first click, which is safe."""
+    cdef Planes planes = Planes(mask.shape[0], mask.shape[1])
+    cdef Playout solver = Playout(mask.shape[0], mask.shape[1])
+    cdef Logic level = LOGICS.index(logic)
+    cdef int row = first_click[0], col = first_click[1]
+    cdef bint cleared = False
+    with nogil:
+        planes.load(&mask[0, 0])
+        if not has_look_alike(planes, row, col):
+            start(solver, &mask[0, 0], row, col)
+            cleared = play_out(solver, level)
+    return cleared
+
+
+def count_steps(const uint8_t[:, ::1] mask, first_click):
+    """Whether logic clears the board from a safe first click, and its pair and full steps."""
+    cdef Playout solver = Playout(mask.shape[0], mask.shape[1])
+    cdef int row = first_click[0], col = first_click[1], most_full = ANY_NUMBER
+    cdef Steps steps = Steps(0, 0)
+    cdef bint cleared
+    with nogil:
+        start(solver, &mask[0, 0], row, col)
+        cleared = play_in_steps(solver, &steps, most_full)
+    return cleared, steps.pairs, steps.full

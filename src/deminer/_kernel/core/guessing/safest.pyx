@@ -1,0 +1,46 @@
+"""The guess of the `fast` strategy."""
+
+from libc.stdint cimport uint8_t
+
+from deminer._kernel.core.base.adjacency cimport ring_size
+from deminer._kernel.core.base.bits cimport lowest_bit
+from deminer._kernel.core.counting.component cimport Box
+from deminer._kernel.core.counting.count cimport Part
+from deminer._kernel.core.guessing.guess cimport is_tied
+
+
+cdef extern from "guessing/safest.h" nogil:
+    int loneliest_inside(
+        const uint8_t* state, const uint8_t* around, const uint8_t* live, Py_ssize_t stride,
+        Py_ssize_t size,
+    ) noexcept
+
+
+cdef int safest_cell(const Knowledge* known, const Census* census) noexcept nogil:
+    cdef double lowest = census.interior_chance if census.interior else 1
+    cdef int choice = 0, fewest = 9, index, place, cell, neighbours
+    cdef const Part* part
+    cdef const Box* box
+    cdef unsigned ring
+    for index in range(census.part_count):
+        part = &census.parts[index]
+        for place in range(part.component.box_count):
+            box = &part.component.boxes[place]
+            if box.ring & known.around[box.centre]:
+                lowest = min(lowest, part.chances[place])
+
+    if census.interior and is_tied(census.interior_chance, lowest):
+        choice = loneliest_inside(known.state, known.around, known.live, known.stride, known.size)
+        fewest = ring_size(known.around[choice]) if choice else 9
+    for index in range(census.part_count):
+        part = &census.parts[index]
+        for place in range(part.component.box_count):
+            box = &part.component.boxes[place]
+            ring = box.ring & known.around[box.centre]
+            while ring and is_tied(part.chances[place], lowest):
+                cell = box.centre + known.offsets[lowest_bit(ring)]
+                ring &= ring - 1
+                neighbours = ring_size(known.around[cell])
+                if neighbours < fewest or neighbours == fewest and cell < choice:
+                    fewest, choice = neighbours, cell
+    return choice

@@ -1,0 +1,17 @@
+# The cheap rules. Each runs to its fixed point, which does not depend on the order of its steps.
+# Each returns False, with `known.conflict` set, if it meets a clue that cannot hold.
+
+from deminer._kernel.core.logic.knowledge cimport Knowledge
+
+
+# All that one clue proves, with what has been proved so far.
+cdef bint deduce_singles(Knowledge* known) noexcept nogil
+
+# All that any one or two clues prove, likewise.
+cdef bint deduce_pairs(Knowledge* known) noexcept nogil
+
+# The same, but it stops once `known.safe` holds a cell: that cell's number is cheaper news.
+cdef bint deduce_until_safe(Knowledge* known) noexcept nogil
+
+# Decide those of a ring of cells round `centre` that are still undecided.
+cdef void prove_ring(Knowledge* known, int centre, unsigned ring, bint mines) noexcept nogil

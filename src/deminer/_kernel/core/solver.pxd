@@ -1,0 +1,16 @@
+from libc.stdint cimport int8_t
+
+from deminer._kernel.core.counting.count cimport Census
+from deminer._kernel.core.logic.knowledge cimport Knowledge
+from deminer._kernel.core.base.workspace cimport Workspace
+
+
+# Owns all the memory that one thread needs to solve boards of one shape. Make one with
+# `Solver(height, width, budget)`, where the budget is a multiple of the default work.
+cdef class Solver:
+    cdef Knowledge known
+    cdef Workspace work
+    cdef Census census
+
+    # After a survey, write each cell's chance of a mine in rows: NaN if it is open or has exploded.
+    cdef void write_chances(self, const int8_t* cells, double* chances) noexcept nogil

@@ -1,0 +1,45 @@
+"""A strategy's move and its risk, from one survey of the position."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deminer._kernel.pure.adviser import Adviser
+from deminer._kernel.pure.counting.survey import survey
+from deminer._kernel.pure.guessing.safest import safest_cell
+from deminer._kernel.pure.logic.knowledge import Contradiction, Knowledge
+from deminer._kernel.types import EXPLODED, FLAG, Cell, Cells
+
+
+class Chooser(Adviser):
+    def choose(self, cells: Cells, mines: int) -> tuple[Cell, float] | None:
+        """The first safe cell, unflagged if one is, or else the guess; and its risk.
+
+        None if the position is untouched, over, impossible or too hard to count.
+        """
+        if (cells == EXPLODED).any() or (cells < 0).all():
+            return None
+        known = Knowledge(cells, mines)
+        try:
+            census = survey(known, self._budget)
+        except Contradiction:
+            return None
+        if census.count is None:
+            return None
+        if known.safe:
+            return min(known.safe, key=lambda cell: (cells[cell] == FLAG, cell)), 0.0
+        if known.is_cleared:
+            return None
+        cell = safest_cell(known, census)
+        return cell, census.chances[cell]
+
+    def choose_many(
+        self,
+        cells: Cells,
+        mines: NDArray[np.int64],
+        moves: NDArray[np.int64],
+        risks: NDArray[np.float64],
+    ) -> None:
+        """Fill in each position's move, as an index in rows or -1 for None, and its risk."""
+        for index, total in enumerate(mines.tolist()):
+            (row, col), risks[index] = self.choose(cells[index], total) or ((0, -1), np.nan)
+            moves[index] = row * cells.shape[2] + col

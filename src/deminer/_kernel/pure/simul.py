@@ -1,0 +1,156 @@
+"""Many games at once, whose moves come from outside, as at a simultaneous exhibition."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deminer._kernel.interrupt import poll
+from deminer._kernel.pure.analysis import analyse
+from deminer._kernel.pure.boards.playout import check_unfinished, click, disagreement_is_a_fault
+from deminer._kernel.pure.boards.referee import Referee
+from deminer._kernel.pure.counting.survey import survey
+from deminer._kernel.pure.guessing.fifty_fifties import fifty_fifty_of
+from deminer._kernel.pure.logic.deduce import deduce_pairs
+from deminer._kernel.pure.logic.knowledge import Knowledge
+from deminer._kernel.steps import Ending
+from deminer._kernel.types import HIDDEN, Cell, Cells
+
+
+class Simul:
+    """Plays a stack of boards, a few at a time."""
+
+    def __init__(self, height: int, width: int, budget: float = 1.0) -> None:
+        self._untouched = np.full((height, width), HIDDEN, np.int8)
+
+    def set_up(
+        self,
+        masks: NDArray[np.uint8],
+        first_click: Cell | None,
+        cells: Cells | None,
+        seats: int,
+        guesses_only: bool,
+        endings: NDArray[np.uint8],
+        guess_counts: NDArray[np.int32],
+        forfeits: NDArray[np.uint8],
+    ) -> None:
+        """Each board goes on from `cells`, which it fits, and from `first_click`.
+
+        Up to `seats` games are in play. The last three arrays are kept up as games go on.
+        """
+        start = self._untouched if cells is None else np.maximum(cells, HIDDEN)
+        self._endings, self._guess_counts, self._forfeits = endings, guess_counts, forfeits
+        self._seated: list[_Game | None] = [None] * seats
+        self._queue: Iterator[_Game] = (
+            _Game(number, mask, start, first_click, guesses_only)
+            for number, mask in enumerate(masks)
+        )
+
+    def turn(
+        self,
+        clicks: NDArray[np.int64],
+        games: NDArray[np.int64],
+        cells: Cells,
+        chances: NDArray[np.float64] | None,
+    ) -> int:
+        """Make a row of clicks in each game that waits, and seat new games in place of ended ones.
+
+        Clicks are indices in rows. A negative one, or a row that opens nothing, forfeits the game.
+        Writes the numbers, positions and chances of the games that then wait, and returns how
+        many they are. The first turn ignores its clicks.
+        """
+        waiting: list[_Game | None] = []
+        with disagreement_is_a_fault():
+            for game, moves in zip(self._seated, clicks.tolist(), strict=True):
+                if game is not None:
+                    game.answer(moves)
+                if game is None or not self._goes_on(game):
+                    game = next(filter(self._goes_on, self._queue), None)
+                if game is not None:
+                    games[len(waiting)], cells[len(waiting)] = game.number, game.cells
+                    if chances is not None:
+                        analyse(game.cells, game.mines, False, 1.0, chances[len(waiting)])
+                    waiting.append(game)
+        self._seated = waiting
+        return len(waiting)
+
+    def _goes_on(self, game: "_Game") -> bool:
+        poll()
+        self._guess_counts[game.number] = game.guesses
+        if game.ending is not None:
+            self._endings[game.number], self._forfeits[game.number] = game.ending, game.forfeited
+        return game.ending is None
+
+
+class _Game:
+    """A board's referee, and a solver that sees only `cells` and judges the bot's moves."""
+
+    def __init__(
+        self,
+        number: int,
+        mask: NDArray[np.uint8],
+        cells: Cells,
+        first_click: Cell | None,
+        guesses_only: bool,
+    ) -> None:
+        self.number, self.cells, self.mines = number, cells.copy(), int(np.count_nonzero(mask))
+        self._referee = Referee(mask.view(np.bool_), cells >= 0)
+        self._known, self._guesses_only = Knowledge(cells, self.mines), guesses_only
+        self.guesses, self.forfeited = 0, False
+        self.ending = Ending.WON if self._referee.is_won else None
+        if first_click is not None and cells[first_click] < 0:
+            self._open(first_click)
+        self._open_certain()
+
+    def answer(self, clicks: list[int]) -> None:
+        forfeited = True
+        for index in clicks:
+            if index < 0:
+                forfeited = True
+                break
+            if self.cells[cell := divmod(index, self.cells.shape[1])] < 0:
+                forfeited = False
+                self._play(cell)
+                if self.ending is not None:
+                    return
+        if forfeited:
+            self.ending, self.forfeited = Ending.LOST, True
+        self._open_certain()
+
+    def _play(self, cell: Cell) -> None:
+        known, census = self._known, None
+        if cell in known.undecided:
+            deduce_pairs(known)
+        if cell in known.undecided:
+            census = survey(known)
+        self.guesses += cell not in known.safe
+        self._open(cell)
+        is_unlucky = self.ending == Ending.LOST and cell in known.undecided
+        if is_unlucky and census and fifty_fifty_of(known, census, cell):
+            self.ending = Ending.LOST_TO_FIFTY_FIFTY
+
+    def _open_certain(self) -> None:
+        while self._guesses_only and self.ending is None:
+            deduce_pairs(self._known)
+            if not self._known.safe and survey(self._known).count is None and not self._known.safe:
+                # An estimate must depend on this position alone, not on what earlier ones proved.
+                self._known = Knowledge(self.cells, self.mines)
+                survey(self._known)
+            if not self._known.safe:
+                check_unfinished(self._known)
+                return
+            for cell in sorted(self._known.safe):
+                self._open(cell)
+
+    def _open(self, cell: Cell) -> None:
+        flood = [cell]
+        for reached in flood:
+            if self.cells[reached] < 0:
+                number = click(self._known, self._referee, reached)
+                if number is None:
+                    self.ending = Ending.LOST
+                    return
+                self.cells[reached] = number
+                flood.extend(() if number else self._known.neighbours(reached))
+        if self._referee.is_won:
+            self.ending = Ending.WON

@@ -1,1 +1,0 @@
-"""Runs many games: on threads or executors, with a referee for users' bots."""

@@ -1,0 +1,28 @@
+"""Advice, verdicts and the review of a game. Nothing here sees the mines or knows of a screen."""
+
+from deminer._services.coach._advice import Advice, Chances, advise, after_loss, chances, comment
+from deminer._services.coach._habits import Habits, Summary, habits, summarise
+from deminer._services.coach._review import Review, ReviewedMove, review, review_moves
+from deminer._services.coach._verdicts import MISTAKES, VERDICTS, Judgement, Verdict, judge
+
+__all__ = [
+    "MISTAKES",
+    "VERDICTS",
+    "Advice",
+    "Chances",
+    "Habits",
+    "Judgement",
+    "Review",
+    "ReviewedMove",
+    "Summary",
+    "Verdict",
+    "advise",
+    "after_loss",
+    "chances",
+    "comment",
+    "habits",
+    "judge",
+    "review",
+    "review_moves",
+    "summarise",
+]

@@ -1,0 +1,74 @@
+"""What a player is told during a game and after it, with the cells to point at."""
+
+from typing import Final, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deminer._boards.grid import count_neighbours
+from deminer._kernel.types import Cell, Mask
+from deminer._kernel.wording import percent
+from deminer._services.coach._verdicts import GOOD_SHARE, Judgement, Verdict, study
+from deminer._solver.explanation import Explanation, explain, hint
+from deminer.position import Position
+
+_CAUSES: Final[dict[Verdict, str]] = {
+    "first": "Bad luck: the first guess was forced.",
+    "good guess": "Bad luck: the guess was forced.",
+    "poor guess": "A poor guess: no cell was safe, but another was much better.",
+    "needless guess": "A mistake: a safe cell was there to find.",
+    "blunder": "A mistake:",
+}
+
+
+class Advice(NamedTuple):
+    """`cell` is where to look, and `proof` shows that it is safe or a mine, if it is either."""
+
+    text: str
+    cell: Cell | None = None
+    proof: Explanation | None = None
+
+
+class Chances(NamedTuple):
+    of_a_mine: NDArray[np.float64]
+    exact: bool
+    unclued: Mask  # covered cells that touch no number, and so have one chance between them
+
+
+def advise(position: Position, starts_safely: bool = True) -> Advice:
+    """A hint. `starts_safely` says whether a first click is promised to miss the mines."""
+    if position.cells.max() >= 0:
+        found = hint(position)
+        return Advice(found.text, found.cell, found if found.risk == 0 else None)
+    if starts_safely:
+        return Advice("The first click is safe, wherever you make it.")
+    return Advice(f"With no clue yet, every cell's risk is {percent(position.level.density)}.")
+
+
+def chances(position: Position, starts_safely: bool = True) -> Chances:
+    """Each cell's chance of a mine, as the player should take it."""
+    is_open = position.cells >= 0
+    unclued = ~is_open & (count_neighbours(is_open) == 0)
+    if starts_safely and not is_open.any():
+        return Chances(np.zeros(position.level.shape), True, unclued)
+    analysis = study(position)
+    return Chances(analysis.probabilities, analysis.exact, unclued)
+
+
+def comment(judgement: Judgement) -> Advice:
+    """A verdict's text, and after it the proof that the player missed, if there was one."""
+    cell = judgement.cell if judgement.verdict == "blunder" else judgement.better or judgement.cell
+    if judgement.position is None or judgement.verdict not in ("blunder", "needless guess"):
+        return Advice(judgement.text, cell)
+    proof = explain(judgement.position, cell)
+    # The verdict has just said what the cell is.
+    why = proof.text.removeprefix(f"{cell} is safe: the ").removeprefix(f"{cell} is a mine: the ")
+    return Advice(f"{judgement.text} {'The ' * (why != proof.text)}{why}", cell, proof)
+
+
+def after_loss(judgement: Judgement) -> Advice:
+    """Whether the move that lost was a mistake or bad luck, and why."""
+    advice, cause = comment(judgement), _CAUSES.get(judgement.verdict, "")
+    if judgement.verdict == "good guess" and judgement.survival < GOOD_SHARE * (1 - judgement.risk):
+        cause = "One guess was forced, but the chord made several."
+    return advice._replace(text=f"{cause} {advice.text}".lstrip())

@@ -1,0 +1,195 @@
+"""A verdict on every move of a game."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from typing import Final, TypeAlias, get_args
+
+import numpy as np
+
+from deminer._io.replays import Replay, TimedMove
+from deminer._kernel import interrupt
+from deminer._kernel.checks import as_choice, show
+from deminer._kernel.types import Start
+from deminer._kernel.wording import counted
+from deminer._services.coach._verdicts import (
+    MISTAKES,
+    VERDICTS,
+    Judgement,
+    Verdict,
+    first_click,
+    judge_from,
+    safe_move,
+    study,
+    targets_of,
+)
+from deminer._services.coach._worth import position_worth
+from deminer._solver.analysis import solver_cells
+from deminer._solver.evaluation import as_effort
+from deminer.board import Board
+from deminer.errors import InvalidInput
+from deminer.game import Game, State
+from deminer.position import Position
+
+Progress: TypeAlias = Callable[[int, int], None]
+
+_JUDGED: Final = tuple(each.name for each in fields(Judgement))
+_FOREKNOWN: Final = ("known board", "cheat")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ReviewedMove(Judgement):
+    """A judgement of `move`, which came after `index` others.
+
+    `pause` is the milliseconds since the move before, and `fatal` whether it hit a mine.
+    """
+
+    move: TimedMove
+    index: int
+    pause: int
+    fatal: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Review:
+    """`moves` are those of `played` that opened something. `notes` say what was not judged.
+
+    `luck` is the chance of surviving all the risks that were taken, or None if none was judged.
+    """
+
+    board: Board
+    start: Position
+    played: tuple[TimedMove, ...]
+    state: State
+    moves: tuple[ReviewedMove, ...]
+    luck: float | None
+    notes: tuple[str, ...] = ()
+    _effort: float = field(default=1.0, kw_only=True)
+
+    @property
+    def counts(self) -> dict[Verdict, int]:
+        """How many moves got each verdict."""
+        found = Counter(move.verdict for move in self.moves)
+        return {verdict: found[verdict] for verdict in VERDICTS}
+
+    @property
+    def time_spent(self) -> dict[str, int]:
+        """The milliseconds before safe moves, before guesses, and before flags or idle clicks."""
+        safe = sum(move.pause for move in self.moves if move.risk == 0)
+        guesses = sum(move.pause for move in self.moves if move.risk > 0)
+        whole = self.played[-1].milliseconds if self.moves else 0
+        return {"safe": safe, "guesses": guesses, "flags": whole - safe - guesses}
+
+    def key_moves(self, most: int = 5) -> list[ReviewedMove]:
+        """The move that lost, the costliest mistakes and then the largest risks, in game order."""
+
+        def weight(move: ReviewedMove) -> tuple[bool, bool, float, float]:
+            is_mistake = move.verdict in MISTAKES
+            return move.fatal, is_mistake, is_mistake * (move.given_up or 0.0), move.risk
+
+        risks = [move for move in self.moves if move.fatal or move.position is not None]
+        return sorted(sorted(risks, key=weight, reverse=True)[:most], key=lambda move: move.index)
+
+    def win_chances(self, most: int = 400) -> list[float | None]:
+        """The chance to win with good play before each of `moves`. This takes a search of each.
+
+        It is None before the first click and where the fallback cannot find it. A game of over
+        `most` moves has it for every guess, but only for an even spread of the safe moves.
+        """
+        game, made, found = Game.from_position(self.start, self.board), 0, []
+        stride = math.ceil(len(self.moves) / max(most, 1))
+        for place, move in enumerate(self.moves):
+            for earlier in self.played[made : move.index]:
+                getattr(game, earlier.action)(*earlier.cell)
+            made, chance = move.index, move.best_win_chance
+            if move.verdict == "safe" and place % stride == 0:
+                chance = position_worth(study(game.position), self._effort)
+            found.append(chance)
+        return found
+
+    def __repr__(self) -> str:
+        mistakes = counted(sum(move.verdict in MISTAKES for move in self.moves), "mistake")
+        return f"<Review of {self.board.level}, {self.state}: {mistakes}>"
+
+
+def review(
+    replay: Replay, *, start: Start = "safe", effort: float = 1.0, progress: Progress | None = None
+) -> Review:
+    """Judge each move of a replay by what the player could see.
+
+    `start` is the promise that the first click had, and `effort` is as in `evaluate`.
+    `progress(done, total)` is called as the moves go by.
+    """
+    if not isinstance(replay, Replay):
+        raise InvalidInput(f"replay must be a Replay, as load_replay gives, not {show(replay)}")
+    game = Game(Board(replay.board.mask))
+    if replay.mines_moved:
+        note = f'Its mode, "{replay.mode}", moves mines during play, so no move is judged.'
+        return Review(replay.board, game.position, replay.moves, replay.state, (), None, (note,))
+    notes = []
+    if replay.mode in _FOREKNOWN:
+        notes.append(f'Its mode is "{replay.mode}": a guess may have been no risk to the player.')
+    return review_moves(
+        game, replay.moves, start=start, effort=effort, progress=progress, notes=notes
+    )
+
+
+def review_moves(
+    game: Game,
+    moves: Sequence[TimedMove],
+    *,
+    start: Start = "safe",
+    effort: float = 1.0,
+    progress: Progress | None = None,
+    notes: Iterable[str] = (),
+) -> Review:
+    """`review`, for moves that go on from a game which has its mines, and may have open cells."""
+    start, effort = as_choice(start, "start", get_args(Start)), as_effort(effort)
+    game, board, opening = game.copy(), game.board, game.position
+    if board is None:
+        raise InvalidInput("the game has no mines yet, so its moves cannot be reviewed")
+    solver_cells(opening)
+    cells, reviewed, clock = game.cells, [], 0
+    # A cell that was proved safe stays so, and most moves need no analysis of their own.
+    proved = np.zeros(cells.shape, np.bool_)
+    for index, move in enumerate(moves):
+        if game.over:
+            raise InvalidInput(f"move {index} comes after the game was {game.state}")
+        judgement = None
+        if targets := targets_of(cells, move.action, move.cell):
+            if all(proved[target] for target in targets):
+                judgement = safe_move(move.cell, targets)
+            elif game.state is State.READY:
+                # A first click that hit a mine had no promise, whatever is said.
+                is_blind = start == "any" or board.mask[move.cell]
+                judgement = first_click(move.cell, board.level.density if is_blind else 0.0)
+            else:
+                interrupt.poll()
+                analysis = study(game.position)
+                proved |= analysis.probabilities == 0
+                judgement = judge_from(analysis, move.cell, targets, effort)
+        getattr(game, move.action)(*move.cell)
+        if judgement is not None:
+            judged = (getattr(judgement, name) for name in _JUDGED)
+            pause, fatal = move.milliseconds - clock, game.state is State.LOST
+            reviewed.append(ReviewedMove(*judged, move=move, index=index, pause=pause, fatal=fatal))
+        clock = move.milliseconds
+        if progress is not None:
+            progress(index + 1, len(moves))
+
+    luck = math.prod((move.survival for move in reviewed), start=1.0)
+    told = (*notes, *_missing_values(reviewed))
+    return Review(
+        board, opening, tuple(moves), game.state, tuple(reviewed), luck, told, _effort=effort
+    )
+
+
+def _missing_values(moves: Sequence[Judgement]) -> list[str]:
+    missing = sum(move.position is not None and move.win_chance is None for move in moves)
+    if not missing:
+        return []
+    return [
+        f"Without the compiled core there is no win chance for {counted(missing, 'risky move')}: "
+        "where no cell was safe, such a move is judged by its risk alone."
+    ]

@@ -1,0 +1,21 @@
+"""Questions and answers as JSON, for programs in other languages.
+
+Nothing here reads, writes or opens a path: a command or a server carries the bytes.
+"""
+
+from deminer._services.engine._json import decode, encode, plain
+from deminer._services.engine._questions import QUESTIONS, answer, describe_analysis, refusal
+from deminer._services.engine._request import Limits
+from deminer._services.engine._session import Session
+
+__all__ = [
+    "QUESTIONS",
+    "Limits",
+    "Session",
+    "answer",
+    "decode",
+    "describe_analysis",
+    "encode",
+    "plain",
+    "refusal",
+]

@@ -1,0 +1,41 @@
+"""The records as rows of words, for every screen that shows them."""
+
+from typing import Final
+
+from deminer._services.records._record import Kind
+from deminer._services.records._store import Entry, Standing
+from deminer.level import LEVELS, Level
+
+STANDINGS: Final = ("Level", "Games", "Won", "Win rate", "Ranked", "Ranked rate", "Best time")
+ENTRIES: Final = ("Finished", "Game", "Result", "Time", "3BV", "3BV/s", "Clicks")
+
+
+def standing_row(standing: Standing) -> tuple[str, ...]:
+    best = standing.best_milliseconds
+    return (
+        name_of(standing.level, standing.kind),
+        f"{standing.games:,}",
+        f"{standing.won:,}",
+        f"{standing.won / standing.games:.1%}",
+        f"{standing.ranked:,}",
+        f"{standing.ranked_won / standing.ranked:.1%}" if standing.ranked else "-",
+        "-" if best is None else f"{best / 1000:,.2f} s",
+    )
+
+
+def name_of(level: Level, kind: Kind) -> str:
+    name = next((name for name, preset in LEVELS.items() if preset == level), str(level))
+    return name if kind == "standard" else f"{name}, {kind}"
+
+
+def entry_row(entry: Entry) -> tuple[str, ...]:
+    seconds = entry.milliseconds / 1000
+    return (
+        f"{entry.finished.astimezone():%Y-%m-%d %H:%M}",
+        str(entry.number),
+        "won" if entry.won else "lost",
+        f"{seconds:,.2f} s",
+        str(entry.bbbv),
+        f"{entry.bbbv / seconds:.2f}" if entry.won and seconds else "-",
+        str(entry.clicks),
+    )

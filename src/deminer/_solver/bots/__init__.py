@@ -1,0 +1,1 @@
+"""Referees for users' bots."""

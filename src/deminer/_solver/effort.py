@@ -1,0 +1,190 @@
+"""How hard each strategy searches, and the fitted data that the search uses."""
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Final
+
+import numpy as np
+from numpy.typing import NDArray
+
+from deminer._kernel import backend
+from deminer._kernel.types import HIDDEN, Cells
+from deminer.errors import InvalidInput
+from deminer.level import Level
+
+if TYPE_CHECKING:
+    from deminer._kernel.core.adviser import Adviser
+    from deminer._kernel.core.weights import Weights
+
+DATA: Final = Path(__file__).parents[1] / "_kernel" / "data"
+NETWORKS_VERSION: Final = 3  # Raise it with any change to the sketch or the layers.
+BOOK_VERSION: Final = 1
+
+
+@dataclass(frozen=True)
+class Effort:
+    """The limits of one search. They count work, never time, so that play repeats."""
+
+    # The endgame search
+    endgame_layouts: int = 0  # A position with no more layouts is searched to the end,
+    endgame_work: int = 0  # within this work,
+    endgame_bonus: float = 10  # or up to this many times as much if it has that many times fewer.
+    region_layouts: int = 400  # The same limits, for a sealed region.
+    region_work: int = 100_000
+
+    # The shortlist
+    frontier_slack: float = 0.18  # The policy sees cells that lack at most this share of the
+    interior_slack: float = 0.12  # safest cell's safety.
+    width: int = 1  # the most candidates
+    margin: float = 0  # how far, in percent, a candidate may trail by the policy
+    same_merit: float = 1e-4  # Of two candidates this close, one is taken to stand for both.
+
+    # One step of lookahead
+    outlook_edges: int = 1 << 16  # A candidate whose diagram would be larger is dropped.
+    rare: float = 0.002  # A number this unlikely is taken to be as good as the others.
+    # A candidate is dropped if its last numbers would have to beat the mean that it needs by more
+    # than this factor.
+    optimism: float = 1e9
+    # The policy's errors differ from the lookahead's, so it keeps a say: for each percent by which
+    # a candidate trails in merit, it loses this many percent of its value.
+    trust: float = 0
+    crowd: int = 400  # With more cells on the frontier, only those near a candidate are scored.
+
+    # Deeper rounds, for the candidates that stay close
+    rounds: int = 0
+    reach: float = 0  # In the first of them a position is expanded if its chance is 1 / reach.
+    growth: float = 1  # of the reach, from round to round
+    decay: float = 0.9  # of the reach, from move to move, so that a line of sure moves ends
+    tolerance: float = 0  # how far a candidate may trail and stay close, as a share of the best
+    narrowing: float = 1  # of the tolerance, from round to round
+    # Where the game is nearly won the values are finer, and only part of the tolerance is kept:
+    least_tolerance: float = 0.2  # this much,
+    tolerance_per_loss: float = 2  # and this times the chance to lose.
+    # The value network errs more as the board fills up. So the reach and the tolerance grow with
+    # (spare + typical) / (spare + bits), where a position has 2^bits layouts.
+    typical_bits: float = 200
+    spare_bits: float = 80
+
+    # Positions inside the search
+    inner_width: int = 1
+    inner_margin: float = 0
+    inner_layouts: int = 0
+    inner_work: int = 4000
+
+
+EFFORTS: Final = {
+    "strong": Effort(
+        endgame_layouts=400,
+        endgame_work=25_000,
+        region_work=20_000,
+        frontier_slack=0.2,
+        interior_slack=0.12,
+        width=4,
+        margin=1.3,
+        rare=0.045,
+        optimism=1.005,
+        trust=1.2,
+    ),
+    "best": Effort(
+        endgame_layouts=2500,
+        endgame_work=300_000,
+        frontier_slack=0.24,
+        interior_slack=0.15,
+        width=14,
+        margin=8,
+        rare=0.01,
+        optimism=1.06,
+        trust=0.8,
+        rounds=2,
+        reach=9,
+        growth=5,
+        tolerance=0.05,
+        narrowing=0.3,
+        inner_width=2,
+        inner_margin=1,
+        inner_layouts=100,
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Thoroughness:
+    """The limits of `evaluate`. Its lookahead has `best`'s Effort for all else."""
+
+    # Each attempt at the endgame search: its most layouts, the moves that it tries in each later
+    # position, and its work. The first to finish gives the values.
+    attempts: tuple[tuple[float, int, float], ...] = (
+        (4000, 512, 20e6),
+        (15_000, 3, 10e6),
+        (60_000, 2, 10e6),
+    )
+    lookahead_work: float = 4e6  # for one step from every cell, and again for the deeper search
+    deepened: float = 4  # the best cells, which are searched again
+    reach: float = 12  # as in Effort
+
+    def times(self, effort: float) -> "Thoroughness":
+        return Thoroughness(
+            tuple((most * effort, moves, work * effort) for most, moves, work in self.attempts),
+            self.lookahead_work * effort,
+            self.deepened * effort**0.5,
+            self.reach * effort**0.5,
+        )
+
+
+def make_player(
+    shape: tuple[int, int], effort: Effort | None, budget: float = 1.0
+) -> "backend.play.Player":
+    """A player that searches with this effort, or that does not search."""
+    player = backend.play.Player(*shape, budget)
+    equip(player, shape, effort)
+    return player
+
+
+def equip(adviser: "Adviser", shape: tuple[int, int], effort: Effort | None) -> None:
+    if effort is not None:
+        adviser.equip(vars(effort), read_weights(), read_book(shape))
+
+
+@cache
+def read_weights(path: Path = DATA / "networks.npz") -> "Weights":
+    from deminer._kernel.core.weights import Weights
+
+    return Weights(read_networks(path))
+
+
+def read_networks(path: Path = DATA / "networks.npz") -> dict[str, NDArray[Any]]:
+    """The named arrays that `tools.fit` writes, with its record of how it made them."""
+    with np.load(path) as file:
+        _check_version(path, int(file["version"]), NETWORKS_VERSION)
+        return dict(file)
+
+
+@cache
+def read_book(shape: tuple[int, int]) -> NDArray[np.uint64]:
+    """The opening book for boards of one shape, either way up, as the core takes it."""
+    book, entries = json.loads((DATA / "book.json").read_bytes()), []
+    _check_version(DATA / "book.json", book["version"], BOOK_VERSION)
+    for name, lines in book["levels"].items():
+        level = Level.parse(name)
+        if level.shape in (shape, shape[::-1]):
+            player = backend.play.Player(*level.shape)
+            for clues, (row, col) in lines.items():
+                key = player.book_key(book_cells(level, clues), level.mines)
+                entries.append((key, row, col))
+    return np.array(sorted(entries), np.uint64).reshape(-1, 3)
+
+
+def book_cells(level: Level, clues: str) -> Cells:
+    """The position that the book writes as, say, "0,0=1 0,29=2"."""
+    cells = np.full(level.shape, HIDDEN, np.int8)
+    for clue in clues.split():
+        row, col, number = map(int, clue.replace("=", ",").split(","))
+        cells[row, col] = number
+    return cells
+
+
+def _check_version(path: Path, found: int, wanted: int) -> None:
+    if found != wanted:
+        raise InvalidInput(f"{path} is of version {found}, but this deminer needs version {wanted}")

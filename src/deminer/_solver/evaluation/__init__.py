@@ -1,0 +1,207 @@
+"""A chance to win for every move."""
+
+from dataclasses import dataclass
+from typing import Any, Final, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from deminer._boards.generation import Recipe
+from deminer._kernel.checks import MAX_SOLVER_CELLS, as_cells, as_choice, as_totals, show
+from deminer._kernel.display import Displayable
+from deminer._kernel.driver import as_threads, fill_on_threads
+from deminer._kernel.types import EXPLODED, FLAG, Cell, Cells, Start
+from deminer._solver.analysis import Analysis, analyse, naming_position, solver_cells
+from deminer._solver.effort import Thoroughness
+from deminer._solver.evaluation import words
+from deminer._solver.evaluation._alike import alike_cells, mirror_images
+from deminer._solver.evaluation._values import Valuer, Values
+from deminer.errors import GameOver, InconsistentPosition, InvalidInput
+from deminer.position import Position
+
+MAX_EFFORT: Final = 1e6
+
+_TIE: Final = 1e-9
+_HIGHEST_ESTIMATE: Final = 0.9999  # The value network can round to 1, which only a proof may claim.
+
+
+@dataclass(frozen=True, slots=True, eq=False, repr=False)
+class Evaluation(Displayable):
+    """What each move is worth: the chance to win by opening that cell next, and then playing well.
+
+    `win_chances` is NaN on open cells and 0 on certain mines. If `exact`, the values are those of
+    perfect play; otherwise they are estimates. `cell` is the best move, and `text` says why.
+    """
+
+    analysis: Analysis
+    win_chances: NDArray[np.float64]
+    cell: Cell
+    exact: bool
+    fifty_fifties: list[list[Cell]]
+    dead: list[Cell]
+    text: str
+
+    @property
+    def position(self) -> Position:
+        return self.analysis.position
+
+    @property
+    def win_chance(self) -> float:
+        """The best move's value, and so the position's."""
+        return float(self.win_chances[self.cell])
+
+    def __repr__(self) -> str:
+        return (
+            f"<Evaluation of {self.position.level}: {self.cell} wins {self.win_chance:.1%}, "
+            f"{'exact' if self.exact else 'estimated'}>"
+        )
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Evaluations:
+    """The win chances of a stack of positions, and which of them are exact."""
+
+    win_chances: NDArray[np.float64]
+    exact: NDArray[np.bool_]
+
+
+def evaluate(position: Position, *, effort: float = 1.0, start: Start = "safe") -> Evaluation:
+    """Every covered cell's chance to win. `effort` is a multiple of the default work.
+
+    On an untouched position, `start` is the promise that the first click has.
+    """
+    check_alive(solver_cells(position))
+    return _evaluation(analyse(position), as_effort(effort), start)
+
+
+def evaluate_many(
+    cells: ArrayLike,
+    mines: ArrayLike,
+    *,
+    effort: float = 1.0,
+    start: Start = "safe",
+    threads: int | None = None,
+) -> Evaluations:
+    """Evaluate a stack of positions' cells. `mines` is one total, or one for each position."""
+    stack = as_cells(cells, (3,), MAX_SOLVER_CELLS)
+    count, height, width = stack.shape
+    totals, effort = as_totals(mines, count, height * width), as_effort(effort)
+    start = as_choice(start, "start", get_args(Start))
+    result = Evaluations(np.empty(stack.shape), np.empty(count, np.bool_))
+
+    def work(part: range) -> None:
+        for index in part:
+            with naming_position(index):
+                one = evaluate(Position(stack[index], totals[index]), effort=effort, start=start)
+            result.win_chances[index], result.exact[index] = one.win_chances, one.exact
+
+    fill_on_threads(work, count, as_threads(threads), 4)
+    return result
+
+
+def evaluation_from(analysis: Analysis, effort: float = 1.0, start: Start = "safe") -> Evaluation:
+    """`evaluate`, for a position that has been analysed with its flags ignored."""
+    if not analysis.exact:
+        # The search makes its own count, which may prove more than a smaller budget did.
+        analysis = analyse(analysis.position)
+    return _evaluation(analysis, effort, start)
+
+
+def _evaluation(analysis: Analysis, effort: float, start: Start) -> Evaluation:
+    cells, risks = solver_cells(analysis.position), analysis.probabilities
+    start, limits = as_choice(start, "start", get_args(Start)), Thoroughness().times(effort)
+    check_has_move(analysis)
+    untouched = bool((cells < 0).all())
+    if untouched and start != "any":
+        values, fifty_fifties = _value_first_clicks(analysis, limits, start), []
+    else:
+        valuer = Valuer(analysis, limits)
+        fifty_fifties = valuer.fifty_fifties()
+        values = valuer.value_moves(fifty_fifties)
+
+    wins, dead = values.wins.reshape(cells.shape), values.dead.reshape(cells.shape)
+    if not values.exact:
+        np.minimum(wins, _HIGHEST_ESTIMATE, out=wins)
+    unavoidable = [cell for group in fifty_fifties for cell in group]
+    cell = _best_cell(cells, risks, wins, dead, unavoidable)
+    np.minimum(wins, wins[cell], out=wins)  # Rounding must not lift a tied cell above it.
+    move = words.Option(cell, float(risks[cell]), float(wins[cell]))
+    text = words.first_click(move) if untouched else _explain(move, risks, wins, unavoidable)
+    dead_cells = [(row, col) for row, col in np.argwhere(dead).tolist()]
+    return Evaluation(analysis, wins, cell, values.exact, fifty_fifties, dead_cells, text)
+
+
+def check_alive(cells: Cells) -> None:
+    if (cells == EXPLODED).any():
+        raise GameOver("the game is lost: a mine has exploded")
+
+
+def check_has_move(analysis: Analysis) -> None:
+    check_alive(analysis.position.cells)
+    if not (analysis.probabilities < 1).any():
+        raise GameOver("there is no move left: every covered cell is a mine")
+
+
+def as_effort(effort: Any) -> float:
+    is_number = isinstance(effort, float | int | np.floating | np.integer)
+    if is_number and not isinstance(effort, bool) and effort > 0:
+        return float(min(effort, MAX_EFFORT))
+    raise InvalidInput(f"effort must be a number above 0, not {show(effort)}")
+
+
+def _value_first_clicks(analysis: Analysis, limits: Thoroughness, start: Start) -> Values:
+    """The values, given that the first click is safe, or that it shows a 0."""
+    position = analysis.position
+    Recipe.of(position.level, (0, 0), start=start, seed=0)  # It refuses too many mines.
+    if start == "safe":
+        values = Valuer(analysis, limits).value_moves([])
+        wins = np.minimum(values.wins / (1 - position.level.density), 1)
+        return Values(wins, values.dead, values.exact)
+
+    is_small = position.level.cells <= 100
+    stand_ins = (mirror_images if is_small else alike_cells)(position.cells)
+    wins, exact = np.zeros(len(stand_ins)), is_small or position.mines == 0
+    for click in np.unique(stand_ins).tolist():
+        try:
+            opened = analyse(position.with_cell(divmod(click, position.shape[1]), 0))
+        except InconsistentPosition:
+            continue  # The mines leave no room for an opening there.
+        wins[click], solved = Valuer(opened, limits).value_position() if opened.safe else (1, True)
+        exact &= solved
+    return Values(wins[stand_ins], np.zeros(len(stand_ins), np.bool_), exact)
+
+
+def _best_cell(
+    cells: Cells,
+    risks: NDArray[np.float64],
+    wins: NDArray[np.float64],
+    dead: NDArray[np.bool_],
+    unavoidable: list[Cell],
+) -> Cell:
+    """Of the cells that tie: a safe one, a 50/50, one that teaches something, the safest."""
+    tied = (wins >= np.nanmax(wins) * (1 - _TIE)) & (risks < 1)
+    if unavoidable and not (risks == 0).any():
+        return unavoidable[0]
+    for preferred in (risks == 0, ~dead):
+        tied = tied & preferred if (tied & preferred).any() else tied
+    tied &= risks <= risks[tied].min() * (1 + _TIE)
+    unflagged = tied & (cells != FLAG)
+    row, col = np.argwhere(unflagged if unflagged.any() else tied)[0].tolist()
+    return row, col
+
+
+def _explain(
+    move: words.Option,
+    risks: NDArray[np.float64],
+    wins: NDArray[np.float64],
+    unavoidable: list[Cell],
+) -> str:
+    if move.risk == 0:
+        return words.safe(move)
+    if move.cell in unavoidable:
+        return words.fifty_fifty(move)
+    safest = risks <= np.nanmin(risks) * (1 + _TIE)
+    if safest[move.cell]:
+        return words.safest(move)
+    rival = divmod(int(np.where(safest, wins, -1).argmax()), risks.shape[1])
+    return words.riskier(move, words.Option(rival, float(risks[rival]), float(wins[rival])))

@@ -1,0 +1,264 @@
+"""Plays many random games, and reports the win rate."""
+
+import math
+import time
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Final, Generic, NamedTuple, TypeAlias, TypeVar, cast
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from deminer._boards.generation import Recipe, as_index
+from deminer._kernel.checks import MAX_SOLVER_CELLS, as_int, as_mask, check_size, show
+from deminer._kernel.cluster import Workers
+from deminer._kernel.types import Cell, Mask, Start
+from deminer._kernel.version import __version__
+from deminer._solver.bots.batch_bot import name_of
+from deminer._solver.bots.referee import Bot
+from deminer._solver.bots.simul import Finished
+from deminer._solver.strategy import (
+    Strategy,
+    as_strategy,
+    check_boards,
+    games_per_part,
+    play_boards,
+    standard_first_click,
+)
+from deminer.board import Board
+from deminer.errors import InvalidInput
+from deminer.level import Level, LevelLike, check_playable
+
+Z_95: Final = 1.959963984540054
+
+_BOT_CELLS_PER_PART: Final = 1 << 11
+
+Progress: TypeAlias = Callable[[int, int], object]
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Simulation:
+    """The result of many games, and all that is needed to play them again.
+
+    A forced loss is one to an unavoidable 50/50, and `forced_loss_rate` is a share of all games.
+    The arrays are there with `record`. `seed` is None for a contest on the user's own boards.
+    """
+
+    level: Level
+    games: int
+    wins: int
+    win_rate: float
+    interval: tuple[float, float]
+    games_per_second: float
+    strategy: str
+    start: Start
+    first_click: Cell
+    no_guess: bool
+    seed: int | Any  # Any stands for None, so that only those who give boards must check
+    index: int
+    version: str
+    won: NDArray[np.bool_] | None
+    guesses_per_game: float | None = field(default=None, kw_only=True)
+    forced_loss_rate: float | None = field(default=None, kw_only=True)
+    guess_counts: NDArray[np.int32] | None = field(default=None, kw_only=True)
+    forced_losses: NDArray[np.bool_] | None = field(default=None, kw_only=True)
+
+
+class Tally(NamedTuple):
+    """A run so far, in one value, which Ctrl-C cannot split."""
+
+    games: int = 0
+    wins: int = 0
+    guesses: int = 0
+    forced_losses: int = 0
+    speed: float = 0
+
+    def plus(self, part: Finished, seconds: float) -> "Tally":
+        games = self.games + len(part.endings)
+        return Tally(
+            games,
+            self.wins + int(np.count_nonzero(part.won)),
+            self.guesses + int(part.guess_counts.sum()),
+            self.forced_losses + int(np.count_nonzero(part.forced_losses)),
+            games / seconds,
+        )
+
+
+class Interrupted(KeyboardInterrupt, Generic[Result]):
+    """Ctrl-C during a run. `result` is that of the games that were finished, from the first on."""
+
+    def __init__(self, result: Result) -> None:
+        super().__init__()
+        self.result = result
+
+    def __reduce__(self) -> tuple[object, ...]:
+        return type(self), (self.result,), vars(self)
+
+
+@dataclass(frozen=True, slots=True)
+class Schedule:
+    """The boards of a run: game `k` is played on board `index + k` of the recipe.
+
+    With `boards`, it is played on the `k`th of those, and the recipe only states the rules.
+    """
+
+    recipe: Recipe
+    index: int
+    games: int
+    boards: Mask | None = None
+
+    @classmethod
+    def of(
+        cls,
+        level: LevelLike,
+        games: int,
+        start: Start | None,
+        first_click: Cell | None,
+        no_guess: bool,
+        seed: int | None,
+        index: int,
+    ) -> "Schedule":
+        recipe = Recipe.of(level, start=start, no_guess=no_guess, seed=seed)
+        check_size(*recipe.level.shape, MAX_SOLVER_CELLS)
+        check_playable(recipe.level)
+        if first_click is None:
+            first_click = standard_first_click(recipe.level, recipe.start)
+        games = as_int(games, "games", 1, 2**62)
+        return cls(recipe.at(first_click), as_index(index, games), games)
+
+    @classmethod
+    def on(cls, boards: ArrayLike | Sequence[Board], first_click: Cell | None) -> "Schedule":
+        """For a stack of masks, or for `Board`s, which may bring their own first click."""
+        if isinstance(boards, Iterator | list | tuple):
+            boards = listed = list(boards)
+            if not listed:
+                raise InvalidInput("there are no boards to play on")
+            if all(isinstance(board, Board) for board in listed):
+                boards, first_click = _unpack(cast(Sequence[Board], listed), first_click)
+        masks = as_mask(cast(ArrayLike, boards), (3,), MAX_SOLVER_CELLS).copy()
+        if not len(masks):
+            raise InvalidInput("there are no boards to play on")
+        check_boards(masks, None, 0)
+        click = (0, 0) if first_click is None else first_click
+        return cls(Recipe.of(Board(masks[0]).level, click, start="any"), 0, len(masks), masks)
+
+    def cut(self, done: int, games: int) -> "Schedule":
+        """The `games` games that follow the first `done`."""
+        boards = None if self.boards is None else self.boards[done : done + games]
+        return Schedule(self.recipe, self.index + done, games, boards)
+
+    def masks(self, part: range) -> Mask:
+        if self.boards is not None:
+            return self.boards[part.start : part.stop]
+        masks = np.empty((len(part), *self.recipe.level.shape), np.bool_)
+        self.recipe.fill(masks, self.index + part.start)
+        return masks
+
+    def report(self, strategy: str, tally: Tally, kept: Finished | None) -> Simulation:
+        """The result of the first games, which `kept` may hold one by one."""
+        games, wins, guesses, forced_losses, speed = tally
+        return Simulation(
+            level=self.recipe.level,
+            games=games,
+            wins=wins,
+            win_rate=wins / games,
+            interval=wilson_interval(wins, games),
+            games_per_second=speed,
+            strategy=strategy,
+            start=self.recipe.start,
+            first_click=self.recipe.first_click,
+            no_guess=self.recipe.no_guess,
+            seed=self.recipe.seed if self.boards is None else None,
+            index=self.index,
+            version=__version__,
+            won=None if kept is None else kept.won[:games],
+            guesses_per_game=guesses / games,
+            forced_loss_rate=forced_losses / games,
+            guess_counts=None if kept is None else kept.guess_counts[:games],
+            forced_losses=None if kept is None else kept.forced_losses[:games],
+        )
+
+
+def _unpack(boards: Sequence[Board], first_click: Cell | None) -> tuple[list[Mask], Cell | None]:
+    if len({board.level.shape for board in boards}) > 1:
+        raise InvalidInput("the boards must all be of one size")
+    clicks = list({board.first_click for board in boards}) if first_click is None else [first_click]
+    if len(clicks) > 1:
+        raise InvalidInput("the boards have different first clicks: give one for them all")
+    return [board.mask for board in boards], clicks[0]
+
+
+def simulate(
+    level: LevelLike,
+    games: int,
+    *,
+    strategy: Strategy | Bot | None = None,
+    start: Start | None = None,
+    first_click: Cell | None = None,
+    no_guess: bool = False,
+    seed: int | None = None,
+    index: int = 0,
+    threads: int | None = None,
+    executor: Executor | Any | None = None,
+    progress: Progress | None = None,
+    record: bool = False,
+) -> Simulation:
+    """Play boards `index`, `index + 1`, ... of a seed. `interval` is the 95% Wilson interval.
+
+    `strategy` may be a `BatchBot`, or a function from a `Position` to a cell or a list of cells.
+    It is called on this thread, unless `executor`, an `Executor` or a Dask client, plays the games.
+    `progress(done, total)` is called now and then. With `record`, `won` tells each game's result.
+    """
+    schedule = Schedule.of(level, games, start, first_click, no_guess, seed, index)
+    workers, progress = Workers.of(threads, executor), as_progress(progress)
+    if callable(strategy):
+        name = name_of(strategy)
+        workers, most = workers_for_bot(workers, schedule.recipe.level, strategy)
+    else:
+        name = strategy = as_strategy(strategy)
+        most = games_per_part(schedule.recipe.level.cells, strategy)
+
+    work = partial(play_strategy, schedule, strategy)
+    kept, tally = Finished.empty(schedule.games) if record else None, Tally()
+    began = time.perf_counter()
+    try:
+        with closing(workers.run(work, schedule.games, most)) as results:
+            for part, finished in results:
+                if kept is not None:
+                    rows = slice(part.start, part.stop)
+                    kept.endings[rows], kept.guess_counts[rows] = finished
+                tally = tally.plus(finished, time.perf_counter() - began)
+                progress(part.stop, schedule.games)
+    except KeyboardInterrupt:
+        if not tally.games:
+            raise
+        raise Interrupted(schedule.report(name, tally, kept)) from None
+    return schedule.report(name, tally, kept)
+
+
+def wilson_interval(wins: int, games: int) -> tuple[float, float]:
+    centre = (wins + Z_95**2 / 2) / (games + Z_95**2)
+    reach = Z_95 * math.sqrt(wins * (games - wins) / games + Z_95**2 / 4) / (games + Z_95**2)
+    return (centre - reach if wins else 0.0), (centre + reach if wins < games else 1.0)
+
+
+def as_progress(progress: Progress | None) -> Progress:
+    if progress is not None and not callable(progress):
+        raise InvalidInput(f"progress must be a function, not {show(progress)}")
+    return (lambda done, total: None) if progress is None else progress
+
+
+def workers_for_bot(workers: Workers, level: Level, bot: Bot) -> tuple[Workers, int]:
+    """Who plays a user's function, and the games in a part. Threads would only take turns."""
+    most = games_per_part(level.cells, bot)
+    if workers.executor is None:
+        return Workers(1), most
+    return workers, max(_BOT_CELLS_PER_PART // level.cells, most)
+
+
+def play_strategy(schedule: Schedule, strategy: Strategy | Bot, part: range) -> Finished:
+    return play_boards(schedule.masks(part), schedule.recipe.first_click, strategy)

@@ -1,7 +1,0 @@
-"""Boards and positions in files, links and game IDs: one module a format."""
-
-from deminer.formats.reading import load, load_all, loads
-from deminer.formats.table import FORMATS, Format
-from deminer.formats.writing import dumps, save
-
-__all__ = ["FORMATS", "Format", "dumps", "load", "load_all", "loads", "save"]

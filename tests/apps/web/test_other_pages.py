@@ -1,0 +1,126 @@
+"""Review, Odds and Records, and what every page owes to every user."""
+
+import pytest
+
+import deminer
+from deminer import Board, Position, Replay
+from deminer._services.records import History
+from deminer.records import Record, Records
+from deminer.replays import dumps_replay
+from tests.apps.web.pages import (
+    clipboard,
+    downloaded,
+    expect,
+    expect_board,
+    expect_said,
+    press,
+    transfer,
+)
+from tests.apps.web.serving import link_to
+
+pytestmark = pytest.mark.native
+
+NAME = "<img src=x onerror=alert(1)>"
+MOVES = [(0, "reveal", (2, 0)), (300, "flag", (0, 2)), (2600, "reveal", (1, 4))]
+REPLAY = Replay.from_moves(Board.parse("5x3/2\n..*..\n....*\n....."), MOVES, player=NAME)
+_FAULTS = """async () => (await axe.run()).violations.flatMap(
+  ({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`))"""
+
+
+@pytest.fixture(scope="module")
+def recorded(server):
+    record = Record(
+        REPLAY.board, History(None, [*REPLAY.moves]), won=False, milliseconds=2600, clicks=3
+    )
+    return Records(server.folder / "data/deminer").add(record).number
+
+
+def test_a_replay_plays_back_and_any_moment_opens_in_analyse(visit):
+    page = visit("analyse")
+    transfer(page, "drop", dumps_replay(REPLAY, "evf"))
+    expect(page.locator("#game-about")).to_have_text(f"5x3/2, by {NAME}")
+    press(page, "Home", "ArrowRight")
+    expect_board(page, REPLAY.position_after(1))
+    page.get_by_label("Speed").fill("-3")
+    press(page, "Space")
+    expect(page.locator(".pointer")).to_be_visible()
+    page.get_by_label("Speed").fill("5")
+    expect_board(page, REPLAY.position_after(3))
+    expect(page.locator("#graph .dot")).to_have_count(1)
+
+    page.get_by_role("button", name="Needless guess").click()
+    judged = deminer.review(REPLAY).moves[-1]
+    expect(page.locator("#proof")).to_contain_text(judged.text)
+    expect(page.locator("#graph-note")).to_contain_text(f"{judged.best_win_chance:.0%}")
+    expect_said(page, judged.better, "best move")
+    assert deminer.load_replay(downloaded(page, "Save as EVF")).moves == REPLAY.moves
+    page.locator("#seek").click(position={"x": 2, "y": 20})
+    expect_board(page, REPLAY.position_after(0))
+    press(page, "ArrowRight", "a")
+    expect(page.locator("#headline")).to_have_text("2 safe cells")
+    page.go_back()
+    expect(page.locator("#move-title")).to_have_text("Move 2 of 3")
+    transfer(page, "drop", b"no replay")
+    expect(page.locator("#message")).to_contain_text("no AVF")
+
+
+def test_the_records_are_the_terminals(visit, server, recorded, command, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", server.variables["XDG_DATA_HOME"])
+    page = visit("records")
+    rows = page.get_by_label("Levels").locator("tr")
+    expect(rows.first).to_be_visible()
+    printed = command("records").out.partition("\n\n")[0].lower().splitlines()
+    assert [row.lower().split() for row in rows.all_inner_texts()] == list(map(str.split, printed))
+    page.get_by_role("link", name="5x3/2", exact=True).click()
+    expect(page.get_by_label("Games", exact=True).locator("tbody tr")).to_have_count(1)
+    page.get_by_role("link", name=f"{recorded}. 5x3/2").click()
+    expect(page.locator("#game-title")).to_have_text("Lost after 2.60 s")
+
+
+def test_the_odds_follow_each_key(visit, command):
+    page = visit("odds")
+    page.get_by_role("button", name="Beginner").click()
+    page.get_by_label("Revealed").fill("")
+    for key, chance in (("6", "13.33%"), ("0", "47.62%")):
+        press(page, key)
+        expect(page.locator("#chance")).to_have_text(chance)
+    page.get_by_role("button", name="Copy").click()
+    printed = command("odds", "beginner", "--revealed", 60).out
+    copied = clipboard(page).translate(dict.fromkeys(b":()")).split()
+    assert copied == printed.replace(":", "").split()[: len(copied)]
+    assert copied[-1] == "first."
+
+    page.get_by_label("Flagged").fill("11")
+    page.get_by_label("Width").fill("x")
+    page.get_by_role("button", name="Calculate").click()
+    expect(page.get_by_label("Width")).to_be_focused()
+    expect(page.get_by_label("Width")).to_have_accessible_description("Give a whole number.")
+    expect(page.locator("#flagged-fault")).to_contain_text("At most 10")
+    page.get_by_role("button", name="Reset").click()
+    expect(page.locator("#chance")).to_have_text("20.63%")
+
+
+@pytest.mark.parametrize(
+    ("path", "ready"),
+    [
+        (link_to(Position.parse("01?F??\n0112??\n0001??\n112???\n??????", 6)), "#moves li"),
+        ("play", ".cell"),
+        ("review#game={}", "#moments li"),
+        ("odds", "#working table"),
+        ("records", "#tables table"),
+    ],
+    ids=["analyse", "play", "review", "odds", "records"],
+)
+def test_axe_finds_no_fault_and_a_phone_needs_no_sideways_scroll(
+    visit, server, axe, recorded, path, ready
+):
+    server.ask("play/deal", {"level": "newbie", "kind": "standard"})
+    page = visit(path.format(recorded))
+    expect(page.locator(ready).first).to_be_visible()
+    press(page, "b")
+    page.evaluate(axe)
+    assert page.evaluate(_FAULTS) == []
+    page.get_by_label("light and dark").click()
+    page.set_viewport_size({"width": 340, "height": 700})
+    assert page.evaluate(_FAULTS) == []
+    assert page.evaluate("document.documentElement.scrollWidth") == 340

@@ -1,0 +1,263 @@
+import contextlib
+import datetime
+import io
+import random
+
+import numpy as np
+import pytest
+
+from deminer import Board, InvalidInput, dumps, generate
+from deminer._io.replays import _files
+from deminer._kernel.pure import unpack as pure
+from deminer.replays import load_replay, replay_format
+from tests.io.replays import writers
+from tests.io.replays.writers import BOARD, WIN, WRITERS, avf, evf, mvf, rawvf, rmv, script
+
+each_writer = pytest.mark.parametrize("name", WRITERS)
+
+
+@each_writer
+def test_every_layout_gives_the_same_game(name):
+    data = WRITERS[name]()
+    replay = load_replay(data)
+    assert replay.format == replay_format(data) == name.split()[0]
+    assert (replay.board, replay.board.first_click) == (BOARD, (0, 4))
+    assert (replay.player, replay.won, replay.milliseconds) == ("Ann", True, 3400)
+    assert replay.moves == (
+        (0, "reveal", (0, 4)),
+        (200, "flag", (0, 0)),
+        (500, "chord", (0, 1)),
+        (900, "chord", (1, 1)),
+        (1200, "reveal", (3, 1)),
+        (1500, "reveal", (3, 2)),
+        (1800, "reveal", (2, 4)),
+        (3100, "reveal", (3, 3)),
+        (3400, "reveal", (3, 4)),
+    )
+    counts = replay.statistics
+    assert (counts.left, counts.right, counts.double, counts.effective) == (6, 1, 3, 9)
+    assert counts.path == pytest.approx(16 * (4 + 1 + 1 + 2 + 1 + 3 * 5**0.5 + 1))
+    assert (replay.mode, replay.mines_moved) == ("standard", False)
+    if replay.started:
+        assert replay.started.replace(tzinfo=None) == datetime.datetime(2031, 3, 9, 17, 0, 8)
+    else:
+        assert name in ("mvf old", "mvf older", "rawvf")
+
+
+@each_writer
+def test_a_cut_off_file_is_refused_or_has_lost_nothing_of_the_game(name):
+    data = WRITERS[name](**({"Time": "3.4"} if name == "rawvf" else {}))
+    whole = load_replay(data)
+    # The last line end is not needed, and AVF's credits have no end mark.
+    harmless = {"rawvf": 1, "avf": 26}.get(name.split()[0], 0)
+    for length in range(len(data) - harmless):
+        with contextlib.suppress(InvalidInput):
+            cut = load_replay(data[:length])
+            assert name.startswith(("mvf old", "avf 0.45")), length
+            assert cut.moves == whole.moves
+
+
+@each_writer
+def test_damage_never_crashes_a_reader(name):
+    rng, data, refused = random.Random(1), WRITERS[name](), 0
+    for _ in range(150):
+        damaged = bytearray(data)
+        for _ in range(rng.randint(1, 3)):
+            damaged[rng.randrange(len(data))] = rng.choice([0, 1, 255, rng.randrange(256)])
+        try:
+            replay = load_replay(damaged, format=name.split()[0])
+        except InvalidInput:
+            refused += 1
+        else:
+            cells = replay.position_after(len(replay.moves)).cells
+            assert replay.won == np.array_equal(np.isin(cells, (-1, -2)), replay.board.mask)
+    assert refused > 20
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (b"", "empty"),
+        (b"a shopping list", "no AVF, RMV, MVF, EVF or RAWVF"),
+        (rmv()[:4] + b"\0\3" + rmv()[6:], "version 3"),
+        (rmv()[:-40], "RMV replay: it is cut off .* events section"),
+        (rmv(WIN[:6]), "should be won, but its events leave it unfinished"),
+        (evf(script("lc00 lr")), "should be won, but its events hit a mine"),
+        (evf(WIN[:6], mode=12), "recursive"),
+        (evf(version=3)[:-89] + b"\0" + evf(version=3)[-88:] + b"c" * 40, "after its end"),
+        (avf(WIN[:6]).replace(b"|B", b"|B9"), "gives a 3BV of 9"),
+        (avf().replace(b"\1\1\3\4", b"\1\1\1\1"), "two mines"),
+        (avf().replace(b"\1\1\3\4", b"\1\1\3\6"), "outside the 5x4 board"),
+        (avf([*WIN[:2], (9000, "mv", 1, 1), *WIN[2:]]), "clock goes back by 8.800 s"),
+        (rawvf(Mines=4), "gives 4 mines, but lays 3"),
+        (rawvf(Width="five"), "whole number for Width, not 'five'"),
+        (rawvf(Width=6), "line 6: expected a row of 6 cells"),
+        (rawvf(Width=10**8), "past the limit"),
+        (rawvf() + b"\n" * 10**6, "limit of 1,000,000 lines"),
+        (rawvf(SquareSize=0), "0 pixels"),
+        (rawvf(Lives=3), "Lives, which changes the rules"),
+        (rawvf(Lawnmower="On"), "Lawnmower"),
+        (rawvf(WIN[:6], Time="3.4"), "took 3.400 s, but its events leave it unfinished"),
+        (rawvf(WIN[:-1], Time="3.4"), "unfinished after 3.300 s"),
+        (rawvf()[:-10], "not '3.500 l'"),
+        (rawvf()[:-4], "line 38: it is cut off"),
+        (rawvf() + b"Board:\n", "second board"),
+        (rawvf(board=Board([[1]])), "all mines"),
+    ],
+    ids=lambda value: value if isinstance(value, str) else "",
+)
+def test_a_bad_file_gets_its_cause(data, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        load_replay(data)
+
+
+def test_a_replay_comes_from_a_path_of_any_name_or_bytes_or_a_file(tmp_path):
+    (path := tmp_path / "game.rmv").write_bytes(data := avf())
+    for source in (path, str(path), bytearray(data), memoryview(data), io.BytesIO(data)):
+        assert load_replay(source).format == "avf"
+    for source in (None, 3, io.StringIO("Width: 1")):
+        with pytest.raises(InvalidInput, match="path, bytes or a binary file"):
+            load_replay(source)
+    with pytest.raises(FileNotFoundError):
+        load_replay(tmp_path / "none.avf")
+
+
+def test_a_files_name_helps_only_to_explain_a_broken_header(tmp_path):
+    (path := tmp_path / "game.avf").write_bytes(avf()[:13])
+    with pytest.raises(InvalidInput, match=r"game\.avf: .* AVF .* inside its list of mines"):
+        load_replay(path)
+
+
+def test_a_file_past_the_limit_is_not_read_to_its_end():
+    file = io.BytesIO(bytes(_files.MAX_BYTES + 2**20))
+    with pytest.raises(InvalidInput, match="limit of 16 MiB"):
+        load_replay(file)
+    assert file.read()
+
+
+@pytest.mark.parametrize("format", ["mbf", "mbf-hex", "text", "npy", "npz", "tatham"])
+def test_a_board_is_not_taken_for_a_replay(format):
+    for level in ("3x3/1", "4x9/20", "beginner", "expert"):
+        data = dumps(generate(level, seed=1), format)
+        encodings = ("utf-8", "utf-16-be", "utf-32-be") if isinstance(data, str) else ()
+        for saved in [data.encode(encoding) for encoding in encodings] or [data]:
+            assert replay_format(saved) is None
+
+
+@pytest.mark.parametrize(
+    ("data", "player"),
+    [
+        (avf(name="扫雷者".encode("gb18030")), "扫雷者"),
+        (avf(name="Zoë".encode()), "Zoë"),
+        (avf(name="Zoë".encode("cp1252")), "Zoë"),
+        (avf(name=b""), ""),
+        (mvf(name=b"\x81"), "\x81"),
+        (rmv(name="aȑ".encode(), version=1), "a葢"),
+        (rmv(name="aȑ".encode(), version=1, utf8=True), "aȑ"),
+        (rmv(name=b"\xf4nn"), "\ufffdnn"),
+        (rawvf(name="Åsa à".encode()), "Åsa à"),  # Their last bytes are spaces in Latin-1.
+        (writers.old_mvf(tail=13), ""),
+    ],
+    ids=range(10),
+)
+def test_names(data, player):
+    assert load_replay(data).player == player
+
+
+def test_a_names_encoding_can_be_given():
+    stored = "toruński".encode("cp1250")
+    replay = load_replay(mvf(name=stored), encoding="cp1250")
+    assert (replay.player, replay.player_bytes) == ("toruński", stored)
+    for encoding in ("klingon", "hex", 3):
+        with pytest.raises(InvalidInput, match="unknown encoding"):
+            load_replay(mvf(), encoding=encoding)
+
+
+@pytest.mark.parametrize(
+    ("data", "mode", "mines_moved"),
+    [
+        *((evf(mode=number), None, True) for number in range(7, 11)),
+        (evf(mode=5), "no guess", False),
+        (evf(mode=999), "other", False),
+        (rmv(mode=1), "known board", False),
+        (mvf(mode=3), "known board", False),
+        (rawvf(Mode="upk"), "known board", False),
+        (rawvf(Mode="Lucky"), "lucky", True),
+        (avf(version=0, lucky=True), "lucky", True),
+        (avf(lucky=True), "standard", False),
+    ],
+    ids=range(12),
+)
+def test_modes(data, mode, mines_moved):
+    replay = load_replay(data)
+    assert (replay.mode, replay.mines_moved) == (mode or replay.mode, mines_moved)
+
+
+def test_a_standard_level_and_freesweepers_milliseconds():
+    board = generate("8x8/10", (0, 0), seed=1)
+    replay = load_replay(avf(script("lc00 lr mv77", step=300_007), board, version=0))
+    assert (replay.board, replay.milliseconds, replay.state) == (board, 300_007, "playing")
+    assert replay.program == "FreeSweeper 10"
+
+
+def test_early_arbiter_lets_the_release_after_a_chord_reveal():
+    events = script("lc04 lr lc31 rc rr lr")
+    assert [len(load_replay(avf(events, version=one)).moves) for one in (44, 45)] == [2, 1]
+
+
+def test_rmv_has_early_flags_and_short_moves():
+    events = [*script("lc04 lr"), (150, "mv", 64, 15), (160, "mv", 71, 7), (170, "lc", 71, 7)]
+    replay = load_replay(rmv(events, flags=[(0, 0), (0, 2)], ending=17))
+    assert [move.cell for move in replay.moves] == [(0, 0), (0, 2), (0, 4)]
+    assert replay.statistics.right == 2
+    assert (replay.track.x[2:4] * 16).tolist() == [64, 71]
+    assert (replay.track.y[2:4] * 16).tolist() == [15, 7]
+    assert replay.track.milliseconds[2:4].tolist() == [50, 60]
+
+
+@pytest.mark.parametrize("version", [3, 4])
+def test_evfs_codes_that_depend_on_the_buttons_held(version):
+    events = script("l04 l r00 cc01 l r m11 m lc31 cc lr rr")
+    plain = script("lc04 lr rc00 lc01 lr rr mc11 mr lc31 rc lr rr")
+    replays = [load_replay(evf(one, version=version, summary=0)) for one in (events, plain)]
+    assert replays[0].moves == replays[1].moves
+    assert replays[0].statistics == replays[1].statistics
+    assert replays[0].statistics.double == 3
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda text: text.replace("\n", "\r\n").encode(),
+        lambda text: text.replace("\n", "\r").encode(),
+        lambda text: text.replace("\n", " \n\n\t").encode("utf-8-sig"),
+        lambda text: text.encode("utf-16"),
+        lambda text: text.upper().replace("ANN", "Ann").encode(),
+        lambda text: text.replace(".", ",").replace("Events:\n", "").encode(),
+        lambda text: text.replace(" (", " 9 9 (").replace(")", ") (lr)").encode(),
+        lambda text: text.replace(")\n", ")\nnumber3 4 2\n0.5 start\n").encode(),
+        lambda text: text.replace(" ", "\u00a0").encode(),
+    ],
+)
+def test_rawvf_as_people_save_it(change):
+    clean, replay = load_replay(rawvf()), load_replay(change(rawvf().decode()))
+    assert (replay.player, replay.moves, replay.statistics) == (
+        "Ann",
+        clean.moves,
+        clean.statistics,
+    )
+
+
+@pytest.mark.native
+def test_the_back_ends_unpack_alike():
+    from deminer._kernel.core import unpack as core
+
+    rng = random.Random(2)
+    common = [0, 1, 3, 7, 9, 12, 18, 28, 28, 81, 100, 200, 201, 255]
+    for _ in range(1500):
+        data = bytes(rng.choice([*common, rng.randrange(256)]) for _ in range(rng.randrange(60)))
+        for name, more in (("rmv_events", [1]), ("rmv_events", [2]), ("evf_events", [])):
+            outs = np.zeros((2, len(data) // 3, 4), np.int64)
+            ends = [getattr(one, name)(data, *more, outs[k]) for k, one in enumerate((core, pure))]
+            assert ends[0] == ends[1]
+            assert np.array_equal(*outs)

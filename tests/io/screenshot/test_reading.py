@@ -1,0 +1,240 @@
+"""Reading drawn screenshots: skins, surroundings, cut sides, counters and doubts."""
+
+import numpy as np
+import pytest
+
+from deminer import FLAG, HIDDEN, Board, InvalidInput, Position, generate, render
+from deminer._io.screenshot import read_screenshot
+
+pytest.importorskip("cv2")
+from PIL import Image, ImageDraw
+
+from tests.io.screenshot.pictures import (
+    MINE,
+    POSITION,
+    QUESTION,
+    SKINS,
+    Skin,
+    as_read,
+    draw,
+    on_desktop,
+    saved,
+)
+
+CELLS = POSITION.cells
+FLAGS = int((CELLS == FLAG).sum())
+
+
+def assert_reads(image, cells=CELLS, **options):
+    reading = read_screenshot(image, **options)
+    assert reading.position.cells.tolist() == as_read(cells).tolist()
+    assert (reading.doubtful, reading.notes) == ([], [])
+    return reading
+
+
+def half_played(level, seed=1):
+    board = generate(level, seed=seed)
+    cells = np.where(board.mask, FLAG, board.numbers.astype(np.int8))
+    reach = np.indices(cells.shape).sum(0) < sum(cells.shape) // 2
+    for _ in range(sum(cells.shape)):
+        blanks = np.pad(reach & (cells == 0), 1)
+        reach |= np.lib.stride_tricks.sliding_window_view(blanks, (3, 3)).any((2, 3))
+    return np.where(reach, cells, HIDDEN)
+
+
+@pytest.mark.parametrize("skin", SKINS)
+@pytest.mark.parametrize("size", [(14, 14), (24, 24), (34, 29), (90, 90)], ids=str)
+def test_any_skin_at_any_size(skin, size):
+    shot = draw(skin=skin, size=size)
+    reading = assert_reads(shot.image)
+    assert np.abs(np.subtract(reading.box, shot.box)).max() <= 1 + 0.06 * size[0]
+    assert (reading.position.cut, reading.position.mines, reading.lost) == ((), None, False)
+
+
+@pytest.mark.parametrize("skin", SKINS)
+def test_scaled_and_compressed(skin):
+    image = draw(skin=skin).image
+    image = image.resize((round(image.width * 0.83), round(image.height * 0.83)))
+    assert read_screenshot(saved(image, "JPEG", quality=70), mines=16).position == POSITION
+
+
+def test_the_largest_cells():
+    assert_reads(draw(size=(250, 250)).image)
+
+
+@pytest.mark.parametrize("skin", ["classic", "lawn"])
+def test_a_small_window_on_a_busy_desktop(skin):
+    shot = on_desktop(draw(skin=skin, size=(16, 16)))
+    reading = assert_reads(shot.image)
+    for row, col in ((0, 0), (8, 10)):
+        middle = shot.box[0] + 16 * col + 8, shot.box[1] + 16 * row + 8
+        assert np.abs(np.subtract(reading.centre((row, col)), middle)).max() <= 2
+    with pytest.raises(InvalidInput, match="outside the board"):
+        reading.centre((9, 0))
+
+
+def test_digits_that_are_small_for_their_cells():
+    assert_reads(draw(skin=SKINS["flat"]._replace(digits=0.36), size=(30, 30)).image)
+
+
+def test_covered_cells_that_merge():
+    cells = np.pad(CELLS, ((0, 5), (0, 0)), constant_values=HIDDEN)
+    skin = Skin("white", ("#404040",) * 2, ("white", "#ebebeb"))
+    reading = read_screenshot(draw(cells, skin, (40, 40)).image)
+    assert reading.position.cells.tolist() == cells.tolist()
+
+
+def test_an_ornament_on_every_covered_cell_is_no_flag():
+    shot = draw(skin="night", size=(32, 32))
+    canvas = ImageDraw.Draw(shot.image)
+    for row, col in np.argwhere(CELLS == HIDDEN).tolist():
+        x, y = shot.box[0] + 32 * col + 9, shot.box[1] + 32 * row + 9
+        canvas.ellipse((x, y, x + 14, y + 14), "#a0b8d0")
+    assert read_screenshot(shot.image).position.cells.tolist() == CELLS.tolist()
+
+
+def test_a_usual_board_keeps_a_clipped_line():
+    cells = half_played("expert")
+    shot = draw(cells)
+    left, top, right, bottom = shot.box
+    reading = read_screenshot(shot.image.crop((left + 4, top + 4, right, bottom)))
+    assert reading.position.cells.tolist() == cells.tolist()
+
+
+def test_a_large_board():
+    cells = half_played("70x45/600")
+    assert_reads(draw(cells, size=(16, 16)).image, cells)
+
+
+def test_the_projects_own_picture():
+    assert_reads(render.png(POSITION))
+
+
+@pytest.mark.parametrize("skin", SKINS)
+def test_a_new_game(skin):
+    cells = np.full((9, 9), HIDDEN)
+    assert_reads(draw(cells, skin).image, cells)
+
+
+def test_every_digit():
+    mines = np.zeros((7, 12), bool)
+    mines[1:6, 1:8] = True
+    mines[[2, 2, 4, 4, 4, 1, 5], [2, 5, 2, 3, 6, 6, 7]] = False
+    mines[5, 3] = False
+    mines[:3, 9:] = [[1, 1, 1], [1, 0, 1], [0, 0, 0]]
+    cells = np.where(mines, FLAG, Board(mines).numbers.astype(np.int8))
+    assert set(range(9)) <= set(cells.flat)
+    assert_reads(draw(cells).image, cells)
+
+
+def test_shown_mines_and_question_marks_are_covered():
+    cells = half_played("intermediate")
+    cells[generate("intermediate", seed=1).mask & (cells == HIDDEN)] = MINE
+    cells[tuple(np.argwhere(cells == HIDDEN)[0])] = QUESTION
+    assert assert_reads(draw(cells).image, cells).lost
+
+
+def test_a_crop_has_cut_sides_and_only_whole_cells():
+    shot = draw()
+    left, top, *_ = shot.box
+    crop = shot.image.crop((left + 2 * 24 - 10, 0, shot.image.width, top + 7 * 24 + 12))
+    assert assert_reads(crop, CELLS[:7, 2:]).position.cut == ("left", "bottom")
+    with pytest.warns(UserWarning, match="16 mines is dropped.*left and bottom"):
+        assert read_screenshot(crop, mines=16).position.mines is None
+
+
+def test_a_bar_over_the_board_cuts_it():
+    shot = draw()
+    ImageDraw.Draw(shot.image).rectangle((0, shot.box[3] - 2 * 24 + 13, 999, 999), "#203050")
+    assert assert_reads(shot.image, CELLS[:7]).position.cut == ("bottom",)
+
+
+def test_a_picture_that_ends_with_the_grid_is_whole_only_with_a_reason():
+    shot = draw()
+    grid = shot.image.crop(shot.box)
+    assert assert_reads(grid).position.cut == ("left", "top", "right", "bottom")
+    assert assert_reads(grid, mines=16).position == POSITION
+    cells = half_played("expert")
+    shot = draw(cells)
+    assert assert_reads(shot.image.crop(shot.box), cells).position.cut == ()
+
+
+@pytest.mark.parametrize(
+    ("options", "total"),
+    [
+        ({"displays": (f"{16 - FLAGS:03}", "024")}, 16),
+        ({"displays": (f"{23 - FLAGS:03}", "009")}, 23),
+        ({"displays": ("999", "009")}, None),
+        ({"displays": ("000", "009")}, None),  # too few for the numbers
+        ({"caption": f"Marked: {FLAGS} / 16"}, 16),
+        ({"caption": f"{16 - FLAGS}/16", "skin": "night"}, 16),
+        ({"caption": "2/16"}, None),  # not the flags that are seen
+        ({"caption": "Time: 12"}, None),
+    ],
+    ids=str,
+)
+def test_the_counter_is_read_only_where_it_can_be_trusted(options, total):
+    assert read_screenshot(draw(**options).image).position.mines == total
+
+
+def test_a_bare_figure_counts_if_it_gives_the_levels_usual_total():
+    cells = half_played("intermediate")
+    left = 40 - (cells == FLAG).sum()
+    for figure, total in ((left, 40), (left + 3, None)):
+        assert (
+            read_screenshot(draw(cells, "flat", caption=str(figure)).image).position.mines == total
+        )
+
+
+def test_the_users_total_comes_before_the_counter():
+    image = draw(caption=f"{FLAGS}/16").image
+    assert read_screenshot(image, mines=20).position == Position(CELLS, 20)
+    assert read_screenshot(image, mines="unknown").position.mines is None
+
+
+def test_numbers_that_fit_no_layout_are_doubted():
+    cells = CELLS.copy()
+    cells[4, 3] = 5
+    reading = read_screenshot(draw(cells).image)
+    assert (4, 3) in reading.doubtful
+    assert "fit no layout" in reading.notes[0]
+
+
+def test_a_pressed_cell_is_not_trusted_as_a_blank():
+    cells = CELLS.copy()
+    cells[2, 8] = 0
+    reading = read_screenshot(draw(cells).image)
+    assert (2, 8) in reading.doubtful or reading.position.cells[2, 8] == HIDDEN
+
+
+def test_cells_under_a_dialog_are_doubted():
+    cells = half_played("intermediate")
+    shot = draw(cells)
+    left, top, *_ = shot.box
+    canvas = ImageDraw.Draw(shot.image)
+    canvas.rectangle((left + 72, top + 72, left + 215, top + 143), "lightyellow", "black")
+    canvas.text((left + 85, top + 95), "Paused", "black", font_size=26)
+    reading = read_screenshot(shot.image)
+    wrong = np.argwhere(reading.position.cells != cells).tolist()
+    assert wrong
+    assert set(map(tuple, wrong)) <= set(reading.doubtful)
+
+
+def test_a_box_chooses_between_two_games():
+    other = half_played("intermediate")
+    small, large = draw(), draw(other)
+    both = Image.new("RGB", (900, 520), "teal")
+    both.paste(small.image, (0, 0))
+    both.paste(large.image, (400, 0))
+    assert_reads(both, other)
+    assert assert_reads(both, box=(0, 0, 340, 340)).position.cut == ()
+    assert assert_reads(both, box=small.box).position.cut == ()
+    assert_reads(both, shape=(9, 11))
+
+
+def test_a_box_and_a_shape_give_the_grid_outright():
+    shot = draw()
+    left, top, *_ = shot.box
+    box = left, top, left + 6 * 24, top + 2 * 24
+    reading = assert_reads(shot.image, CELLS[:2, :6], box=box, shape=(2, 6))
+    assert (reading.box, reading.position.cut) == (box, ("right", "bottom"))

@@ -1,0 +1,235 @@
+import datetime
+import json
+import shutil
+import sqlite3
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+from dataclasses import replace
+
+import pytest
+
+from deminer import Board, Game, InvalidInput
+from deminer._services.records import History, Streak, TakeBack, _database
+from deminer.records import Record, Records
+from deminer.replays import TimedMove, load_replay
+from tests import DATA
+
+SAMPLE = (DATA / "record-v1.json").read_text()
+
+
+def game(place, *aids, milliseconds=1000, won=True, **keywords):
+    """On a board of one row, with its mine at `place`."""
+    board = Board([[col == place for col in range(40)]])
+    last = 39 if won else place
+    moves = [TimedMove(time, "reveal", (0, col)) for time, col in ((0, 0), (milliseconds, last))]
+    history = History(None, moves, set(aids))
+    return Record(board, history, won=won, milliseconds=milliseconds, clicks=2, **keywords)
+
+
+@pytest.fixture
+def records():
+    return Records()
+
+
+def total(records):
+    return sum(standing.games for standing in records.standings())
+
+
+def test_asking_makes_no_files(records, command):
+    assert (records.standings(), records.streak()) == ([], Streak(0, 0, False))
+    assert "No game" in command("records").out
+    assert not records.folder.exists()
+
+
+def test_only_unaided_games_on_new_boards_are_ranked(records):
+    records.add(game(2, milliseconds=900))
+    records.add(game(3, milliseconds=700))
+    records.add(game(4, won=False, milliseconds=5))
+    records.add(game(4, "take-back", milliseconds=6))
+    records.add(game(5, "hint", milliseconds=7))
+    records.add(game(6, kind="no guess", milliseconds=8))
+    assert records.add(game(2, milliseconds=9)).aids == ("seen before",)
+    assert records.game().to_replay().mode == "known board"
+    assert [
+        (each.kind, each.games, each.won, each.ranked, each.ranked_won, each.best_milliseconds)
+        for each in records.standings("40x1/1")
+    ] == [("standard", 5, 4, 3, 2, 700), ("no guess", 1, 1, 1, 1, 8)]
+    assert [entry.number for entry in records.best("40x1/1")] == [2, 1]
+    assert [entry.number for entry in records.latest(most=2)] == [7, 6]
+    assert records.standings("expert") == []
+
+
+def test_a_board_is_shown_for_the_first_time_once(records):
+    records.add(game(2))
+    assert [records.show(game(place).board) for place in (2, 3, 3)] == [False, True, False]
+
+
+def test_the_daily_streak(records):
+    def day(number):
+        return datetime.date(2025, 2, 26) + datetime.timedelta(number)
+
+    for number in (0, 1, 2, 3, 5, 6):
+        records.add(game(2 + number, day=day(number)))
+    records.add(game(20, day=day(4), won=False))
+    records.add(game(20, "take-back", day=day(4)))
+    assert [records.streak(day(n)) for n in (6, 7, 8)] == [
+        Streak(2, 4, True),
+        Streak(2, 4, False),
+        Streak(0, 4, False),
+    ]
+
+
+def test_version_1_of_a_record_is_read_and_written():
+    record = Record.from_json(SAMPLE)
+    assert record.to_json() == SAMPLE.strip()
+    assert TakeBack(2500) in record.history.events
+    assert record.history.played(record.board).state == "won"
+
+
+def test_version_1_of_the_database_is_read(records):
+    records.folder.mkdir(parents=True)
+    with closing(sqlite3.connect(records.folder / "records.sqlite")) as connection:
+        connection.executescript((DATA / "records-v1.sql").read_text())
+    records.add(game(2))
+    assert (records.game(1), records.set_aside) == (Record.from_json(SAMPLE), [])
+
+
+@pytest.mark.parametrize("value", [None, -1, "x", [], [[]], [[0, "take-back"]], {}, 1.5])
+def test_a_damaged_record_is_refused_and_does_not_hold_the_others_up(records, value):
+    stored = json.loads(SAMPLE)
+    records.folder.mkdir(parents=True)
+    lines = [json.dumps(stored | {name: value}) for name in stored]
+    (records.folder / "records.jsonl").write_text("\n".join(lines))
+    refused = 0
+    for line in lines:
+        try:
+            record = Record.from_json(line)
+            record.history.played(record.board)
+        except InvalidInput:
+            refused += 1
+    assert refused > 7
+    assert records.add(game(2)).won
+
+
+def test_games_that_end_at_once_are_all_kept(records):
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda place: Records().add(game(place)), range(2, 18)))
+    assert (total(records), list((records.folder / "pending").iterdir())) == (16, [])
+
+
+@pytest.mark.parametrize("step", ["os.fsync", "_insert", "Path.unlink"])
+def test_a_write_that_is_cut_short_loses_nothing_and_doubles_nothing(records, monkeypatch, step):
+    def stop(*arguments):
+        raise KeyboardInterrupt
+
+    records.add(game(2))
+    records._database.submit(game(3))
+    with (records.folder / "records.jsonl").open("ab") as journal:
+        journal.write(game(3).to_json().encode()[:99])
+    with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
+        patch.setattr(f"{_database.__name__}.{step}", stop)
+        records.standings()
+    assert total(records) == 2
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: b"",
+        lambda data: data[:5000],
+        lambda data: b"junk" * 2000,
+        lambda data: data[:4096] + bytes(len(data) - 4096),
+        lambda data: data.replace(b"x\x9c", b"x\x00"),
+    ],
+)
+def test_a_damaged_database_is_made_again(records, damage):
+    first = game(2)
+    records.add(first)
+    path = records.folder / "records.sqlite"
+    path.write_bytes(damaged := damage(path.read_bytes()))
+    assert records.game(1) == first
+    assert [aside.read_bytes() for aside in records.set_aside] == [damaged] * bool(damaged)
+    assert records.add(game(3)).number == 2
+
+
+@pytest.mark.parametrize(
+    "column", ["finished", "level", "kind", "day", "milliseconds", "bbbv", "aids", "record"]
+)
+def test_damage_that_sqlite_does_not_notice_is_mended_too(records, command, column):
+    records.add(game(2, day=datetime.date(2026, 1, 2)))
+    asked = [("records", "--json"), ("records", "40x1/1"), ("review", "--last")]
+    before = [command(*words).out for words in asked]
+    with closing(sqlite3.connect(records.folder / "records.sqlite", isolation_level=None)) as other:
+        other.execute(f"UPDATE games SET {column} = '2O26'")
+    assert [command(*words).out for words in asked] == before
+    assert (records.folder / "damaged-1.sqlite").exists()
+
+
+@pytest.mark.parametrize("wrong", [{"kind": ["easy"]}, {"kind": "simple"}, {"most": [1]}])
+def test_a_wrong_argument_is_not_taken_for_damage(records, wrong):
+    records.add(game(2))
+    with pytest.raises(InvalidInput, match=next(iter(wrong))):
+        records.best("40x1/1", **wrong)
+    assert records.set_aside == []
+
+
+def test_a_locked_or_newer_database_makes_a_game_wait(records, monkeypatch, command):
+    records.add(game(2))
+    monkeypatch.setattr(_database, "_HASTY_SECONDS", 0)
+    with closing(sqlite3.connect(records.folder / "records.sqlite", isolation_level=None)) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        assert Records(hasty=True).add(game(3)) is None
+        other.executescript("PRAGMA user_version = 2")  # It ends the transaction.
+        assert records.add(game(4)) is None
+        assert "upgrade deminer" in command("records").err
+        other.execute("PRAGMA user_version = 1")
+    assert (total(records), records.set_aside) == (3, [])
+
+
+def test_a_lost_journal_costs_no_game(records):
+    records.add(game(2))
+    (records.folder / "records.jsonl").unlink()
+    shutil.rmtree(records.folder / "pending")
+    records.add(game(3))
+    assert total(records) == 2
+
+
+def test_the_command(records, command):
+    records.add(game(2, milliseconds=1234))
+    records.add(game(3, "hint", won=False))
+    assert command("records").out.splitlines()[1].split() == (
+        ["40x1/1", "2", "1", "50.0%", "1", "100.0%", "1.23", "s"]
+    )
+    assert "  hint\n" in command("records", "40x1/1").out
+    found = json.loads(command("records", "40x1/1", "--json").out)
+    assert (found["standings"][0]["win_rate"], found["best"]["standard"][0]["number"]) == (0.5, 1)
+    assert "blunder" in command("review", "--last").out
+    assert "won in 1.23 s" in command("review", "--game", 1).out
+    assert "no game 3" in command("review", "--game", 3).err
+
+
+def test_a_game_is_exported_as_far_as_a_replay_holds_it(records, command, tmp_path):
+    record = Record.from_json(SAMPLE)
+    records.add(record)
+    assert "take-backs" in command("records", "--export", tmp_path / "a.evf").err
+    replay = load_replay(tmp_path / "a.evf")
+    assert (replay.won, replay.mode, list(replay.moves[1:])) == (
+        True,
+        "cheat",
+        record.history.moves,
+    )
+
+    plain = game(20)
+    opened = Game(plain.board).position.with_cell((0, 19), 1).with_cell((0, 21), 1)
+    records.add(replace(plain, history=replace(plain.history, given=opened)))
+    assert ".json file" in command("records", "--export", tmp_path / "b.evf").err
+    assert command("records", "--export", tmp_path / "b.json").status == 0
+    assert "won" in command("review", tmp_path / "b.json").out
+
+
+def test_a_game_s_aids_stay_in_their_column(records, command, monkeypatch):
+    records.add(game(2, "hint", "probabilities", "take-back", "chosen board", won=False))
+    records.add(game(3))
+    monkeypatch.setenv("COLUMNS", "80")
+    out = command("records", "40x1/1").out
+    assert (max(map(len, out.splitlines())) <= 80, "take-back" in out) == (True, True)
