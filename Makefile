@@ -2,11 +2,20 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 # Without DEMINER_BACKEND=python, each editable install would compile the core anew.
-INSTALL := DEMINER_BACKEND=python $(BIN)/python -m pip --quiet --disable-pip-version-check install
+INSTALL := DEMINER_BACKEND=python $(BIN)/python -m pip --quiet --disable-pip-version-check \
+	install --no-compile
+# pip would compile every module of every library. Python does it for the few that are imported.
+unexport PYTHONDONTWRITEBYTECODE
 export PATH := $(abspath $(BIN)):$(PATH)
 CYTHON := $(shell find src tools examples -name '*.pyx' -o -name '*.pxd')
 FUZZ_SECONDS ?= 600
 NODE_TOOLS := $(if $(shell command -v npm 2>/dev/null),node_modules/.installed)
+
+PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal
+# What reaches the pure-Python twins in _kernel/pure. The rest is the same code on both back ends.
+FALLBACK_TESTS := tests/kernel tests/nouns tests/solver tests/io/replays/test_replay.py \
+	tests/apps/gym/test_gym.py tests/apps/gym/test_options.py tests/services/coach/test_verdicts.py \
+	tests/package/test_back_ends.py tests/package/test_odd_input.py tests/package/test_properties.py
 
 # Python's own -fwrapv would hide signed overflows, which MSVC does not forgive.
 SANITIZERS := -O1 -g1 -fno-wrapv -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -19,7 +28,7 @@ UNDER_ASAN = PYTHONPATH=$(SANITIZED)/lib PYTHONMALLOC=malloc \
 	UBSAN_OPTIONS=print_stacktrace=1
 
 .PHONY: run serve test test-native test-python lint lint-pages
-.PHONY: sanitize fuzz packages platforms bench core clean
+.PHONY: sanitize sanitized-core fuzz packages platforms bench core clean
 
 run: core  ## Play expert games on every core
 	@$(BIN)/deminer simulate expert
@@ -27,15 +36,19 @@ run: core  ## Play expert games on every core
 serve: $(VENV)/.web core  ## Open the pages in the browser; OPTIONS go to deminer serve
 	@$(BIN)/deminer serve $(OPTIONS)
 
-test: lint test-native test-python  ## Lint, then run the tests on each back end
+test: lint test-native test-python  ## Lint, run the tests, then the fallback's
 
-test test-native test-python lint sanitize fuzz bench: export DEMINER_BACKEND = native
+test test-native test-python lint: export DEMINER_BACKEND = native
+sanitize sanitized-core fuzz bench: export DEMINER_BACKEND = native
 
 # BLAS's threads spin while they wait, which on a busy machine slows the tiny fit many times over.
-test-native: export OPENBLAS_NUM_THREADS = 1
-test-native: $(NODE_TOOLS)
-test-native test-python: test-%: $(VENV)/.extra-test core
-	DEMINER_BACKEND=$* $(BIN)/pytest
+test-native test-python sanitize: export OPENBLAS_NUM_THREADS = 1
+
+test-native: $(VENV)/.extra-test core $(NODE_TOOLS)
+	$(PYTEST)
+
+test-python: $(VENV)/.extra-test core
+	DEMINER_BACKEND=python $(PYTEST) $(FALLBACK_TESTS)
 
 lint: $(VENV)/.extra-test core lint-pages
 	$(BIN)/ruff check .
@@ -54,12 +67,14 @@ else
 	@test "$$DEMINER_TEST_EXTRAS" != required
 endif
 
-sanitize: $(VENV)/.extra-test  ## Test under bounds checks, ASan and UBSan; TESTS=files picks some
-	CC=gcc DEMINER_CHECKS=1 DEMINER_CFLAGS="$(SANITIZERS)" $(BIN)/python setup.py --quiet \
-		build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
+sanitize: $(VENV)/.extra-test sanitized-core  ## Test under ASan and UBSan; TESTS=files picks some
 	@$(UNDER_ASAN) $(BIN)/python -c \
 		"import deminer._kernel.core.play as core; assert core.__file__.startswith('$(SANITIZED)')"
-	@$(UNDER_ASAN) $(BIN)/pytest --capture=sys --timeout=600 $(TESTS)
+	@$(UNDER_ASAN) $(PYTEST) --capture=sys --timeout=600 $(TESTS)
+
+sanitized-core: $(VENV)/.installed
+	CC=gcc DEMINER_CHECKS=1 DEMINER_CFLAGS="$(SANITIZERS)" $(BIN)/python setup.py --quiet \
+		build --build-base $(SANITIZED) --build-lib $(SANITIZED)/lib
 
 fuzz: $(VENV)/.extra-fuzz core  ## Fuzz every parser for FUZZ_SECONDS
 	$(BIN)/python tools/fuzz.py --seconds $(FUZZ_SECONDS)

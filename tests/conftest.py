@@ -1,4 +1,5 @@
 import io
+import os
 import sys
 import uuid
 from pathlib import Path
@@ -20,10 +21,45 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+# What tells Rich, Typer, Textual or deminer itself the size and the colours of a terminal.
+TERMINAL_VARIABLES = (
+    *("COLUMNS", "LINES", "TERMINAL_WIDTH"),
+    *("COLORTERM", "NO_COLOR", "FORCE_COLOR", "PY_COLORS", "TTY_COMPATIBLE", "GITHUB_ACTIONS"),
+)
 
-def pytest_runtest_setup(item):
-    if item.get_closest_marker("native") and deminer.BACKEND != "native":
-        pytest.skip("runs in the pass over the compiled core")
+
+def pytest_collection_modifyitems(config, items):
+    """Deselects, and does not skip, so that the list of skips is short enough to be read."""
+    if deminer.BACKEND != "native":
+        config.hook.pytest_deselected(items=[i for i in items if i.get_closest_marker("native")])
+        items[:] = [item for item in items if not item.get_closest_marker("native")]
+
+
+def fail_if_a_library_is_missing(report):
+    """In CI, `pytest.importorskip` must not hide a failed install or a misspelt name."""
+    required = os.environ.get("DEMINER_TEST_EXTRAS") == "required"
+    if required and report.skipped and "could not import" in str(report.longrepr):
+        report.outcome = "failed"
+        report.longrepr = f"DEMINER_TEST_EXTRAS is 'required'. {report.longrepr[-1]}"
+    return report
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_make_collect_report():
+    return fail_if_a_library_is_missing((yield))
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    return fail_if_a_library_is_missing((yield))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _no_terminal():
+    """The terminal that runs the tests has no say in what a command prints."""
+    for name in TERMINAL_VARIABLES:
+        os.environ.pop(name, None)
+        os.unsetenv(name)  # readline sets the size behind os.environ's back, for children to find.
 
 
 @pytest.fixture(autouse=True)
