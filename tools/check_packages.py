@@ -22,7 +22,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 SIMULATE = ("simulate", "beginner", "--games", "200", "--seed", "1", "--json")
-CAPI_FILES = {"deminer/capi.pxd", "deminer/include/deminer.h"}
+CAPI_FILES = {"deminer/capi.pxd", "deminer/_kernel/include/deminer.h"}
 TEST_TOOLS = ("pytest", "pytest-timeout", "hypothesis")
 INSTALLS = ("wheel", "sdist", "git", "no-compiler", "failed-compile")
 

@@ -14,7 +14,7 @@ from pathlib import Path
 
 import atheris
 
-with atheris.instrument_imports(include=["deminer.replays", "deminer._kernel.pure"]):
+with atheris.instrument_imports(include=["deminer._io.replays", "deminer._kernel.pure"]):
     from deminer import InvalidInput
     from deminer._io.replays import FORMATS, WRITTEN_FORMATS
     from deminer.replays import dumps_replay, load_replay

@@ -17,9 +17,13 @@ class Arm64(Target):
     wheel_tags = ("manylinux2014_aarch64", *(f"manylinux_2_{n}_aarch64" for n in range(17, 37)))
     # Only the core differs by processor, and the whole suite would take qemu most of an hour.
     default_tests = (
-        *(f"tests/{folder}" for folder in ("boards", "counting", "guessing", "replays")),
+        "tests/nouns",
+        "tests/solver/counting",
+        "tests/solver/guessing",
+        "tests/io/replays",
         "tests/apps/capi/test_functions.py",
         "tests/apps/gym/test_options.py",
+        "tests/kernel/test_rng.py",
         "tests/kernel/test_threads.py",
         "-k",
         "not strong_beats_fast and not test_twins and not written_whole",
