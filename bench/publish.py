@@ -1,6 +1,7 @@
-"""Rewrites the tables of docs/benchmarks.md from the last run of the benchmarks.
+"""Rewrites the tables of docs/benchmarks.md from the last run, and the README's figures from those.
 
     python -m bench.publish [TOPIC ...]
+    python -m bench.publish --readme       the README alone, as after a change to the win rates
 
 A table holds the rows of one topic, and stands between `<!-- table: TOPIC -->` and `<!-- end -->`.
 To add one, give some races or rows a new `topic`, and put those two lines in the page.
@@ -14,11 +15,13 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
 
+from bench.readme import with_figures
 from bench.table import Row, markdown
 from deminer._io.atomic import write_whole
 
 ROOT = Path(__file__).resolve().parents[1]
 PAGE = ROOT / "docs" / "benchmarks.md"
+README = ROOT / "README.md"
 LAST_RUN = ROOT / "build" / "last-bench.json"
 TABLE = re.compile(
     r"^(?P<marker><!-- table: (?P<topic>\S+)(?P<heads>[^\n]*) -->\n)"
@@ -52,7 +55,7 @@ def rewrite(page: str, rows: list[Row]) -> str:
     return TABLE.sub(table, page)
 
 
-def publish(topics: Sequence[str]) -> None:
+def publish_tables(topics: Sequence[str]) -> None:
     if not LAST_RUN.exists():
         raise SystemExit("There is no run to publish: run `make bench` first.")
     rows = [Row(**fields) for fields in json.loads(LAST_RUN.read_bytes())]
@@ -67,9 +70,19 @@ def publish(topics: Sequence[str]) -> None:
         file.write(page.encode())
 
 
+def publish_readme() -> None:
+    readme = with_figures(README.read_text("utf-8"), PAGE.read_text("utf-8"))
+    with write_whole(README) as file:
+        file.write(readme.encode())
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("topics", nargs="*", metavar="TOPIC", help="by default, all that were run")
-    publish(parser.parse_args().topics)
+    parser.add_argument("--readme", action="store_true", help="leave the tables as they are")
+    options = parser.parse_args()
+    if not options.readme:
+        publish_tables(options.topics)
+    publish_readme()

@@ -7,6 +7,7 @@ from rich import box
 from rich.table import Table
 
 _HEADS = "Job", "Core", "Fallback", "Peer", "Ratio"
+_UNITS = {"ns": 1e-9, "µs": 1e-6, "ms": 1e-3, "s": 1.0}
 
 
 @dataclass(frozen=True)
@@ -48,10 +49,14 @@ def race(
 
 
 def duration(seconds: float) -> str:
-    for unit, size in (("ns", 1e-9), ("µs", 1e-6), ("ms", 1e-3)):
-        if seconds < 999.5 * size:
-            return f"{seconds / size:.3g} {unit}"
-    return f"{seconds:.3g} s"
+    unit = next((unit for unit, size in _UNITS.items() if seconds < 999.5 * size), "s")
+    return f"{seconds / _UNITS[unit]:.3g} {unit}"
+
+
+def seconds_in(text: str) -> float:
+    """The inverse of `duration`."""
+    number, unit = text.split()
+    return float(number) * _UNITS[unit]
 
 
 def draw(rows: list[Row]) -> Table:
