@@ -13,7 +13,7 @@ from deminer._kernel.core.boards.field cimport (
     EXPLODED, Field, field_cover, field_over, field_reset, field_reveal, field_slots
 )
 from deminer._kernel.core.follower cimport CONTRADICTED, NO_MOVE, Follower
-from deminer._kernel.core.generate cimport Deal, draw
+from deminer._kernel.core.generate cimport BoardSpec, draw
 
 import ctypes
 import sys
@@ -81,7 +81,7 @@ cdef int game_deal(
     if own == NULL or not _is_cell(&own.field, first_click):
         return INVALID
     cdef int height = own.field.height, width = own.field.width
-    cdef Deal deal = Deal(
+    cdef BoardSpec deal = BoardSpec(
         height, width, mines, first_click // width, first_click % width, start - START_SAFE, seed
     )
     if not START_ANY <= start <= START_OPENING or not 0 <= mines <= _room_for_mines(&deal):
@@ -227,7 +227,7 @@ cdef inline bint _is_cell(const Field* field, int cell) noexcept nogil:
     return 0 <= cell < field.height * field.width
 
 
-cdef inline int _room_for_mines(const Deal* deal) noexcept nogil:
+cdef inline int _room_for_mines(const BoardSpec* deal) noexcept nogil:
     """The cells that the first click does not spare. A game needs one safe cell in any case."""
     cdef int radius = max(deal.radius, 0)
     cdef int rows = min(deal.row + radius + 1, deal.height) - max(deal.row - radius, 0)

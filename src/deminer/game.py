@@ -31,7 +31,7 @@ _STATES: Final = tuple(State)
 _NO_OPTIONS: Final = (None, False, None, 0, "auto", "full", None, None)
 
 
-class Game(backend.game.Moves):
+class Game(backend.game.GameBase):
     """A game on a `Board`, or on a level whose mines are placed at the first reveal.
 
     The keywords are those of `generate`, and go with a level only. A `first_click` is opened at

@@ -77,14 +77,14 @@ def test_the_back_ends_agree(data, height, width, start):
     click = data.draw(st.tuples(st.integers(0, height - 1), st.integers(0, width - 1)))
     seed, index = data.draw(st.tuples(*[st.integers(0, 2**64 - 1)] * 2))
     board = generate(Level(width, height, mines), click, start=start, seed=seed, index=index)
-    deal = pure.Deal(height, width, mines, click, RADIUS[start], seed)
+    deal = pure.BoardSpec(height, width, mines, click, RADIUS[start], seed)
     assert board == Board(pure.draw(deal, index, 0))
     assert board.level.mines == mines
 
 
 @pytest.mark.native
 def test_the_back_ends_agree_where_draws_are_rejected():
-    deal = pure.Deal(2000, 3000, 70_000, (1000, 1500), 0, 9)
+    deal = pure.BoardSpec(2000, 3000, 70_000, (1000, 1500), 0, 9)
     assert generate("3000x2000/70000", seed=9) == Board(pure.draw(deal, 0, 0))
 
 

@@ -100,7 +100,7 @@ def test_the_back_ends_count_alike_on_expert():
 
 
 def test_uniform_takes_the_first_draw_that_has_the_difficulty():
-    deal = pure.Deal(6, 6, 7, (3, 3), 1, 5)
+    deal = pure.BoardSpec(6, 6, 7, (3, 3), 1, 5)
     draws = (pure.draw(deal, 0, attempt) for attempt in range(1000))
     first = next(mask for mask in draws if grade(mask).difficulty == "hard")
     made = generate("6x6/7", no_guess=True, difficulty="hard", method="uniform", seed=5)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Literal
 __all__ = [
     "BACKEND",
     "analysis",
+    "bot_games",
     "choice",
     "game",
     "generate",
@@ -15,7 +16,6 @@ __all__ = [
     "play",
     "playback",
     "sample",
-    "simul",
     "unpack",
     "vector",
 ]
@@ -31,6 +31,7 @@ if _wanted != "python":
     try:
         from deminer._kernel.core import (
             analysis,
+            bot_games,
             choice,
             game,
             generate,
@@ -39,7 +40,6 @@ if _wanted != "python":
             play,
             playback,
             sample,
-            simul,
             unpack,
             vector,
         )
@@ -60,6 +60,7 @@ if _wanted != "python":
 if BACKEND == "python" and not TYPE_CHECKING:
     from deminer._kernel.pure import (
         analysis,
+        bot_games,
         choice,
         game,
         generate,
@@ -68,7 +69,6 @@ if BACKEND == "python" and not TYPE_CHECKING:
         play,
         playback,
         sample,
-        simul,
         unpack,
         vector,
     )

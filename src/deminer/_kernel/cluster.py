@@ -18,12 +18,12 @@ Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, slots=True)
-class Workers:
+class WorkerPool:
     count: int
     executor: Submitter | None = None
 
     @classmethod
-    def of(cls, threads: object, executor: Any) -> "Workers":
+    def of(cls, threads: object, executor: Any) -> "WorkerPool":
         """With an executor, `threads` is how many parts it can play at once, if it cannot tell."""
         count = as_threads(threads)
         if executor is None:

@@ -3,7 +3,7 @@
 from enum import IntEnum
 
 
-class Chooser(IntEnum):
+class GuessSource(IntEnum):
     """The step of the search that chose a guess."""
 
     SAFEST = 0
@@ -14,7 +14,7 @@ class Chooser(IntEnum):
     LOOKAHEAD = 5
 
 
-class Ending(IntEnum):
+class GameResult(IntEnum):
     LOST = 0
     WON = 1
     LOST_TO_FIFTY_FIFTY = 2

@@ -14,7 +14,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from deminer._boards.generation import Recipe, as_index
 from deminer._kernel.checks import MAX_SOLVER_CELLS, as_int, as_mask, check_size, show
-from deminer._kernel.cluster import Workers
+from deminer._kernel.cluster import WorkerPool
 from deminer._kernel.types import Cell, Mask, Start
 from deminer._kernel.version import __version__
 from deminer._solver.bots.batch_bot import name_of
@@ -214,7 +214,7 @@ def simulate(
     `progress(done, total)` is called now and then. With `record`, `won` tells each game's result.
     """
     schedule = Schedule.of(level, games, start, first_click, no_guess, seed, index)
-    workers, progress = Workers.of(threads, executor), as_progress(progress)
+    workers, progress = WorkerPool.of(threads, executor), as_progress(progress)
     if callable(strategy):
         name = name_of(strategy)
         workers, most = workers_for_bot(workers, schedule.recipe.level, strategy)
@@ -252,11 +252,11 @@ def as_progress(progress: Progress | None) -> Progress:
     return (lambda done, total: None) if progress is None else progress
 
 
-def workers_for_bot(workers: Workers, level: Level, bot: Bot) -> tuple[Workers, int]:
+def workers_for_bot(workers: WorkerPool, level: Level, bot: Bot) -> tuple[WorkerPool, int]:
     """Who plays a user's function, and the games in a part. Threads would only take turns."""
     most = games_per_part(level.cells, bot)
     if workers.executor is None:
-        return Workers(1), most
+        return WorkerPool(1), most
     return workers, max(_BOT_CELLS_PER_PART // level.cells, most)
 
 

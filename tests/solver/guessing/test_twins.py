@@ -16,7 +16,7 @@ from deminer._kernel.pure.guessing.layouts import list_layouts
 from deminer._kernel.pure.guessing.regions import guesses_in_sealed_regions
 from deminer._kernel.pure.guessing.search import guess_value, value_candidates
 from deminer._kernel.pure.logic.knowledge import Knowledge
-from deminer._kernel.steps import Chooser
+from deminer._kernel.steps import GuessSource
 from deminer._solver.effort import EFFORTS, make_player
 from tests.oracles import brute
 from tests.solver.guessing.positions import small_positions, stuck_in_play
@@ -59,7 +59,7 @@ def test_the_endgame():
             chances = plain_win_chances(known, census.count)
             player = make_player(position.level.shape, STRONG)
             cell, win_chance, step = player.guess(position.cells, position.mines)
-            assert step == Chooser.ENDGAME
+            assert step == GuessSource.ENDGAME
             assert win_chance == pytest.approx(max(chances.values())) == chances[cell]
             compared += 1
     assert compared > 25
@@ -74,11 +74,11 @@ def test_the_guesses_that_are_made_at_once():
         cell, _, step = player.guess(position.cells, position.mines)
         steps[step] += 1
         if fifty_fifties := cells_to_guess_at_once(known, census):
-            assert (step, cell in fifty_fifties) == (Chooser.FIFTY_FIFTY, True)
+            assert (step, cell in fifty_fifties) == (GuessSource.FIFTY_FIFTY, True)
         elif sealed := set(guesses_in_sealed_regions(known, census.count, STRONG.region_layouts)):
-            assert (step, cell in sealed) == (Chooser.SEALED_REGION, True)
+            assert (step, cell in sealed) == (GuessSource.SEALED_REGION, True)
         else:
-            assert step == Chooser.LOOKAHEAD
+            assert step == GuessSource.LOOKAHEAD
     assert len(steps) == 3
 
 
@@ -104,7 +104,7 @@ def test_the_guess_is_the_candidate_of_most_value():
         cell, _, step = player.guess(cells, mines)
         candidates = counted(position)[0].undecided
         values = value_candidates(cells, mines, candidates, player.leaf_value, wide.rare)
-        if step == Chooser.LOOKAHEAD and values:
+        if step == GuessSource.LOOKAHEAD and values:
             assert values[cell] == pytest.approx(max(values.values()), abs=1e-5)
             compared += 1
     assert compared > 15

@@ -23,7 +23,7 @@ cdef extern from "Python.h":
 cdef object NUMPY_INTEGER = integer
 
 
-cdef class Moves:
+cdef class GameBase:
     """The base of `Game`, which has `_place_mines(row, col)` for a first reveal with no mines."""
 
     cdef Field field
@@ -46,7 +46,7 @@ cdef class Moves:
             flags += shown[cell] == FLAG
         self.field.flags = flags
 
-    def _start_as(self, Moves other not None):
+    def _start_as(self, GameBase other not None):
         """Go on from where another game is, over the same mines."""
         cdef const Field* source = &other.field
         cdef Py_ssize_t size = source.height * source.width
@@ -114,7 +114,7 @@ cdef class Moves:
             if self.field.cells[r * self.field.width + c] != HIDDEN:
                 return 0
             self._place_mines(r, c)
-            return Moves.reveal(self, r, c)  # Another thread may have moved in the meantime.
+            return GameBase.reveal(self, r, c)  # Another thread may have moved in the meantime.
         return field_reveal(&self.field, r, c)
 
     def flag(self, row, col):
@@ -130,7 +130,7 @@ cdef class Moves:
         return 0 if self.field.state == READY else field_chord(&self.field, r, c)
 
 
-cdef inline int check_move(Moves game, row, col, int32_t* r, int32_t* c) except -1:
+cdef inline int check_move(GameBase game, row, col, int32_t* r, int32_t* c) except -1:
     r[0] = index_below(row, game.field.height)
     c[0] = index_below(col, game.field.width)
     if r[0] < 0 or c[0] < 0:

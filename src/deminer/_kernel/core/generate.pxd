@@ -6,7 +6,7 @@ from deminer._kernel.core.base.pulse cimport Pulse
 
 
 # What to draw. The caller has checked that the click is on the board and that the mines fit.
-ctypedef struct Deal:
+ctypedef struct BoardSpec:
     int height
     int width
     int mines
@@ -20,5 +20,5 @@ ctypedef struct Deal:
 # Attempt 0 is the board `generate(level, (row, col), start=..., seed=seed, index=index)`.
 # It needs no other memory, and fails only when the pulse is told to stop.
 cdef int draw(
-    const Deal* deal, uint64_t index, uint64_t attempt, uint8_t* mask, Pulse* pulse
+    const BoardSpec* deal, uint64_t index, uint64_t attempt, uint8_t* mask, Pulse* pulse
 ) except -1 nogil

@@ -24,7 +24,7 @@ LOGICS = ("single", "pairs", "full")  # in the order of `Logic`
 
 
 cdef int draw(
-    const Deal* deal, uint64_t index, uint64_t attempt, uint8_t* mask, Pulse* pulse
+    const BoardSpec* deal, uint64_t index, uint64_t attempt, uint8_t* mask, Pulse* pulse
 ) except -1 nogil:
     cdef Rng rng = stream(FOR_BOARDS, deal.seed, index, attempt)
     cdef int cells = deal.height * deal.width
@@ -53,7 +53,7 @@ cdef int draw(
     return 0
 
 
-cdef inline int list_spared(const Deal* deal, int* spared) noexcept nogil:
+cdef inline int list_spared(const BoardSpec* deal, int* spared) noexcept nogil:
     cdef int top = max(deal.row - deal.radius, 0)
     cdef int bottom = min(deal.row + deal.radius + 1, deal.height)
     cdef int left = max(deal.col - deal.radius, 0)
@@ -70,7 +70,7 @@ def fill(
     uint8_t[:, :, ::1] out, int mines, first_click, int radius, uint64_t seed, uint64_t index
 ):
     """Draw boards `index`, `index + 1`, ... into the stack `out`."""
-    cdef Deal deal = Deal(
+    cdef BoardSpec deal = BoardSpec(
         out.shape[1], out.shape[2], mines, first_click[0], first_click[1], radius, seed
     )
     cdef Pulse pulse = Pulse(0)
@@ -96,7 +96,7 @@ def sift(
     demand=None,
 ):
     """`fill`, with the first attempt that passes. `pure/generate.py` explains the arguments."""
-    cdef Deal deal = Deal(
+    cdef BoardSpec deal = BoardSpec(
         out.shape[1], out.shape[2], mines, first_click[0], first_click[1], radius, seed
     )
     cdef Planes planes = Planes(deal.height, deal.width)

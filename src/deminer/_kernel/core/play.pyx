@@ -18,7 +18,7 @@ from deminer._kernel.core.logic.knowledge cimport (
 )
 
 
-cdef enum Ending:  # in the order of `_base/steps.py`
+cdef enum GameResult:  # in the order of `_base/steps.py`
     LOST
     WON
     LOST_TO_FIFTY_FIFTY
@@ -91,7 +91,7 @@ cdef class Player(Adviser):
                     scores[game] += 1
 
     cdef int play(self, int first, int32_t* guess_count, double* score) except -1 nogil:
-        """Play on from `known`, and return the game's Ending.
+        """Play on from `known`, and return the game's GameResult.
 
         With a `score`, stop at a solved endgame and add its exact value instead, and take off the
         luck of each guess. That keeps the mean, and removes most of the variance.

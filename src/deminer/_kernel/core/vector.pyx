@@ -11,7 +11,7 @@ from deminer._kernel.core.boards.field cimport (
 )
 from deminer._kernel.core.boards.playout cimport FULL, Playout
 from deminer._kernel.core.boards.referee cimport deal, skip_to
-from deminer._kernel.core.generate cimport Deal, draw
+from deminer._kernel.core.generate cimport BoardSpec, draw
 from deminer._kernel.core.logic.knowledge cimport OPEN, cell_at, load
 
 
@@ -221,7 +221,7 @@ cdef class Stepper:
     cdef int deal_game(self, Py_ssize_t game, int action, int radius, Pulse* pulse) except -1 nogil:
         cdef Level level = self.levels[game]
         cdef int width = <int>self.width, row = action // width, col = action % width
-        cdef Deal wanted = Deal(
+        cdef BoardSpec wanted = BoardSpec(
             level.height, level.width, level.mines, row, col, radius, self.seeds[game]
         )
         if row >= level.height or col >= level.width:

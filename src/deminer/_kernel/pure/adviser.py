@@ -10,7 +10,7 @@ from deminer._kernel.pure.guessing.fifty_fifties import fifty_fifty_of
 from deminer._kernel.pure.guessing.layouts import list_layouts
 from deminer._kernel.pure.guessing.safest import safest_cell
 from deminer._kernel.pure.logic.knowledge import Knowledge
-from deminer._kernel.steps import Chooser
+from deminer._kernel.steps import GuessSource
 from deminer._kernel.types import Cell, Cells
 
 
@@ -20,10 +20,10 @@ class Adviser:
     def __init__(self, height: int, width: int, budget: float = 1.0) -> None:
         self._budget = budget
 
-    def guess(self, cells: Cells, mines: int) -> tuple[Cell, float | None, Chooser]:
+    def guess(self, cells: Cells, mines: int) -> tuple[Cell, float | None, GuessSource]:
         """Where no move is safe: the guess, the chance to win if known, and who chose."""
         known = Knowledge(cells, mines)
-        return safest_cell(known, survey(known, self._budget)), None, Chooser.SAFEST
+        return safest_cell(known, survey(known, self._budget)), None, GuessSource.SAFEST
 
     def study(self, cells: Cells, mines: int) -> bool:
         """Take up a position for the methods below. Returns whether it was counted exactly."""

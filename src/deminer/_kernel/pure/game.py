@@ -13,7 +13,7 @@ from deminer.errors import GameOver
 READY, PLAYING, WON, LOST = range(4)
 
 
-class Moves:
+class GameBase:
     """The base of `Game`, which has `_place_mines(row, col)` for a first reveal with no mines."""
 
     _board: object = None
@@ -28,7 +28,7 @@ class Moves:
         self._height, self._width, self._mines, self._state = height, width, mines, state
         self._turn = threading.Lock()
 
-    def _start_as(self, other: "Moves") -> None:
+    def _start_as(self, other: "GameBase") -> None:
         """Go on from where another game is, over the same mines."""
         with other._turn:
             cells = bytearray(other._view())

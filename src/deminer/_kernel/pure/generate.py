@@ -22,7 +22,7 @@ from deminer._kernel.types import Cell, Logic, Mask
 
 
 @dataclass(frozen=True, slots=True)
-class Deal:
+class BoardSpec:
     """What to draw. The caller has checked that the mines fit."""
 
     height: int
@@ -40,7 +40,7 @@ class Deal:
         return [r * self.width + c for r in rows for c in cols]
 
 
-def draw(deal: Deal, index: int, attempt: int) -> Mask:
+def draw(deal: BoardSpec, index: int, attempt: int) -> Mask:
     """One layout. All that leave the spared cells free are equally likely."""
     rng = stream(Purpose.BOARDS, deal.seed, index, attempt)
     mask = bytearray(deal.height * deal.width)
@@ -62,7 +62,7 @@ def draw(deal: Deal, index: int, attempt: int) -> Mask:
 
 def fill(out: Mask, mines: int, first_click: Cell, radius: int, seed: int, index: int) -> None:
     """Draw boards `index`, `index + 1`, ... into the stack `out`."""
-    deal = Deal(out.shape[1], out.shape[2], mines, first_click, radius, seed)
+    deal = BoardSpec(out.shape[1], out.shape[2], mines, first_click, radius, seed)
     for k in range(len(out)):
         out[k] = draw(deal, index + k, 0)
 
@@ -89,7 +89,7 @@ def sift(
     that meets one of its limits returns the row of `out`, the attempts made and how many were in
     range.
     """
-    deal = Deal(out.shape[1], out.shape[2], mines, first_click, radius, seed)
+    deal = BoardSpec(out.shape[1], out.shape[2], mines, first_click, radius, seed)
     full_steps = min(demand.most_full_steps, MOST_REPAIRED_FULL_STEPS) if demand else 0
     for k in range(len(out)):
         attempt, in_range, solves_left, passed = 0, 0, most_solves, False

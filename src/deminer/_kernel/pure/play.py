@@ -11,7 +11,7 @@ from deminer._kernel.pure.guessing.fifty_fifties import fifty_fifty_of
 from deminer._kernel.pure.guessing.safest import safest_cell
 from deminer._kernel.pure.logic.deduce import deduce_pairs, deduce_singles
 from deminer._kernel.pure.logic.knowledge import Knowledge
-from deminer._kernel.steps import Chooser, Ending
+from deminer._kernel.steps import GameResult, GuessSource
 from deminer._kernel.types import HIDDEN, Cell, Cells
 
 
@@ -34,10 +34,10 @@ class Player(Adviser):
 
     def trace(
         self, mask: NDArray[np.uint8], first_click: Cell
-    ) -> tuple[bool, list[Cell], dict[Cell, Chooser]]:
+    ) -> tuple[bool, list[Cell], dict[Cell, GuessSource]]:
         """Whether the game is won, its moves, and the guesses among them with their steps."""
         game = _Playout(mask, np.full(mask.shape, HIDDEN, np.int8))
-        return game.play([first_click]) == Ending.WON, game.moves, game.guesses
+        return game.play([first_click]) == GameResult.WON, game.moves, game.guesses
 
 
 class _Playout:
@@ -48,18 +48,18 @@ class _Playout:
         self._cells, self._mines = cells.copy(), int(np.count_nonzero(mask))
         self._known = Knowledge(cells, self._mines)
         self.moves: list[Cell] = []
-        self.guesses: dict[Cell, Chooser] = {}
+        self.guesses: dict[Cell, GuessSource] = {}
         self._census: Census | None = None  # at the last guess
 
-    def play(self, waiting: list[Cell]) -> Ending:
+    def play(self, waiting: list[Cell]) -> GameResult:
         while all(self._click(cell) for cell in waiting if self._cells[cell] < 0):
             if self._referee.is_won:
-                return Ending.WON
+                return GameResult.WON
             with disagreement_is_a_fault():
                 waiting = self._next_moves()
         if self._census and fifty_fifty_of(self._known, self._census, self.moves[-1]):
-            return Ending.LOST_TO_FIFTY_FIFTY
-        return Ending.LOST
+            return GameResult.LOST_TO_FIFTY_FIFTY
+        return GameResult.LOST
 
     def _next_moves(self) -> list[Cell]:
         """All that the easiest sort of logic proves safe, or else a guess."""
@@ -78,7 +78,7 @@ class _Playout:
             return sorted(known.safe)
         check_unfinished(known)
         cell, self._census = safest_cell(known, census), census
-        self.guesses[cell] = Chooser.SAFEST
+        self.guesses[cell] = GuessSource.SAFEST
         return [cell]
 
     def _click(self, cell: Cell) -> bool:

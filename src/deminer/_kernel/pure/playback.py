@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from deminer._kernel import mouse
 from deminer._kernel.interrupt import poll
 from deminer._kernel.mouse import Events
-from deminer._kernel.pure.game import READY, WON, Moves
+from deminer._kernel.pure.game import READY, WON, GameBase
 from deminer._kernel.types import FLAG, HIDDEN, Cell, Cells, Mask
 
 
@@ -57,7 +57,7 @@ class _Player:
     def __init__(self, mask: Mask, marks: bool, left_chords: bool) -> None:
         self.mask, self.marks, self.left_chords = mask, marks, left_chords
         self.mines = int(mask.sum())
-        self.game = Moves()
+        self.game = GameBase()
         covered = bytearray(np.full(mask.shape, HIDDEN, np.int8).data)
         self.game._start(mask.shape[0], mask.shape[1], self.mines, covered, READY)
         self.game._lay(mask, mask.view(np.uint8))

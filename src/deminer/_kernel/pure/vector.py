@@ -7,7 +7,7 @@ from deminer._kernel.batch import MINE, NO_ACTION, PADDING, Batch, Event
 from deminer._kernel.pure.boards.playout import check_unfinished, click, disagreement_is_a_fault
 from deminer._kernel.pure.boards.referee import Referee
 from deminer._kernel.pure.counting.survey import survey
-from deminer._kernel.pure.generate import Deal, draw
+from deminer._kernel.pure.generate import BoardSpec, draw
 from deminer._kernel.pure.grid import count_neighbours, flood
 from deminer._kernel.pure.logic.deduce import deduce_pairs
 from deminer._kernel.pure.logic.knowledge import Knowledge
@@ -44,7 +44,7 @@ class Stepper:
         for game, cell in self._clicks(actions):
             if batch.fresh[game] and batch.cells[game][cell] == HIDDEN:
                 height, width, mines = batch.levels[game].tolist()
-                wanted = Deal(height, width, mines, cell, radius, int(batch.seeds[game]))
+                wanted = BoardSpec(height, width, mines, cell, radius, int(batch.seeds[game]))
                 mask = draw(wanted, int(batch.episodes[game]), 0)
                 numbers = np.empty(mask.shape, np.uint8)
                 count_neighbours(mask, numbers)

@@ -8,7 +8,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from deminer._kernel.checks import show
-from deminer._kernel.cluster import Workers
+from deminer._kernel.cluster import WorkerPool
 from deminer._kernel.types import Cell, Start
 from deminer._services.arena._entrants import Entrant, enter
 from deminer._services.arena._external import ExternalBot, as_seconds
@@ -57,7 +57,7 @@ def compare(
         raise InvalidInput("a contest needs a level and a number of games, or else boards")
     else:
         schedule = Schedule.of(level, games, start, first_click, no_guess, seed, index)
-    workers, progress = Workers.of(threads, executor), as_progress(progress)
+    workers, progress = WorkerPool.of(threads, executor), as_progress(progress)
     timeout = as_seconds(timeout, "timeout")
     entrants: dict[str, Entrant] = {}
     try:
@@ -83,7 +83,7 @@ def simulate_program(
 ) -> Simulation:
     """`simulate` for a program. With nobody to forfeit to, a foul is an error."""
     with ExitStack() as cleanup:
-        entrant = enter(bot, schedule, Workers(1), as_seconds(timeout, "timeout"), cleanup)
+        entrant = enter(bot, schedule, WorkerPool(1), as_seconds(timeout, "timeout"), cleanup)
         try:
             while entrant.done < schedule.games:
                 entrant.take_turn(schedule, until_foul=True)

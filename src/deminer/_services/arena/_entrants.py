@@ -12,7 +12,7 @@ from typing import Any, Final, TypeAlias
 import numpy as np
 
 from deminer._kernel.checks import show
-from deminer._kernel.cluster import Workers
+from deminer._kernel.cluster import WorkerPool
 from deminer._kernel.types import Cells
 from deminer._services.arena._alarm import guarded
 from deminer._services.arena._external import Connection, ExternalBot, Refusal, hosted
@@ -37,7 +37,7 @@ Played: TypeAlias = tuple[Finished, Fouls]
 class Entrant:
     strategy: str
     play: Callable[[Schedule, range], Played]
-    workers: Workers
+    workers: WorkerPool
     most: int = 1  # games in a part
     done: int = 0
     seconds: float = 0.0
@@ -90,7 +90,7 @@ class Entrant:
 
 
 def enter(
-    bot: object, schedule: Schedule, workers: Workers, timeout: float, cleanup: ExitStack
+    bot: object, schedule: Schedule, workers: WorkerPool, timeout: float, cleanup: ExitStack
 ) -> Entrant:
     """Check a bot, and start it if it is a program. `cleanup` will stop it."""
     if isinstance(bot, ExternalBot):
@@ -119,7 +119,7 @@ def _enter_program(
             connection.open()
         except Refusal as refusal:
             raise InvalidInput(str(refusal)) from None
-    return Entrant(name, partial(_play_program, connection, schedule.index), Workers(1))
+    return Entrant(name, partial(_play_program, connection, schedule.index), WorkerPool(1))
 
 
 def _play_strategy(strategy: Strategy, schedule: Schedule, part: range) -> Played:

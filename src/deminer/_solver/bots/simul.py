@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from deminer._kernel import backend
 from deminer._kernel.interrupt import poll
-from deminer._kernel.steps import Ending
+from deminer._kernel.steps import GameResult
 from deminer._kernel.types import Cell, Cells, Mask
 from deminer._solver.bots.batch_bot import BatchBot, ask, seats_for
 from deminer._solver.bots.referee import BOTS_TURN, Bot, Foul
@@ -33,11 +33,11 @@ class Finished(NamedTuple):
 
     @property
     def won(self) -> NDArray[np.bool_]:
-        return np.equal(self.endings, Ending.WON.value)
+        return np.equal(self.endings, GameResult.WON.value)
 
     @property
     def forced_losses(self) -> NDArray[np.bool_]:
-        return np.equal(self.endings, Ending.LOST_TO_FIFTY_FIFTY.value)
+        return np.equal(self.endings, GameResult.LOST_TO_FIFTY_FIFTY.value)
 
 
 def refuse(game: int, foul: Foul) -> None:
@@ -72,12 +72,12 @@ def play_in_turn(
     move: Mover, masks: Mask, first_click: Cell | None, cells: Cells | None, on_foul: OnFoul
 ) -> Finished:
     """One game after another. A reply may hold many cells, and is read only as far as is needed."""
-    simul, finished, forfeits = _set_up(masks, first_click, cells, 1, False)
+    referee, finished, forfeits = _set_up(masks, first_click, cells, 1, False)
     _, height, width = masks.shape
     totals = _totals(masks).tolist()
     games, shown = np.empty(1, np.int64), np.empty((1, height, width), np.int8)
     position, click = shown[0], np.zeros((1, 1), np.int64)
-    waiting = simul.turn(click, games, shown, None)
+    waiting = referee.turn(click, games, shown, None)
     while waiting:
         poll()
         game, reply = games.item(), None
@@ -90,7 +90,7 @@ def play_in_turn(
             clicks.append(_FORFEIT)
         click[0, 0] = clicks[0]
         row = click if len(clicks) == 1 else np.array([clicks], np.int64)
-        waiting = simul.turn(row, games, shown, None)
+        waiting = referee.turn(row, games, shown, None)
         if forfeits[game]:
             on_foul(game, foul or stalled(reply))
     return finished
@@ -98,18 +98,18 @@ def play_in_turn(
 
 def trace(bot: Bot, mask: Mask, first_click: Cell) -> tuple[bool, list[Cell], list[Cell]]:
     """Whether the bot wins one game, its moves, and the guesses among them."""
-    simul, finished, _ = _set_up(mask[None], first_click, None, 1, False)
+    referee, finished, _ = _set_up(mask[None], first_click, None, 1, False)
     (height, width), mines = mask.shape, int(np.count_nonzero(mask))
     games, shown = np.empty(1, np.int64), np.empty((1, height, width), np.int8)
     moves, guesses = [first_click], list[Cell]()
-    waiting = simul.turn(np.zeros((1, 1), np.int64), games, shown, None)
+    waiting = referee.turn(np.zeros((1, 1), np.int64), games, shown, None)
     with BOTS_TURN:
         while waiting:
             reply, made = bot(Position(shown[0], mines)), len(moves)
             for row, col in cells_of(reply, (height, width)):
                 if shown[0, row, col] < 0:
                     click = np.array([[row * width + col]], np.int64)
-                    waiting = simul.turn(click, games, shown, None)
+                    waiting = referee.turn(click, games, shown, None)
                     moves.append((row, col))
                     if finished.guess_counts[0] > len(guesses):
                         guesses.append((row, col))
@@ -130,7 +130,7 @@ def _play_together(
 ) -> Finished:
     count, height, width = masks.shape
     seats = min(seats_for(bot, height * width), count)
-    simul, finished, forfeits = _set_up(masks, first_click, cells, seats, bot.guesses_only)
+    referee, finished, forfeits = _set_up(masks, first_click, cells, seats, bot.guesses_only)
     moves, asked = np.zeros(seats, np.int64), np.empty(0, np.int64)
     fouls: dict[int, Foul] = {}
     reads_chances = False
@@ -139,7 +139,7 @@ def _play_together(
         games, shown = np.empty(len(moves), np.int64), np.empty((len(moves), height, width), "i1")
         # The engine has most of the count in hand, so a bot that read it last time gets it now.
         chances = np.empty(shown.shape) if reads_chances else None
-        waiting = simul.turn(moves.reshape(-1, 1), games, shown, chances)
+        waiting = referee.turn(moves.reshape(-1, 1), games, shown, chances)
         for row in np.flatnonzero(forfeits[asked]).tolist():
             on_foul(int(asked[row]), fouls.get(row) or stalled(divmod(int(moves[row]), width)))
         if not waiting:
@@ -155,12 +155,14 @@ def _play_together(
 
 def _set_up(
     masks: Mask, first_click: Cell | None, cells: Cells | None, seats: int, guesses_only: bool
-) -> tuple["backend.simul.Simul", Finished, NDArray[np.uint8]]:
+) -> tuple["backend.bot_games.BotGames", Finished, NDArray[np.uint8]]:
     count, height, width = masks.shape
-    simul = backend.simul.Simul(height, width)
+    referee = backend.bot_games.BotGames(height, width)
     finished, forfeits = Finished.empty(count), np.zeros(count, np.uint8)
-    simul.set_up(masks.view(np.uint8), first_click, cells, seats, guesses_only, *finished, forfeits)
-    return simul, finished, forfeits
+    referee.set_up(
+        masks.view(np.uint8), first_click, cells, seats, guesses_only, *finished, forfeits
+    )
+    return referee, finished, forfeits
 
 
 def _totals(masks: Mask) -> NDArray[np.int32]:

@@ -6,7 +6,7 @@ from typing import Final, Literal, TypeAlias
 import numpy as np
 
 from deminer._kernel import backend
-from deminer._kernel.steps import Chooser
+from deminer._kernel.steps import GuessSource
 from deminer._kernel.types import Cell
 from deminer._solver.analysis import Analysis
 from deminer._solver.effort import Thoroughness
@@ -18,18 +18,18 @@ Reason: TypeAlias = Literal[
 ]
 
 REASONS: Final[Mapping[int, Reason]] = {
-    Chooser.SAFEST: "safest",
-    Chooser.BOOK: "book",
-    Chooser.ENDGAME: "endgame",
-    Chooser.FIFTY_FIFTY: "fifty-fifty",
-    Chooser.SEALED_REGION: "endgame",
-    Chooser.LOOKAHEAD: "lookahead",
+    GuessSource.SAFEST: "safest",
+    GuessSource.BOOK: "book",
+    GuessSource.ENDGAME: "endgame",
+    GuessSource.FIFTY_FIFTY: "fifty-fifty",
+    GuessSource.SEALED_REGION: "endgame",
+    GuessSource.LOOKAHEAD: "lookahead",
 }
 
 
 def justify(analysis: Analysis, player: "backend.play.Player", move: Option, step: int) -> str:
     """Why `player` guessed as it did, with the figures that its own search gives."""
-    if step == Chooser.SAFEST:
+    if step == GuessSource.SAFEST:
         return words.safest(move)
     risks, position = analysis.probabilities, analysis.position
     is_half = abs(move.risk - 0.5) < 1e-9
@@ -44,12 +44,14 @@ def justify(analysis: Analysis, player: "backend.play.Player", move: Option, ste
             return words.fifty_fifty(move)
     if is_safest:
         return words.safest(move)
-    if step == Chooser.FIFTY_FIFTY:
+    if step == GuessSource.FIFTY_FIFTY:
         return words.safe_or_fifty_fifty(move)
-    if step == Chooser.SEALED_REGION:
+    if step == GuessSource.SEALED_REGION:
         return words.sealed(move)
     rival = player.safest()
-    own, other = _compare(player, (move.cell, rival), position.shape[1], step == Chooser.ENDGAME)
+    own, other = _compare(
+        player, (move.cell, rival), position.shape[1], step == GuessSource.ENDGAME
+    )
     return words.riskier(move._replace(wins=own), Option(rival, float(risks[rival]), other))
 
 

@@ -1,6 +1,6 @@
 # What every step of guessing gives.
 
-cdef enum Chooser:  # the step that chose a guess, in the order of `_base/steps.py`
+cdef enum GuessSource:  # the step that chose a guess, in the order of `_base/steps.py`
     SAFEST
     BOOK
     ENDGAME
@@ -12,7 +12,7 @@ cdef enum Chooser:  # the step that chose a guess, in the order of `_base/steps.
 cdef struct Guess:
     int cell
     double win_chance  # with perfect play, or NaN if that is not known
-    Chooser chooser
+    GuessSource chooser
 
 
 cdef inline bint is_tied(double score, double best) noexcept nogil:

@@ -1,4 +1,4 @@
-"""Many games at once, whose moves come from outside, as at a simultaneous exhibition."""
+"""Referees many games at once for a bot, which sees their positions and sends its clicks."""
 
 cimport cython
 from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
@@ -35,7 +35,7 @@ cdef struct Seat:
 
 
 @cython.final
-cdef class Simul(Playout):
+cdef class BotGames(Playout):
     """Plays a stack of boards, a few at a time. It belongs to one thread."""
 
     cdef Workspace room  # holds the seats

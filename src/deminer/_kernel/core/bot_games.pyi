@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from deminer._kernel.core.solver import Solver
 
 @final
-class Simul(Solver):
+class BotGames(Solver):
     def set_up(
         self,
         masks: NDArray[np.uint8],

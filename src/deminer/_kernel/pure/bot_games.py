@@ -1,4 +1,4 @@
-"""Many games at once, whose moves come from outside, as at a simultaneous exhibition."""
+"""Referees many games at once for a bot, which sees their positions and sends its clicks."""
 
 from collections.abc import Iterator
 
@@ -13,11 +13,11 @@ from deminer._kernel.pure.counting.survey import survey
 from deminer._kernel.pure.guessing.fifty_fifties import fifty_fifty_of
 from deminer._kernel.pure.logic.deduce import deduce_pairs
 from deminer._kernel.pure.logic.knowledge import Knowledge
-from deminer._kernel.steps import Ending
+from deminer._kernel.steps import GameResult
 from deminer._kernel.types import HIDDEN, Cell, Cells
 
 
-class Simul:
+class BotGames:
     """Plays a stack of boards, a few at a time."""
 
     def __init__(self, height: int, width: int, budget: float = 1.0) -> None:
@@ -97,7 +97,7 @@ class _Game:
         self._referee = Referee(mask.view(np.bool_), cells >= 0)
         self._known, self._guesses_only = Knowledge(cells, self.mines), guesses_only
         self.guesses, self.forfeited = 0, False
-        self.ending = Ending.WON if self._referee.is_won else None
+        self.ending = GameResult.WON if self._referee.is_won else None
         if first_click is not None and cells[first_click] < 0:
             self._open(first_click)
         self._open_certain()
@@ -114,7 +114,7 @@ class _Game:
                 if self.ending is not None:
                     return
         if forfeited:
-            self.ending, self.forfeited = Ending.LOST, True
+            self.ending, self.forfeited = GameResult.LOST, True
         self._open_certain()
 
     def _play(self, cell: Cell) -> None:
@@ -125,9 +125,9 @@ class _Game:
             census = survey(known)
         self.guesses += cell not in known.safe
         self._open(cell)
-        is_unlucky = self.ending == Ending.LOST and cell in known.undecided
+        is_unlucky = self.ending == GameResult.LOST and cell in known.undecided
         if is_unlucky and census and fifty_fifty_of(known, census, cell):
-            self.ending = Ending.LOST_TO_FIFTY_FIFTY
+            self.ending = GameResult.LOST_TO_FIFTY_FIFTY
 
     def _open_certain(self) -> None:
         while self._guesses_only and self.ending is None:
@@ -148,9 +148,9 @@ class _Game:
             if self.cells[reached] < 0:
                 number = click(self._known, self._referee, reached)
                 if number is None:
-                    self.ending = Ending.LOST
+                    self.ending = GameResult.LOST
                     return
                 self.cells[reached] = number
                 flood.extend(() if number else self._known.neighbours(reached))
         if self._referee.is_won:
-            self.ending = Ending.WON
+            self.ending = GameResult.WON
