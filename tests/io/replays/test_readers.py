@@ -147,21 +147,37 @@ def test_a_board_is_not_taken_for_a_replay(format):
 @pytest.mark.parametrize(
     ("data", "player"),
     [
-        (avf(name="扫雷者".encode("gb18030")), "扫雷者"),
-        (avf(name="Zoë".encode()), "Zoë"),
-        (avf(name="Zoë".encode("cp1252")), "Zoë"),
         (avf(name=b""), ""),
-        (mvf(name=b"\x81"), "\x81"),
-        (rmv(name="aȑ".encode(), version=1), "a葢"),
+        (mvf(name=b"\1\2\3\xe9"), "\1\2\3é"),
+        (rmv(name="郑伟".encode("gbk"), version=1), "郑伟"),  # These bytes are UTF-8 too.
         (rmv(name="aȑ".encode(), version=1, utf8=True), "aȑ"),
         (rmv(name=b"\xf4nn"), "\ufffdnn"),
         (rawvf(name="Åsa à".encode()), "Åsa à"),  # Their last bytes are spaces in Latin-1.
         (writers.old_mvf(tail=13), ""),
     ],
-    ids=range(10),
+    ids=range(7),
 )
 def test_names(data, player):
     assert load_replay(data).player == player
+
+
+WESTERN = (
+    "Jürgen Müller,François,Björn,Zoë,José,Søren,Åsa,Núñez,João,Weiß,Kääriäinen,Émile,Hélène,"
+    "Jérôme,Iñaki,Þór,Guðmundur,Özil,Çelik,Šimon,Tomáš,Niccolò,Conceição,Anaïs,Ærø,László"
+)
+CHINESE = (
+    "张伟,周丹,王芳,李娜,刘洋,陈静,韩梅梅,扫雷者,雷,朱镕基,劉德華,Zhang Wei 张伟,玩家123,[雷]小鱼"
+)
+NAMES = {"cp1252": WESTERN, "gbk": CHINESE, "utf-8": f"{WESTERN},{CHINESE},Łukasz,김민수,Иван,😀"}
+
+
+@pytest.mark.parametrize("writer", ["avf", "rmv 1", "mvf 0.97", "mvf old", "evf 3", "rawvf"])
+@pytest.mark.parametrize("encoding", NAMES)
+def test_a_name_is_read_in_the_encoding_that_it_was_written_in(writer, encoding):
+    names = NAMES[encoding].split(",")
+    claim = {"utf8": encoding == "utf-8"} if writer == "rmv 1" else {}
+    files = [WRITERS[writer](name=name.encode(encoding), **claim) for name in names]
+    assert [load_replay(data).player for data in files] == names
 
 
 def test_a_names_encoding_can_be_given():

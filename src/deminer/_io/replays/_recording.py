@@ -2,7 +2,6 @@
 
 import datetime
 from collections.abc import Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
@@ -38,23 +37,25 @@ MODES: Final = {
 }
 
 UTF8: Final = ("utf-8",)
-CODE_PAGES: Final = ("gb18030", "cp1252", "latin-1")
+CODE_PAGES: Final = ("gb18030", "cp1252")
 ANY_ENCODING: Final = UTF8 + CODE_PAGES
 
 EPOCH: Final = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
 
 
 class Name(NamedTuple):
-    """Text as it is stored, with the encodings that it may be in, likeliest first."""
+    """Text as it is stored, with the encodings that it may be in."""
 
     stored: bytes = b""
     encodings: Sequence[str] = ANY_ENCODING
 
     def text(self) -> str:
-        for encoding in self.encodings[:-1]:
-            with suppress(UnicodeError):
-                return self.stored.decode(encoding).strip()
-        return self.stored.decode(self.encodings[-1], "replace").strip()
+        encoding = self.encodings[-1]
+        if len(self.encodings) > 1 and not self.stored.isascii():
+            from chardet import detect  # It takes longer to load than all the readers.
+
+            encoding = detect(self.stored, include_encodings=self.encodings)["encoding"] or encoding
+        return self.stored.decode(encoding, "replace").strip()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, eq=False)
@@ -62,7 +63,7 @@ class Recording:
     mask: Mask
     events: Events
     player: Name
-    program: str
+    program: Name
     started: datetime.datetime | None = None
     mode: int = STANDARD
     square: int = SQUARE

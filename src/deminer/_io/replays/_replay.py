@@ -126,7 +126,7 @@ class Replay:
             mask=board.mask,
             events=events,
             player=Name(player.encode(errors="replace"), UTF8),
-            program=program,
+            program=Name(program.encode(errors="replace"), UTF8),
             started=started,
             mode=modes[as_choice(mode, "mode", list(modes))],
             has_track=False,
@@ -141,7 +141,7 @@ class Replay:
         """The mines. Its first click is the player's, unless that hit one."""
         return self._board
 
-    @property
+    @cached_property
     def player(self) -> str:
         """The name, which may hold any character: escape it for wherever it is shown."""
         return self._recording.player.text()
@@ -151,9 +151,9 @@ class Replay:
         """The name as stored, since its encoding is often a guess."""
         return self._recording.player.stored
 
-    @property
+    @cached_property
     def program(self) -> str:
-        return self._recording.program
+        return self._recording.program.text()
 
     @property
     def format(self) -> str | None:

@@ -33,7 +33,6 @@ _SUMMARY: Final = re.compile(rb"\[[0-3]\|[ -Z^-~]{8,255}\]")
 _START: Final = re.compile(rb"\|(\d\d?)\.(\d\d?)\.(\d{4})\.(\d\d?):(\d\d?):(\d\d?)")
 _BBBV: Final = re.compile(rb"B(\d{1,5})T")
 _FIRST_EVENT: Final = re.compile(rb"(?s).[\x00\x01]\x01")
-_PROGRAM: Final = re.compile(rb"(?:Minesweeper )?(.*?)\.?(?: Copyright|$)", re.DOTALL)
 
 _KINDS: Final = np.zeros(256, np.uint8)  # by code
 _KINDS[1] = mouse.MOVE
@@ -81,7 +80,7 @@ def read(data: bytes) -> Recording:
         mask=mask,
         events=events,
         player=Name(player),
-        program=program,
+        program=Name(program),
         started=_start_of(summary[0]),
         mode=LUCKY if version == _FREESWEEPER and options & 1 else STANDARD,
         marks=data[summary.start() - 2] == _MARKS_ON,
@@ -149,7 +148,7 @@ def _with_live_releases(events: Events) -> Events:
     return with_inserted(events, extras)
 
 
-def _read_credits(cursor: Cursor, version: int) -> tuple[bytes, str]:
+def _read_credits(cursor: Cursor, version: int) -> tuple[bytes, bytes]:
     """The player and the program."""
     lines = cursor.rest().split(b"\r", 4)
     for label in (b"RealTime:", b"Skin:"):
@@ -159,6 +158,6 @@ def _read_credits(cursor: Cursor, version: int) -> tuple[bytes, str]:
     if version >= _FIRST_WITH_FULL_CREDITS and b"Minesweeper Arbiter 0.".startswith(program):
         cursor.part = "closing lines"
         raise cursor.cut_off()
-    named = _PROGRAM.match(program)
-    usual = "FreeSweeper" if version == _FREESWEEPER else f"Arbiter 0.{version}"
-    return player, Name(named[1] if named else program).text() or usual
+    program = program.partition(b" Copyright")[0].removeprefix(b"Minesweeper ").strip(b". \r\n")
+    usual = b"FreeSweeper" if version == _FREESWEEPER else b"Arbiter 0.%d" % version
+    return player, program or usual

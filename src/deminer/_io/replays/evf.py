@@ -69,7 +69,7 @@ def read(data: bytes) -> Recording:
         mask=header.mask,
         events=_resolve_buttons(events),
         player=Name(header.player, encodings),
-        program=Name(header.program, encodings).text(),
+        program=Name(header.program, encodings),
         started=unix_time(header.started),
         mode=header.mode,
         square=header.square,

@@ -58,13 +58,13 @@ def matches(data: bytes) -> bool:
 
 def read(data: bytes) -> Recording:
     if data.startswith(_UNSIGNED):
-        return _read_body(Cursor(data, 7), "0.97", is_097=True)
+        return _read_body(Cursor(data, 7), b"0.97", is_097=True)
     if not data.startswith(_SIGNATURE):
         return _read_old(Cursor(data))
     year = Cursor(data, 27).take(1)  # The last digit of the copyright tells the layouts apart.
     if year not in b"5678":
         raise InvalidInput("it is damaged, or from an unknown version of Minesweeper Clone")
-    program = Name(Cursor(data, 53).counted()).text().removeprefix("version ")
+    program = Cursor(data, 53).counted().removeprefix(b"version ")
     is_097 = year in b"58"
     cursor = Cursor(data, 74 if is_097 else 71)
     recording = _read_body(cursor, program, is_097)
@@ -73,7 +73,7 @@ def read(data: bytes) -> Recording:
     return recording
 
 
-def _read_body(cursor: Cursor, program: str, is_097: bool) -> Recording:
+def _read_body(cursor: Cursor, program: bytes, is_097: bool) -> Recording:
     month, day, year = cursor.number(), cursor.number(), cursor.number(2)
     started = local_time(year, month, day, *cursor.take(3))
     _, mode = cursor.take(2)
@@ -99,7 +99,7 @@ def _read_body(cursor: Cursor, program: str, is_097: bool) -> Recording:
         mask=mask,
         events=_events_of(time, x, y, left=bits(2, 2), right=bits(0, 0), middle=bits(1, 1)),
         player=Name(player),
-        program=program,
+        program=Name(program),
         started=started,
         mode=_MODES.get(mode, OTHER_MODE),
         marks=bool(marks),
@@ -140,7 +140,7 @@ def _read_old(cursor: Cursor) -> Recording:
         mask=mask,
         events=_events_of(time, x, y, left=buttons & 1, right=buttons & 4, middle=buttons & 2),
         player=Name(player.rstrip(b" \0")),
-        program="0.8-0.96",
+        program=Name(b"0.8-0.96"),
         marks=bool(marks),
         says_over=True,
     )

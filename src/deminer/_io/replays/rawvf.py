@@ -9,7 +9,6 @@ from typing import Final
 import numpy as np
 
 from deminer._io.replays._recording import (
-    ANY_ENCODING,
     KNOWN_BOARD,
     MODES,
     OTHER_MODE,
@@ -72,8 +71,8 @@ class _Header:
     def get(self, key: str) -> str:
         return _as_plain(self._values.get(key.lower(), ""))
 
-    def name(self, key: str) -> Name:
-        return Name(self._values.get(key.lower(), "").encode("latin-1"), ANY_ENCODING)
+    def stored(self, key: str) -> bytes:
+        return self._values.get(key.lower(), "").encode("latin-1")
 
     def is_on(self, key: str) -> bool:
         return self.get(key).lower() in ("on", "true", "yes", "1")
@@ -116,8 +115,8 @@ def read(data: bytes) -> Recording:
     return Recording(
         mask=mask,
         events=_read_events(lines[top + 1 + height :]),
-        player=header.name("Player"),
-        program=f"{header.name('Program').text()} {header.name('Version').text()}".strip(),
+        player=Name(header.stored("Player")),
+        program=Name(header.stored("Program") + b" " + header.stored("Version")),
         started=_start_of(header.get("Timestamp")),
         mode=_MODE_NUMBERS.get(header.get("Mode").lower(), OTHER_MODE),
         square=square,

@@ -64,7 +64,7 @@ def read(data: bytes) -> Recording:
         mask=mask,
         events=np.concatenate([_read_flags(sections["flags"], square), events]),
         player=Name(names.counted() if names.number(2) else b"", UTF8 if is_utf8 else CODE_PAGES),
-        program=Name(sections["program"].rest().partition(b" Copyright")[0]).text().rstrip("."),
+        program=Name(sections["program"].rest().partition(b" Copyright")[0].rstrip(b". ")),
         started=unix_time(started * 10**6),
         mode=mode,
         square=square,
