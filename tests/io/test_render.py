@@ -1,4 +1,6 @@
 import io
+import subprocess
+import sys
 from xml.etree import ElementTree
 
 import numpy as np
@@ -188,3 +190,14 @@ def test_every_label_has_enough_contrast():
     for pair in pairs + [(palette.OPEN, ink) for ink in palette.NUMBERS[1:]]:
         dark, light = sorted(luminance(linear(pair)))
         assert (light + 0.05) / (dark + 0.05) >= 4.5, pair
+
+
+def test_plain_text_loads_no_other_way_of_drawing():
+    code = (
+        "import sys, deminer; from deminer._io import render\n"
+        "print(render.text(deminer.analyse(deminer.Position([[1, -1]], 1)))); print(*sys.modules)"
+    )
+    printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
+    loaded = {name.rpartition(".")[2] for name in printed.splitlines()[-1].split()}
+    assert "_terminal" in loaded
+    assert not loaded & {"_raster", "_svg", "_shapes", "_overlay", "rich", "evaluation"}

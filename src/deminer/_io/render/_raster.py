@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from deminer._io.render import palette
 from deminer._io.render._scene import Drawable, Face, Scene, Tile, compose
-from deminer._io.render._shapes import SIDE, Disc, Line, Polygon, Shape, draw_frame, draw_tile
+from deminer._io.render._shapes import SIDE, Disc, Polygon, Polyline, Shape, draw_tile, lay_out
 from deminer._kernel.checks import as_int
 from deminer._kernel.extras import require
 from deminer._kernel.types import Cell
@@ -62,17 +62,17 @@ def png(
     size = _choose_size(scene, cell_size)
     image = grid = Image.fromarray(_grid_pixels(scene, size))
     if size >= _SMALLEST_LEGIBLE:
-        frame, scale = draw_frame(scene), size / SIDE
+        layout, scale = lay_out(scene), size / SIDE
 
         def scaled(x: int, y: int) -> tuple[int, int]:
             return round(x * scale), round(y * scale)
 
-        image = Image.new("RGB", scaled(frame.width, frame.height), palette.PAPER)
-        image.paste(grid, scaled(*frame.corner))
-        for place, tile in frame.swatches:
+        image = Image.new("RGB", scaled(layout.width, layout.height), palette.PAPER)
+        image.paste(grid, scaled(*layout.corner))
+        for place, tile in layout.swatches:
             image.paste(Image.fromarray(_tile_pixels(tile, size)), scaled(*place))
         canvas = ImageDraw.Draw(image)
-        for shape in frame.shapes:
+        for shape in layout.shapes:
             _paint(canvas, shape, scale)
     file = io.BytesIO()
     image.save(file, "PNG")
@@ -113,10 +113,10 @@ def _tile_pixels(tile: Tile, size: int) -> NDArray[np.uint8]:
 
 
 def _paint(canvas: "ImageDraw", shape: Shape, scale: float) -> None:
-    if isinstance(shape, Polygon | Line):
+    if isinstance(shape, Polygon | Polyline):
         # Pillow's coordinates name the middle of a pixel.
         points = [(x * scale - 0.5, y * scale - 0.5) for x, y in shape.points]
-        if isinstance(shape, Line):
+        if isinstance(shape, Polyline):
             canvas.line(points, shape.colour, round(shape.width * scale), joint="curve")
         else:
             canvas.polygon(points, shape.colour)

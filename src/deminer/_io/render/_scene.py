@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from enum import Enum, auto
-from typing import Final, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, Final, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,13 +13,15 @@ from deminer._kernel.sides import Cut
 from deminer._kernel.types import EXPLODED, FLAG, Cell
 from deminer._kernel.wording import percent
 from deminer._solver.analysis import Analysis
-from deminer._solver.evaluation import Evaluation
-from deminer._solver.explanation import MINE_COUNT, Step
 from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.position import Position
 
-Drawable: TypeAlias = Board | Position | Analysis | Evaluation
+if TYPE_CHECKING:  # These load only if there is one to draw.
+    from deminer._solver.evaluation import Evaluation
+    from deminer._solver.explanation import Step
+
+Drawable: TypeAlias = "Board | Position | Analysis | Evaluation"
 
 _MOST_STEPS: Final = 6
 
@@ -34,7 +36,7 @@ class Face(Enum):
     CUT = auto()  # only in a key
 
 
-class Role(Enum):
+class ProofRole(Enum):
     """A cell's part in a proof."""
 
     NONE = auto()
@@ -47,27 +49,27 @@ class Tile(NamedTuple):
     """`value` is the number of a NUMBER, and the percentage of a CHANCE.
 
     `steps` are the numbers of the steps in which it plays its `role`, if they are numbered.
-    `worth` is there for a chance to win: its share of the best one.
+    `share_of_best` is a chance to win over the best move's, and None for a chance of a mine.
     """
 
     face: Face
     value: int = 0
     flagged: bool = False
     marked: bool = False
-    role: Role = Role.NONE
+    role: ProofRole = ProofRole.NONE
     steps: tuple[int, ...] = ()
-    worth: float | None = None
+    share_of_best: float | None = None
     doubted: bool = False
 
     @property
     def plain(self) -> "Tile":
         """The tile with nothing drawn over it."""
-        return Tile(self.face, self.value, self.flagged, worth=self.worth)
+        return Tile(self.face, self.value, self.flagged, share_of_best=self.share_of_best)
 
     @property
     def fill(self) -> palette.Colour:
-        if self.worth is not None:
-            return palette.promise(self.worth)
+        if self.share_of_best is not None:
+            return palette.win_colour(self.share_of_best)
         return palette.heat(self.value) if self.face is Face.CHANCE else _FILLS[self.face]
 
     @property
@@ -94,9 +96,11 @@ class Scene(NamedTuple):
 
     @property
     def chances(self) -> list[Tile]:
-        """The plain tiles of its chances, from the one that a player would most like."""
+        """The plain tiles of its chances, the best move's first."""
         tiles = {tile.plain for tile in self.tiles if tile.face is Face.CHANCE}
-        return sorted(tiles, key=lambda tile: (-(tile.worth or 0), tile.value, tile.flagged))
+        return sorted(
+            tiles, key=lambda tile: (-(tile.share_of_best or 0), tile.value, tile.flagged)
+        )
 
 
 _FILLS = {
@@ -146,7 +150,7 @@ def name_of(thing: Drawable) -> str:
 
 
 def compose(
-    thing: Drawable, mark: Cell | None, steps: Sequence[Step] = (), doubtful: Sequence[Cell] = ()
+    thing: Drawable, mark: Cell | None, steps: Sequence["Step"] = (), doubtful: Sequence[Cell] = ()
 ) -> Scene:
     subject, name = _subject(thing), name_of(thing)
     if size_of(thing) > MAX_SOLVER_CELLS:
@@ -154,16 +158,17 @@ def compose(
     codes = _codes(thing)
     used = np.bincount(codes.ravel()) > 0
     tiles = [_TILES[code] for code in np.flatnonzero(used)]
-    if isinstance(thing, Evaluation):
+    if not isinstance(thing, Board | Position | Analysis):
         best = max(round(100 * thing.win_chance), 1)
         tiles = [
-            tile._replace(worth=tile.value / best) if tile.face is Face.CHANCE else tile
+            tile._replace(share_of_best=tile.value / best) if tile.face is Face.CHANCE else tile
             for tile in tiles
         ]
     grid = (np.cumsum(used) - 1)[codes]
     cut = subject.cut if isinstance(subject, Position) else ()
     scene = Scene(name, tiles, grid, cut, _chance_means(thing), [])
-    _mark_steps(scene, steps)
+    if not isinstance(steps, Sequence) or steps:
+        _mark_steps(scene, steps)
     for cell in (as_cell(cell, *scene.shape, "a doubtful cell") for cell in doubtful):
         _retile(scene, cell, tiles[grid[cell]]._replace(doubted=True))
     if mark is not None:
@@ -173,26 +178,32 @@ def compose(
 
 
 def _subject(thing: Drawable) -> Board | Position:
-    if isinstance(thing, Analysis | Evaluation):
-        return thing.position
     if isinstance(thing, Board | Position):
         return thing
+    if isinstance(thing, Analysis):
+        return thing.position
+    from deminer._solver.evaluation import Evaluation
+
+    if isinstance(thing, Evaluation):
+        return thing.position
     raise InvalidInput(
         f"only a Board, a Position or an Analysis or Evaluation can be drawn, not {show(thing)}"
     )
 
 
 def _chance_means(thing: Drawable) -> str | None:
-    if isinstance(thing, Evaluation):
-        return f"{'estimated ' * (not thing.exact)}chance to win"
-    if not isinstance(thing, Analysis):
+    if isinstance(thing, Board | Position):
         return None
+    if not isinstance(thing, Analysis):
+        return f"{'estimated ' * (not thing.exact)}chance to win"
     density = "" if thing.density is None else f" at a density of {percent(thing.density)}"
     return f"{'estimated ' * (not thing.exact)}chance of a mine{density}"
 
 
-def _mark_steps(scene: Scene, steps: Sequence[Step]) -> None:
-    """The last few steps. Those before a mine count only locate mines, all over the board."""
+def _mark_steps(scene: Scene, steps: Sequence["Step"]) -> None:
+    """Mark the last few steps, or a mine count alone: the steps before one cover the board."""
+    from deminer._solver.explanation import MINE_COUNT, Step
+
     if not isinstance(steps, Sequence) or not all(isinstance(step, Step) for step in steps):
         raise InvalidInput(f"steps must be those of a hint or an explanation, not {show(steps)}")
     most = 1 if steps and steps[-1].pattern == MINE_COUNT else _MOST_STEPS
@@ -200,7 +211,11 @@ def _mark_steps(scene: Scene, steps: Sequence[Step]) -> None:
         label = (number,) if min(len(steps), most) > 1 else ()
         scene.captions.append(f"{number}. " * len(label) + step.text)
         supposed = [cell for cell, _ in step.supposed]
-        roles = {Role.SUPPOSED: supposed, Role.CLUE: step.clues, Role.SETTLED: step.cells}
+        roles = {
+            ProofRole.SUPPOSED: supposed,
+            ProofRole.CLUE: step.clues,
+            ProofRole.SETTLED: step.cells,
+        }
         for role, cells in roles.items():
             for cell in (as_cell(cell, *scene.shape, "a step's cell") for cell in cells):
                 tile = scene.tiles[scene.grid[cell]]
@@ -208,7 +223,7 @@ def _mark_steps(scene: Scene, steps: Sequence[Step]) -> None:
 
 
 def _retile(scene: Scene, cell: Cell, tile: Tile) -> None:
-    """A tile that stood only for this cell, with something drawn over it, is replaced."""
+    """Give a cell a tile of its own. Plain tiles are shared, so they are never changed."""
     old = scene.tiles[scene.grid[cell]]
     if old == old.plain:
         scene.grid[cell] = len(scene.tiles)
@@ -223,10 +238,10 @@ def _codes(thing: Drawable) -> NDArray[np.intp]:
     if isinstance(thing, Position):
         return thing.cells.astype(np.intp) - EXPLODED
     cells = thing.position.cells
-    if isinstance(thing, Evaluation):
-        risks, shown = thing.analysis.probabilities, thing.win_chances
-    else:
+    if isinstance(thing, Analysis):
         risks = shown = thing.probabilities
+    else:
+        risks, shown = thing.analysis.probabilities, thing.win_chances
     # Rounding must not make a cell look certain.
     percents = np.clip(np.floor(np.nan_to_num(shown) * 100 + 0.5), 1, 99)
     codes = _SAFE + percents.astype(np.intp)

@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple, TypeAlias
 
 from deminer._io.render import palette
-from deminer._io.render._scene import Face, Role, Scene, Tile
+from deminer._io.render._scene import Face, ProofRole, Scene, Tile
 from deminer._io.render._wrapping import wrapped
 from deminer._io.render.palette import Colour
 from deminer._kernel.sides import SIDES
 
 SIDE: Final = 32  # of a cell, in the units of every shape
-_TEAR: Final = 10  # the depth of the zigzag on a cut side
+_ZIGZAG: Final = 10  # the depth of the zigzag on a cut side
 _LETTER: Final = 7  # room for one letter of a caption
 _LINE: Final = 18
 _FEWEST_LETTERS: Final = 48  # that a line of a step's words may hold
@@ -23,9 +23,9 @@ _SYMBOLS: Final = {
     Tile(Face.SAFE, flagged=True): "wrong flag",
 }
 _ROLES: Final = {
-    Tile(Face.NUMBER, role=Role.CLUE): "a step's clue",
-    Tile(Face.COVERED, role=Role.SETTLED): "what it proves",
-    Tile(Face.COVERED, role=Role.SUPPOSED): "what would follow",
+    Tile(Face.NUMBER, role=ProofRole.CLUE): "a step's clue",
+    Tile(Face.COVERED, role=ProofRole.SETTLED): "what it proves",
+    Tile(Face.COVERED, role=ProofRole.SUPPOSED): "what would follow",
 }
 
 Point: TypeAlias = tuple[float, float]
@@ -36,7 +36,7 @@ class Polygon(NamedTuple):
     colour: Colour
 
 
-class Line(NamedTuple):
+class Polyline(NamedTuple):
     points: list[Point]
     width: float
     colour: Colour
@@ -59,11 +59,11 @@ class Label(NamedTuple):
     flush_left: bool = False
 
 
-Shape: TypeAlias = Polygon | Line | Disc | Label
+Shape: TypeAlias = Polygon | Polyline | Disc | Label
 
 
-class Frame(NamedTuple):
-    """All that surrounds the grid. `corner` is the top left of the grid."""
+class Layout(NamedTuple):
+    """A picture's size, and all that surrounds its grid, whose top left is at `corner`."""
 
     width: int
     height: int
@@ -83,13 +83,13 @@ def draw_tile(tile: Tile) -> Iterator[Shape]:
     elif tile.flagged:
         yield from _flag(tile.ink, palette.FLAG if tile.face is Face.COVERED else tile.ink)
         if tile.face is Face.SAFE:
-            yield Line([(5, 5), (27, 27)], 2, tile.ink)
+            yield Polyline([(5, 5), (27, 27)], 2, tile.ink)
     elif tile.face is Face.SAFE:
-        yield Line([(9, 17), (14, 22), (23, 10)], 3, tile.ink)
+        yield Polyline([(9, 17), (14, 22), (23, 10)], 3, tile.ink)
     elif tile.face in (Face.MINE, Face.EXPLODED):
         yield Disc((16, 16), 6.5, tile.ink)
         for x, y in ((10, 0), (0, 10), (7, 7), (7, -7)):
-            yield Line([(16 - x, 16 - y), (16 + x, 16 + y)], 2, tile.ink)
+            yield Polyline([(16 - x, 16 - y), (16 + x, 16 + y)], 2, tile.ink)
     elif tile.face is Face.CUT:
         yield _zigzag((0, 16), (SIDE, 16))
     if tile.marked:
@@ -107,34 +107,34 @@ def _circle(radius: float) -> list[Point]:
 
 def _draw_role(tile: Tile) -> Iterator[Shape]:
     """A ring round a clue, a box round what it settles, and corners round what is supposed."""
-    if tile.role is Role.CLUE:
+    if tile.role is ProofRole.CLUE:
         yield _outline(_circle(11.5 if tile.doubted else 13.5), 2.5, palette.PROOF)
-    elif tile.role is Role.SETTLED and not tile.marked:
+    elif tile.role is ProofRole.SETTLED and not tile.marked:
         yield _outline(_square(2), 3, palette.PROOF)
-    elif tile.role is Role.SUPPOSED:
+    elif tile.role is ProofRole.SUPPOSED:
         for x, y in _square(2):
             reach_x, reach_y = math.copysign(7, 16 - x), math.copysign(7, 16 - y)
-            yield Line([(x + reach_x, y), (x, y), (x, y + reach_y)], 2.5, palette.PROOF)
+            yield Polyline([(x + reach_x, y), (x, y), (x, y + reach_y)], 2.5, palette.PROOF)
     for place, step in enumerate(tile.steps[:3]):
         centre = 6 + 10 * place, 6
         yield Disc(centre, 5.5, palette.PROOF)
         yield Label(centre, str(step), 9, palette.PAPER, bold=True)
 
 
-def draw_frame(scene: Scene) -> Frame:
+def lay_out(scene: Scene) -> Layout:
     """Row and column numbers, a zigzag on each cut side, a key, and the words of a proof."""
     rows, cols = scene.shape
-    tear = {side: _TEAR * (side in scene.cut) for side in SIDES}
+    zigzag = {side: _ZIGZAG * (side in scene.cut) for side in SIDES}
     numbers, margin = 12 + _LETTER * len(str(rows - 1)), 8
-    left, top = numbers + tear["left"], 22 + tear["top"]
+    left, top = numbers + zigzag["left"], 22 + zigzag["top"]
     right, bottom = left + cols * SIDE, top + rows * SIDE
     stride = 1 if cols <= 1000 else 2  # Longer numbers would run together.
     shapes: list[Shape] = [
         *(_caption(numbers / 2, top + (row + 0.5) * SIDE, str(row)) for row in range(rows)),
         *(_caption(left + (col + 0.5) * SIDE, 12, str(col)) for col in range(0, cols, stride)),
-        *_tears(scene, left, top, right, bottom),
+        *_cut_edges(scene, left, top, right, bottom),
     ]
-    width, height = right + tear["right"] + margin, bottom + tear["bottom"] + margin
+    width, height = right + zigzag["right"] + margin, bottom + zigzag["bottom"] + margin
 
     words = []
     for caption in scene.captions:
@@ -155,7 +155,7 @@ def draw_frame(scene: Scene) -> Frame:
         shapes.append(_caption(x + SIDE + 6, y + SIDE / 2, meaning)._replace(flush_left=True))
         width = max(width, x + SIDE + room)
         x += SIDE + room + margin
-    return Frame(width, height, (left, top), shapes, swatches)
+    return Layout(width, height, (left, top), shapes, swatches)
 
 
 def _key(scene: Scene) -> list[tuple[Tile, str]]:
@@ -174,8 +174,8 @@ def _key(scene: Scene) -> list[tuple[Tile, str]]:
     return key + [(Tile(Face.CUT), "the board goes on")] * bool(scene.cut)
 
 
-def _tears(scene: Scene, left: int, top: int, right: int, bottom: int) -> list[Line]:
-    out = _TEAR / 2
+def _cut_edges(scene: Scene, left: int, top: int, right: int, bottom: int) -> list[Polyline]:
+    out = _ZIGZAG / 2
     ends = {
         "left": ((left - out, top), (left - out, bottom)),
         "top": ((left, top - out), (right, top - out)),
@@ -185,18 +185,18 @@ def _tears(scene: Scene, left: int, top: int, right: int, bottom: int) -> list[L
     return [_zigzag(*ends[side]) for side in scene.cut]
 
 
-def _zigzag(start: Point, end: Point) -> Line:
+def _zigzag(start: Point, end: Point) -> Polyline:
     """Along a row or a column."""
     (x, y), across = start, start[1] == end[1]
     length = round(math.dist(start, end))
     swings = ((along, 2.5 if along % 16 else -2.5) for along in range(0, length + 1, 8))
     points = [(x + along, y + off) if across else (x + off, y + along) for along, off in swings]
-    return Line(points, 1.5, palette.CAPTION)
+    return Polyline(points, 1.5, palette.CAPTION)
 
 
-def _outline(corners: list[Point], width: float, colour: Colour) -> Line:
+def _outline(corners: list[Point], width: float, colour: Colour) -> Polyline:
     # Two sides are drawn twice, so that every corner is a joint.
-    return Line(corners + corners[:2], width, colour)
+    return Polyline(corners + corners[:2], width, colour)
 
 
 def _caption(x: float, y: float, text: str) -> Label:
@@ -213,5 +213,5 @@ def _flag(pole: Colour, cloth: Colour, scale: float = 1, shift: Point = (0, 0)) 
         return [(x * scale + shift[0], y * scale + shift[1]) for x, y in points]
 
     yield Polygon(place((12, 6), (25, 12), (12, 18)), cloth)
-    yield Line(place((12, 6), (12, 25)), 2 * scale, pole)
-    yield Line(place((8, 25), (18, 25)), 2 * scale, pole)
+    yield Polyline(place((12, 6), (12, 25)), 2 * scale, pole)
+    yield Polyline(place((8, 25), (18, 25)), 2 * scale, pole)

@@ -2,16 +2,18 @@
 
 from collections.abc import Sequence
 from itertools import takewhile
-from typing import Final, NamedTuple
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 import numpy as np
 
 from deminer._io.render import palette
-from deminer._io.render._scene import Drawable, Face, Role, Scene, Tile, compose
+from deminer._io.render._scene import Drawable, Face, ProofRole, Scene, Tile, compose
 from deminer._kernel.checks import as_int
 from deminer._kernel.types import Cell
 from deminer._kernel.wording import listed
-from deminer._solver.explanation import Step
+
+if TYPE_CHECKING:
+    from deminer._solver.explanation import Step
 
 _SYMBOLS: Final = {Face.COVERED: "?", Face.EXPLODED: "X", Face.MINE: "*", Face.SAFE: "S"}
 _FLAGGED_SYMBOLS: Final = {Face.COVERED: "F", Face.MINE: "F", Face.SAFE: "!"}
@@ -26,7 +28,7 @@ _LETTERS: Final = "abcde"
 _WIDE, _COMPACT, _NARROW = 4, 3, 2  # the columns for one cell of a heat map
 
 
-class _Spelling(NamedTuple):
+class _Notation(NamedTuple):
     """How chances are written. At its narrowest, only the best are, as `letters`."""
 
     width: int
@@ -51,7 +53,7 @@ def text(
     mark: Cell | None = None,
     colour: bool = False,
     columns: int | None = None,
-    steps: Sequence[Step] = (),
+    steps: Sequence["Step"] = (),
     doubtful: Sequence[Cell] = (),
 ) -> str:
     """An ASCII grid with row and column numbers, and a key under a heat map.
@@ -64,30 +66,30 @@ def text(
     rows, cols = scene.shape
     margin = len(str(rows - 1))
     columns = None if columns is None else as_int(columns, "columns")
-    spelling = _spelling(scene, None if columns is None else (columns - margin - 1) // cols)
-    if spelling.width == _NARROW:
+    notation = _notation(scene, None if columns is None else (columns - margin - 1) // cols)
+    if notation.width == _NARROW:
         width, stride = _NARROW, 1 if cols <= 10 else 2
     else:
-        width = max(len(str(cols - 1)) + 1, spelling.width if scene.chance_means else _NARROW)
+        width = max(len(str(cols - 1)) + 1, notation.width if scene.chance_means else _NARROW)
         stride = 1
-    cells = [spelling.symbol(tile).rjust(width) for tile in scene.tiles]
+    cells = [notation.symbol(tile).rjust(width) for tile in scene.tiles]
     if colour:
         cells = [_paint(cell, tile) for cell, tile in zip(cells, scene.tiles, strict=True)]
     ruler = "".join(f"{col:{width * stride}}" for col in range(stride, cols, stride))
     lines = [f"{0:{margin + 1 + width}}{ruler}"]
     for row, indices in enumerate(scene.grid.tolist()):
         lines.append(f"{row:{margin}}|" + "".join(cells[index] for index in indices))
-    if key := _key(scene, spelling):
+    if key := _key(scene, notation):
         lines += ["", *_packed(key, columns)]
     return "\n".join(lines)
 
 
-def _spelling(scene: Scene, room: int | None) -> _Spelling:
-    """The fullest that fits in `room` columns a cell. If none does, nothing is gained by less."""
+def _notation(scene: Scene, room: int | None) -> _Notation:
+    """The fullest notation that fits in `room` columns a cell, or the compact one if none does."""
     if room is None or room >= _WIDE:
-        return _Spelling(_WIDE, {})
+        return _Notation(_WIDE, {})
     if room != _NARROW:
-        return _Spelling(_COMPACT, {})
+        return _Notation(_COMPACT, {})
     # The commonest chance is that of the cells far from any clue, which would bury the others.
     cells_by_chance = np.zeros(100, np.intp)
     for tile, count in zip(scene.tiles, np.bincount(scene.grid.ravel()), strict=False):
@@ -95,15 +97,15 @@ def _spelling(scene: Scene, room: int | None) -> _Spelling:
             cells_by_chance[tile.value] += count
     best_first = [tile.value for tile in scene.chances if not tile.flagged]
     better = takewhile(int(cells_by_chance.argmax()).__ne__, best_first)
-    return _Spelling(_NARROW, dict(zip(better, _LETTERS, strict=False)))
+    return _Notation(_NARROW, dict(zip(better, _LETTERS, strict=False)))
 
 
-def _key(scene: Scene, spelling: _Spelling) -> list[str]:
+def _key(scene: Scene, notation: _Notation) -> list[str]:
     entries = []
     if scene.chance_means:
-        shown = {spelling.symbol(tile.plain) for tile in scene.tiles}
+        shown = {notation.symbol(tile.plain) for tile in scene.tiles}
         entries += [f"{symbol} {means}" for symbol, means in _MEANINGS.items() if symbol in shown]
-        entries += _chance_key(scene, spelling)
+        entries += _chance_key(scene, notation)
         if flags := sorted(symbol for symbol in shown if symbol[0] in "Ff" and symbol != "F"):
             entries.append(f"{flags[0]} unproved flag")
         if any(tile.marked for tile in scene.tiles):
@@ -113,20 +115,20 @@ def _key(scene: Scene, spelling: _Spelling) -> list[str]:
     return entries + [f"cut on the {listed(scene.cut)}"] * bool(scene.cut)
 
 
-def _chance_key(scene: Scene, spelling: _Spelling) -> list[str]:
+def _chance_key(scene: Scene, notation: _Notation) -> list[str]:
     chances = scene.chances
-    if spelling.width == _NARROW:
-        rest = [tile for tile in chances if spelling.symbol(tile) == "?"]
-        entries = [f"{letter} {chance}%" for chance, letter in spelling.letters.items()]
+    if notation.width == _NARROW:
+        rest = [tile for tile in chances if notation.symbol(tile) == "?"]
+        entries = [f"{letter} {chance}%" for chance, letter in notation.letters.items()]
         if rest:
-            or_worse = "+" if rest[0].worth is None else "-"
+            or_worse = "+" if rest[0].share_of_best is None else "-"
             entries.append(f"? {rest[0].value}%{or_worse * (len(rest) > 1)}")
         return [f"{', '.join(entries)} {scene.chance_means}"] if entries else []
     if not chances:
         return []
-    example = spelling.symbol(Tile(Face.CHANCE, chances[0].value))
+    example = notation.symbol(Tile(Face.CHANCE, chances[0].value))
     means = str(scene.chance_means)
-    if spelling.width == _COMPACT:
+    if notation.width == _COMPACT:
         means = means.replace("chance", "percent chance")
     return [f"{example} {means}"]
 
@@ -151,7 +153,7 @@ def _paint(cell: str, tile: Tile) -> str:
         color=Color.from_rgb(*ink),
         bgcolor=Color.from_rgb(*tile.fill),
         bold=tile.marked or tile.face is not Face.CHANCE,
-        underline=tile.role is Role.CLUE,
+        underline=tile.role is ProofRole.CLUE,
     )
     # Not every terminal has 24-bit colour, but nearly all have these 256.
     return style.render(cell, color_system=ColorSystem.EIGHT_BIT)

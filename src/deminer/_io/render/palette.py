@@ -38,8 +38,8 @@ _HEAT_STOPS: Final = (0, 12, 25, 50, 100)
 _HEAT: Final = ((255, 250, 205), (253, 226, 140), (248, 184, 88), (226, 118, 44), (116, 36, 16))
 
 # The moves worth a look lie within a tenth of the best.
-_PROMISE_STOPS: Final = (0, 0.8, 0.9, 0.95, 1)
-_PROMISE: Final = (
+_WIN_STOPS: Final = (0, 0.8, 0.9, 0.95, 1)
+_WIN: Final = (
     (200, 200, 196),
     (226, 232, 208),
     (190, 224, 160),
@@ -52,9 +52,9 @@ def heat(percent: int) -> Colour:
     return _blend(percent, _HEAT_STOPS, _HEAT)
 
 
-def promise(worth: float) -> Colour:
+def win_colour(share_of_best: float) -> Colour:
     """For a move's chance to win, as a share of the best."""
-    return _blend(worth, _PROMISE_STOPS, _PROMISE)
+    return _blend(share_of_best, _WIN_STOPS, _WIN)
 
 
 def _blend(value: float, stops: tuple[float, ...], ramp: tuple[Colour, ...]) -> Colour:
