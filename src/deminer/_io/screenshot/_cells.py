@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deminer._io.screenshot import _networks
-from deminer._io.screenshot._grid import Grid, on_board
+from deminer._io.screenshot._grid import FoundGrid, on_board
 from deminer._io.screenshot._inputs import GLYPH_SIDE, Glyph, Place
 from deminer._io.screenshot._lattice import Floats, Lattice, Pixels, rectify, tiles_of
 from deminer._io.screenshot._looks import Looks, kinds, mean_by, nearest
@@ -22,7 +22,7 @@ _ENLARGED: Final = 46  # pixels a cell
 _AROUND: Final = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.float32)
 
 
-class Beliefs(NamedTuple):
+class CellChances(NamedTuple):
     chances: Floats  # (rows, cols, len(VALUES)): the log chance of each value
     kinds: NDArray[np.intp]  # the same for cells that look alike
     odd: Mask  # cells to doubt whatever the solver says
@@ -33,7 +33,7 @@ class Beliefs(NamedTuple):
     def cells(self) -> Cells:
         return np.asarray(VALUES[self.chances.argmax(-1)])
 
-    def knowing(self, values: dict[Cell, int]) -> "Beliefs":
+    def knowing(self, values: dict[Cell, int]) -> "CellChances":
         """With some cells' values put past doubt."""
         chances, odd = self.chances.copy(), self.odd.copy()
         for cell, value in values.items():
@@ -47,7 +47,7 @@ def around(mask: Mask, beyond: int = 0) -> NDArray[np.int8]:
     return np.asarray(cv2.filter2D(padded, -1, _AROUND)[1:-1, 1:-1], np.int8)
 
 
-def read(picture: Pixels, grid: Grid, *, whole: bool) -> Beliefs:
+def read(picture: Pixels, grid: FoundGrid, *, whole: bool) -> CellChances:
     """`whole` says that the board is known to end where the grid does."""
     sheet, shape = rectify(picture, grid.lattice, GLYPH_SIDE), grid.lattice.shape
     looks = close = Looks(sheet)
@@ -75,7 +75,7 @@ def read(picture: Pixels, grid: Grid, *, whole: bool) -> Beliefs:
     odd |= (seen == Glyph.OTHER) | (on_board(grid.inner) < 0.3)
     plain = seen == Glyph.NOTHING
     strange = _strange(looks, plain & (blank > 0), plain & (blank <= 0))
-    return Beliefs(chances, alike.reshape(shape), odd, strange, lost)
+    return CellChances(chances, alike.reshape(shape), odd, strange, lost)
 
 
 def _enlarge_small_glyphs(sheet: Pixels, picture: Pixels, lattice: Lattice) -> bool:

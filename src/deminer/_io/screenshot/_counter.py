@@ -21,7 +21,7 @@ _SURE: Final = 0.9
 _MOST_MARKS: Final = 120  # in a band beside the grid: more are a page of text
 
 
-class Box(NamedTuple):
+class Rectangle(NamedTuple):
     left: int
     top: int
     right: int
@@ -32,15 +32,15 @@ class Box(NamedTuple):
         return self.bottom - self.top
 
 
-class Word(NamedTuple):
+class Token(NamedTuple):
     text: str  # of CHARACTERS and ":", with "?" for what is unclear
-    box: Box
+    box: Rectangle
 
 
 def total(picture: Pixels, lattice: Lattice, cells: Cells, *, lost: bool) -> int | None:
     flags, usual = int((cells == FLAG).sum()), USUAL_TOTALS.get(lattice.shape)
     rows, cols = lattice
-    grid = Box(round(cols.start), round(rows.start), round(cols.end), round(rows.end))
+    grid = Rectangle(round(cols.start), round(rows.start), round(cols.end), round(rows.end))
 
     def plausible(mines: int) -> bool:
         # A lost game hides its wrong flags, which the counter has counted.
@@ -77,7 +77,7 @@ def total(picture: Pixels, lattice: Lattice, cells: Cells, *, lost: bool) -> int
     return None
 
 
-def _displays(picture: Pixels, grid: Box, pitch: float, darkness: int) -> list[Word]:
+def _displays(picture: Pixels, grid: Rectangle, pitch: float, darkness: int) -> list[Token]:
     """The red figures on black above the grid, from left to right."""
     left, top = max(0, round(grid.left - pitch)), max(0, round(grid.top - 5 * pitch))
     band = picture[top : max(grid.top, 0), left : round(grid.right + pitch)]
@@ -94,7 +94,7 @@ def _displays(picture: Pixels, grid: Box, pitch: float, darkness: int) -> list[W
         glow = cv2.GaussianBlur(red[area], (0, 0), max(0.6, box.height / 45))
         reddest = cv2.subtract(red[area], green[area]).max()
         if dark[area].mean() > 0.8 and reddest > 110 and (glow < 0.6 * glow.max()).mean() > 0.3:
-            words.append(Word(_display_text(glow), box))
+            words.append(Token(_display_text(glow), box))
     return words
 
 
@@ -113,24 +113,24 @@ def _display_text(glow: Any) -> str:
     return _spell(marks) if len(marks) >= 2 else "?"
 
 
-def _words_round(picture: Pixels, grid: Box, pitch: float) -> Iterator[Word]:
+def _words_round(picture: Pixels, grid: Rectangle, pitch: float) -> Iterator[Token]:
     height, width = picture.shape[:2]
     reach = round(max(4 * pitch, 0.6 * grid.height, 120))
     left, right = max(0, grid.left - reach), min(width, grid.right + reach)
     top, bottom = max(0, grid.top - reach), min(height, grid.bottom + reach)
     near = round(2 * pitch)
     for band in (
-        Box(max(0, grid.left - near), top, min(width, grid.right + near), grid.top),
-        Box(max(0, grid.left - near), grid.bottom, min(width, grid.right + near), bottom),
-        Box(grid.right, max(grid.top, 0), right, grid.bottom),
-        Box(left, max(grid.top, 0), grid.left, grid.bottom),
+        Rectangle(max(0, grid.left - near), top, min(width, grid.right + near), grid.top),
+        Rectangle(max(0, grid.left - near), grid.bottom, min(width, grid.right + near), bottom),
+        Rectangle(grid.right, max(grid.top, 0), right, grid.bottom),
+        Rectangle(left, max(grid.top, 0), grid.left, grid.bottom),
     ):
         if min(band.height, band.right - band.left) >= 10:
             part = picture[band.top : band.bottom, band.left : band.right]
             yield from _words(cv2.cvtColor(part, cv2.COLOR_RGB2GRAY))
 
 
-def _words(grey: Any) -> Iterator[Word]:
+def _words(grey: Any) -> Iterator[Token]:
     """Runs of marks of one height, whether lighter or darker than their ground."""
     coarse = cv2.medianBlur(np.ascontiguousarray(grey[::4, ::4]), 15)
     ink = cv2.absdiff(grey, cv2.resize(coarse, grey.shape[::-1], interpolation=cv2.INTER_NEAREST))
@@ -140,7 +140,7 @@ def _words(grey: Any) -> Iterator[Word]:
     if not 0 < len(marks) <= _MOST_MARKS:
         return
     text = _spell([ink[b.top : b.bottom, b.left : b.right] for b in marks])
-    words: list[Word] = []
+    words: list[Token] = []
     for character, mark in zip(text, marks, strict=True):
         for index, (letters, box) in enumerate(words):
             size, gap = max(box.height, mark.height), mark.left - box.right
@@ -161,20 +161,20 @@ def _words(grey: Any) -> Iterator[Word]:
                     or gap < 0.45 * size
                     or ("1" in (character, letters[-1]) and gap < 0.6 * size)
                 ):
-                    words[index] = Word(letters + ":" * bool(dotted) + character, mark)
+                    words[index] = Token(letters + ":" * bool(dotted) + character, mark)
                     break
         else:
-            words.append(Word(character, mark))
+            words.append(Token(character, mark))
     yield from words
 
 
-def _boxes(mask: Any, most: int = 5000) -> list[Box]:
+def _boxes(mask: Any, most: int = 5000) -> list[Rectangle]:
     """The box of each patch, or none if there are too many."""
     contours, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     if len(contours) > most:
         return []
     outer = (cv2.boundingRect(c) for index, c in enumerate(contours) if nesting[0, index, 3] < 0)
-    return [Box(x, y, x + width, y + height) for x, y, width, height in outer]
+    return [Rectangle(x, y, x + width, y + height) for x, y, width, height in outer]
 
 
 def _spell(marks: list[Any]) -> str:

@@ -28,7 +28,7 @@ _POSSIBLE, _PROMISING, _ACCEPTED, _PLAIN = 0.5, 0.7, 0.75, 0.96
 _PERHAPS_CUT, _SURELY_CUT = 0.4, 0.85
 
 
-class Grid(NamedTuple):
+class FoundGrid(NamedTuple):
     """A block of cells in a wider window, with the log chance of each `Place` all over that."""
 
     window: Lattice
@@ -77,8 +77,8 @@ def on_board(places: Floats) -> Floats:
     return np.asarray(1 - np.exp(places[..., Place.OUTSIDE]))
 
 
-def find(picture: Pixels, shape: tuple[int, int] | None = None) -> Grid | None:
-    best: Grid | None = None
+def find(picture: Pixels, shape: tuple[int, int] | None = None) -> FoundGrid | None:
+    best: FoundGrid | None = None
     for proposals in _rounds(picture):
         strongest = 0.0
         for lattice, support in proposals:
@@ -99,10 +99,10 @@ def find(picture: Pixels, shape: tuple[int, int] | None = None) -> Grid | None:
     return best if shape else _rounded(best, picture)
 
 
-def at(picture: Pixels, lattice: Lattice) -> Grid:
+def at(picture: Pixels, lattice: Lattice) -> FoundGrid:
     """The grid on a lattice that is already known."""
     window = _widened(lattice, picture)
-    return Grid(window, _networks.layout(picture, window)[0], *block_in(window, lattice))
+    return FoundGrid(window, _networks.layout(picture, window)[0], *block_in(window, lattice))
 
 
 def block_in(window: Lattice, lattice: Lattice) -> tuple[slice, slice]:
@@ -110,7 +110,7 @@ def block_in(window: Lattice, lattice: Lattice) -> tuple[slice, slice]:
     return _index_in(window.rows, lattice.rows), _index_in(window.cols, lattice.cols)
 
 
-def sides_of(grid: Grid, picture: Pixels) -> Sides:
+def sides_of(grid: FoundGrid, picture: Pixels) -> Sides:
     rows, cols = grid.lattice
     height, width = picture.shape[:2]
     beyond = cols.start, rows.start, width - cols.end, height - rows.end
@@ -137,7 +137,7 @@ def sides_of(grid: Grid, picture: Pixels) -> Sides:
     return sides
 
 
-def _is_no_board(picture: Pixels, grid: Grid) -> bool:
+def _is_no_board(picture: Pixels, grid: FoundGrid) -> bool:
     """Whether a vast or empty grid is a mere panel, with no sign of cells, or a motley mosaic."""
     numbered = grid.inner.argmax(-1) == Place.NUMBER
     if numbered.sum() >= 3 and numbered.size < 1000:
@@ -190,7 +190,7 @@ def _scaled(found: Iterator[_proposals.Proposal], factor: int) -> Iterator[_prop
         yield _proposals.Proposal(Lattice(*axes), support)
 
 
-def _is_plain(grid: Grid) -> bool:
+def _is_plain(grid: FoundGrid) -> bool:
     """Whether this is so surely a board that the search may stop."""
     return grid.sureness > _PLAIN and grid.score >= 18
 
@@ -202,7 +202,7 @@ def _holds(outer: Lattice, inner: Lattice) -> bool:
     )
 
 
-def _settle(picture: Pixels, lattice: Lattice, shape: tuple[int, int] | None) -> Grid | None:
+def _settle(picture: Pixels, lattice: Lattice, shape: tuple[int, int] | None) -> FoundGrid | None:
     """Move the lattice and widen the window until the network asks for neither."""
     window, grid = _widened(lattice, picture), None
     for attempt in range(_MOST_PASSES):
@@ -212,7 +212,7 @@ def _settle(picture: Pixels, lattice: Lattice, shape: tuple[int, int] | None) ->
         block = _best_block(_odds(places, window, picture))
         if block is None:
             return None
-        grid = Grid(window, places, *block)
+        grid = FoundGrid(window, places, *block)
         if grid.sureness < (_PROMISING if attempt else _POSSIBLE):
             return None
         if _is_no_board(picture, grid):
@@ -241,7 +241,7 @@ def _settle(picture: Pixels, lattice: Lattice, shape: tuple[int, int] | None) ->
     return _reshaped(grid, shape, picture) if grid and shape else grid
 
 
-def _rounded(grid: Grid, picture: Pixels) -> Grid:
+def _rounded(grid: FoundGrid, picture: Pixels) -> FoundGrid:
     """A grid that is one unsure line from a usual size most likely has that size."""
     if grid.lattice.shape in USUAL_TOTALS:
         return grid
@@ -308,7 +308,7 @@ def _best_block(odds: Floats) -> tuple[slice, slice] | None:
     return block
 
 
-def _reshaped(grid: Grid, shape: tuple[int, int], picture: Pixels) -> Grid | None:
+def _reshaped(grid: FoundGrid, shape: tuple[int, int], picture: Pixels) -> FoundGrid | None:
     """The best block of the shape that the user gave, if it is near the one that was found."""
     odds = _odds(grid.places, grid.window, picture)
     if any(

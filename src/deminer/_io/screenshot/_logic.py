@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from deminer._io.screenshot._cells import VALUES, Beliefs
+from deminer._io.screenshot._cells import VALUES, CellChances
 from deminer._kernel import backend
 from deminer._kernel.sides import Side, as_cut, extend
 from deminer._kernel.types import Cell, Cells, Mask
@@ -50,7 +50,7 @@ class Judge:
         return self.trials > _MOST_TRIALS
 
 
-def check(beliefs: Beliefs, cut: Collection[Side]) -> Checked:
+def check(beliefs: CellChances, cut: Collection[Side]) -> Checked:
     """The likeliest cells that fit, and those for which something else would do nearly as well."""
     judge, cells, doubtful = Judge(cut), beliefs.cells, beliefs.odd.copy()
     conflicts = judge.conflicts(cells)
@@ -73,7 +73,7 @@ def check(beliefs: Beliefs, cut: Collection[Side]) -> Checked:
 
 
 def _mend(
-    beliefs: Beliefs, cells: Cells, conflicts: list[Cell], judge: Judge
+    beliefs: CellChances, cells: Cells, conflicts: list[Cell], judge: Judge
 ) -> tuple[Cells, list[Cell]] | None:
     """The cheapest change near a conflict that leaves fewer of them."""
     near = np.zeros(cells.shape, bool)
@@ -95,7 +95,9 @@ def _mend(
     return best[1:] if best else None
 
 
-def _rivals(beliefs: Beliefs, cells: Cells, limit: float) -> Iterator[tuple[float, Mask, np.int8]]:
+def _rivals(
+    beliefs: CellChances, cells: Cells, limit: float
+) -> Iterator[tuple[float, Mask, np.int8]]:
     """Other values for groups of like cells, cheapest first, each with its cost in log odds."""
     costs = np.take_along_axis(beliefs.chances, _indices(cells), -1) - beliefs.chances
     close = (costs < limit) & (cells[..., None] != VALUES)

@@ -16,7 +16,7 @@ _TOLERANCE: Final = (9, 9, 9)
 _SURELY_COVERED: Final = np.where(np.arange(len(Place)) == Place.COVERED, 0, -9)
 
 
-def completed(picture: Pixels, grid: _grid.Grid, *, short: bool) -> _grid.Grid | None:
+def completed(picture: Pixels, grid: _grid.FoundGrid, *, short: bool) -> _grid.FoundGrid | None:
     """The grid with a patch beside it that makes up a larger rectangle on the same lattice.
 
     Unless the numbers are `short` of covered neighbours, the patch must reach into the grid.
@@ -52,7 +52,7 @@ def completed(picture: Pixels, grid: _grid.Grid, *, short: bool) -> _grid.Grid |
     return None
 
 
-def _runs_over(picture: Pixels, grid: _grid.Grid) -> bool:
+def _runs_over(picture: Pixels, grid: _grid.FoundGrid) -> bool:
     """Whether some covered cell on the rim flows into the next one outside, with no edge."""
     around = Lattice(*(axis.part(-1, axis.cells + 1) for axis in grid.lattice))
     sheet = rectify(picture, around, _SIDE).astype(np.int16)

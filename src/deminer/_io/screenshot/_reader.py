@@ -83,7 +83,7 @@ def read(image: object, mines: Any, box: Any, shape: Any, told_cut: CutLike, kno
 
 
 def _settle(
-    beliefs: _cells.Beliefs, sides: _grid.Sides, total: int | None, given: set[Side] | None
+    beliefs: _cells.CellChances, sides: _grid.Sides, total: int | None, given: set[Side] | None
 ) -> tuple[_logic.Checked, set[Side], set[Side]]:
     """The cells, the cut sides, and those of them that only the numbers show to be cut."""
     if given is not None:
@@ -109,7 +109,9 @@ def _doubts_in_words(checked: _logic.Checked, hidden: set[Side], unsure: set[Sid
     return notes
 
 
-def _locate(picture: Pixels, box: list[float] | None, shape: tuple[int, int] | None) -> _grid.Grid:
+def _locate(
+    picture: Pixels, box: list[float] | None, shape: tuple[int, int] | None
+) -> _grid.FoundGrid:
     if box and shape:
         left, top, right, bottom = box
         rows, cols = (
@@ -141,7 +143,7 @@ def _locate(picture: Pixels, box: list[float] | None, shape: tuple[int, int] | N
     )
 
 
-def _look_at(picture: Pixels, grid: _grid.Grid) -> tuple[_grid.Sides, _cells.Beliefs]:
+def _look_at(picture: Pixels, grid: _grid.FoundGrid) -> tuple[_grid.Sides, _cells.CellChances]:
     sides = _grid.sides_of(grid, picture)
     return sides, _cells.read(picture, grid, whole=not (sides.cut or sides.flush))
 
