@@ -2,6 +2,8 @@ import contextlib
 import datetime
 import io
 import random
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -277,3 +279,20 @@ def test_the_back_ends_unpack_alike():
             ends = [getattr(one, name)(data, *more, outs[k]) for k, one in enumerate((core, pure))]
             assert ends[0] == ends[1]
             assert np.array_equal(*outs)
+
+
+def test_telling_a_replay_or_a_picture_loads_no_reader():
+    code = (
+        "import sys; from deminer._io import replays, screenshot; head = sys.stdin.buffer.read()\n"
+        "print(replays.replay_format(head), screenshot.is_picture(head), *sys.modules)"
+    )
+    printed = subprocess.run(
+        [sys.executable, "-c", code], input=rawvf(), capture_output=True
+    ).stdout
+    format, is_picture, *loaded = printed.decode().split()
+    assert (format, is_picture) == ("rawvf", "False")
+    assert {name.rpartition(".")[2] for name in loaded if "_io.replays." in name} == {
+        "_headers",
+        "_cursor",
+    }
+    assert not {"chardet", "PIL", "cv2"} & {*loaded}

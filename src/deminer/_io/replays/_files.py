@@ -1,15 +1,15 @@
-"""Tells a replay's format by its content, and reads and writes it."""
+"""Loads and saves replays."""
 
 import os
-from collections.abc import Callable, Iterator
-from contextlib import suppress
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, Final, TypeAlias
 
 from deminer._io.atomic import write_whole
-from deminer._io.replays import avf, evf, mvf, rawvf, rmv
-from deminer._io.replays._recording import Name, Recording
+from deminer._io.replays import avf, evf, evf_writer, mvf, rawvf, rmv
+from deminer._io.replays._headers import FORMATS, WRITTEN_FORMATS, likely_formats
+from deminer._io.replays._recording import Name
 from deminer._io.replays._replay import Replay
 from deminer._kernel.checks import as_choice, show
 from deminer._kernel.wording import printable
@@ -20,20 +20,15 @@ Source: TypeAlias = FilePath | bytes | bytearray | memoryview | BinaryIO
 
 MAX_BYTES: Final = 16 * 2**20
 _PIECE: Final = 2**16
-HEAD_BYTES: Final = 2**18  # `replay_format` needs no more of a file.
 
-# A test may raise InvalidInput to say no. Those with the most to go by come first.
-_READERS: Final[dict[str, tuple[Callable[[bytes], bool], Callable[[bytes], Recording]]]] = {
-    "rmv": (rmv.matches, rmv.read),
-    "avf": (avf.matches, avf.read),
-    "evf": (evf.matches, evf.read),
-    "mvf": (mvf.matches, mvf.read),
-    "rawvf": (rawvf.matches, rawvf.read),
+_READERS: Final = {
+    "avf": avf.read,
+    "evf": evf.read,
+    "mvf": mvf.read,
+    "rawvf": rawvf.read,
+    "rmv": rmv.read,
 }
-_WRITERS: Final = {"evf": evf.write, "rawvf": rawvf.write}
-
-FORMATS: Final = tuple(_READERS)
-WRITTEN_FORMATS: Final = tuple(_WRITERS)
+_WRITERS: Final = {"evf": evf_writer.write, "rawvf": rawvf.write}
 _SUFFIXES: Final = {f".{name}": name for name in FORMATS} | {".fsvf": "avf"}
 
 
@@ -54,11 +49,6 @@ def load_replay(
             return _read(_bytes_of(file), formats, _SUFFIXES.get(path.suffix.lower()), encoding)
         except InvalidInput as error:
             raise InvalidInput(f"{printable(os.fspath(source))}: {error}") from None
-
-
-def replay_format(head: bytes) -> str | None:
-    """The format of a file with these first HEAD_BYTES bytes, or None if it is no replay."""
-    return next(_likely_formats(head), None)
 
 
 def dumps_replay(replay: Replay, format: str) -> bytes:
@@ -82,9 +72,9 @@ def _read(data: bytes, formats: list[str], named: str | None, encoding: str | No
         raise InvalidInput("the replay is empty")
     faults = []
     # A header too damaged to tell by is left to the reader that the file's name suggests.
-    for format in formats or _likely_formats(data, named):
+    for format in formats or chain(likely_formats(data), [named] if named else []):
         try:
-            recording = _READERS[format][1](data)
+            recording = _READERS[format](data)
             if encoding:
                 recording = replace(recording, player=Name(recording.player.stored, [encoding]))
             return Replay(recording, format)
@@ -95,18 +85,6 @@ def _read(data: bytes, formats: list[str], named: str | None, encoding: str | No
         if faults
         else "this is no AVF, RMV, MVF, EVF or RAWVF replay, or its header is cut off or damaged"
     )
-
-
-def _likely_formats(data: bytes, last_resort: str | None = None) -> Iterator[str]:
-    head = data[:HEAD_BYTES]
-    for format, (matches, _) in _READERS.items():
-        is_likely = False
-        with suppress(InvalidInput):
-            is_likely = matches(head)
-        if is_likely:
-            yield format
-    if last_resort:
-        yield last_resort
 
 
 def _bytes_of(source: object) -> bytes:

@@ -1,17 +1,16 @@
 """What a reader takes from a file, before any of it is played."""
 
 import datetime
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Final, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deminer._kernel import mouse
 from deminer._kernel.mouse import Events
 from deminer._kernel.types import Mask
-from deminer.errors import InvalidInput
 
 SQUARE: Final = 16  # a cell's side in pixels, unless a file says otherwise
 
@@ -41,6 +40,7 @@ CODE_PAGES: Final = ("gb18030", "cp1252")
 ANY_ENCODING: Final = UTF8 + CODE_PAGES
 
 EPOCH: Final = datetime.datetime(1970, 1, 1, tzinfo=datetime.UTC)
+_ARBITER_TIME: Final = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})\.(\d\d?):(\d\d?):(\d\d?)")
 
 
 class Name(NamedTuple):
@@ -71,23 +71,11 @@ class Recording:
     left_chords: bool = False  # whether a left click on an open cell is a chord
     has_track: bool = True  # False if the events were made up from moves
 
-    # What the file says of the game, which a damaged one does not bear out.
+    # What the file states about the game. If its events disagree, it is damaged.
     says_won: bool = False
     says_over: bool = False
     says_bbbv: int = 0
     says_milliseconds: int = 0
-
-
-def lay_mines(height: int, width: int, rows: NDArray[np.intp], cols: NDArray[np.intp]) -> Mask:
-    if not (height and width):
-        raise InvalidInput(f"its board has no cells: it is {width}x{height}")
-    if ((rows < 0) | (rows >= height) | (cols < 0) | (cols >= width)).any():
-        raise InvalidInput(f"it is damaged: a mine lies outside the {width}x{height} board")
-    mask = np.zeros((height, width), np.bool_)
-    mask[rows, cols] = True
-    if np.count_nonzero(mask) != len(rows):
-        raise InvalidInput("it is damaged: two mines lie on one cell")
-    return mask
 
 
 def button_events(events: Events) -> list[tuple[int, int]]:
@@ -112,6 +100,14 @@ def local_time(*fields: int) -> datetime.datetime | None:
         return datetime.datetime(*fields)  # type: ignore[arg-type]
     except ValueError:
         return None
+
+
+def arbiter_time(text: str) -> datetime.datetime | None:
+    """The first moment in the text that is written as `d.m.yyyy.hh:mm:ss`."""
+    if not (found := _ARBITER_TIME.search(text)):
+        return None
+    day, month, year, *clock = map(int, found.groups())
+    return local_time(year, month, day, *clock)
 
 
 def unix_time(microseconds: int) -> datetime.datetime | None:

@@ -7,7 +7,6 @@ from typing import Any, Final, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from deminer._boards.metrics import bbbv
 from deminer._io.replays._recording import (
     MINE_MOVING_MODES,
     MODES,
@@ -17,12 +16,12 @@ from deminer._io.replays._recording import (
     Name,
     Recording,
 )
-from deminer._io.replays._statistics import Statistics, count_solved, statistics_of
+from deminer._io.replays._statistics import Statistics, statistics_of
 from deminer._io.replays._track import Track, track_of
 from deminer._kernel import backend, mouse
 from deminer._kernel.checks import as_cell, as_choice, as_int, show
 from deminer._kernel.mouse import Events
-from deminer._kernel.types import FLAG, Cell
+from deminer._kernel.types import Cell
 from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.game import Game, State
@@ -44,9 +43,8 @@ _CLICKS: Final[dict[Action, tuple[int, int]]] = {
     "chord": (mouse.MIDDLE_DOWN, mouse.MIDDLE_UP),
 }
 
-# How far a sound file's clock may be out, in ms.
-_ROUNDING: Final = 10
-_MOST_STEP_BACK: Final = 1100
+_ROUNDING: Final = 10  # ms by which a stated time may differ from that of the events
+_MOST_STEP_BACK: Final = 1100  # ms by which the clock of an undamaged file may go back
 
 
 class TimedMove(NamedTuple):
@@ -67,11 +65,10 @@ class Replay:
         cells = np.empty(recording.mask.shape, np.int8)
         effects = np.empty(len(recording.events), np.uint8)
         rules = recording.square, recording.marks, recording.left_chords
-        state, played, left, right, double, effective, found, path = backend.playback.play(
+        state, played, *counts, path = backend.playback.play(
             recording.mask, recording.events, cells, effects, *rules
         )
-        self._state = tuple(State)[state]
-        self._effects = effects[:played]
+        self._state, self._effects = tuple(State)[state], effects[:played]
 
         start = None if self._state == State.READY else int((effects == mouse.REVEALED).argmax())
         self._events = _from_start(recording.events[:played], start)
@@ -79,20 +76,9 @@ class Replay:
         self._board = Board(recording.mask, None if first and recording.mask[first] else first)
         check_playable(self._board.level)
 
-        total = bbbv(self._board)
-        self._statistics = statistics_of(
-            self._board.level,
-            milliseconds=int(self._events[-1, mouse.TIME]) if played else 0,
-            bbbv=total,
-            solved=total if self.won else count_solved(self._board, cells),
-            left=left,
-            right=right,
-            double=double,
-            effective=effective,
-            flags=int(np.count_nonzero(cells == FLAG)),
-            no_flags=not found,
-            path=path * SQUARE / recording.square if recording.has_track else None,
-        )
+        milliseconds = int(self._events[-1, mouse.TIME]) if played else 0
+        pixels = path * SQUARE / recording.square if recording.has_track else None
+        self._statistics = statistics_of(self._board, cells, counts, milliseconds, pixels, self.won)
         self._check_claims()
 
     @classmethod
@@ -231,11 +217,12 @@ class Replay:
         return f"<Replay {self._board.level}{by}, {self._state}, {self.milliseconds / 1000:.3f} s>"
 
     def _cells_at(self, indices: Any) -> list[Cell]:
+        """The cells under these events."""
         places = self._events[indices, mouse.X :] // self._recording.square
         return [(row, col) for col, row in places.tolist()]
 
     def _check_claims(self) -> None:
-        """Hold the game to what its file says of it. A game that plays to a win needs no more."""
+        """Refuse a game that is not as its file states. One that plays to a win is not damaged."""
         said, is_over = self._recording, self._state in (State.WON, State.LOST)
         if self.won:
             return

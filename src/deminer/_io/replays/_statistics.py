@@ -7,8 +7,8 @@ from typing import Final
 import numpy as np
 
 from deminer._boards.grid import count_neighbours
-from deminer._boards.metrics import solved_bbbv
-from deminer._kernel.types import Cells
+from deminer._boards.metrics import bbbv, solved_bbbv
+from deminer._kernel.types import FLAG, Cells
 from deminer.board import Board
 from deminer.level import Level
 
@@ -41,33 +41,29 @@ class Statistics:
 
 
 def statistics_of(
-    level: Level,
-    *,
-    milliseconds: int,
-    bbbv: int,
-    solved: int,
-    left: int,
-    right: int,
-    double: int,
-    effective: int,
-    flags: int,
-    no_flags: bool,
-    path: float | None,
+    board: Board, cells: Cells, counts: list[int], milliseconds: int, path: float | None, won: bool
 ) -> Statistics:
-    seconds, clicks, factor = milliseconds / 1000, left + right + double, _STNB_FACTORS.get(level)
+    """From the last position's `cells`, and the `counts` that the back end's playback gives."""
+    left, right, double, effective, mines_flagged = counts
+    seconds, clicks, total = milliseconds / 1000, left + right + double, bbbv(board)
+    solved = total if won else _count_solved(board, cells)
+    factor = _STNB_FACTORS.get(board.level)
     return Statistics(
-        *(milliseconds, bbbv, solved, left, right, double, effective, flags, no_flags, path),
+        *(milliseconds, total, solved, left, right, double, effective),
+        flags=int(np.count_nonzero(cells == FLAG)),
+        no_flags=not mines_flagged,
+        path=path,
         clicks=clicks,
         bbbv_per_second=_ratio(solved, seconds),
         ioe=_ratio(solved, clicks),
         correctness=_ratio(effective, clicks),
         throughput=_ratio(solved, effective),
         rqp=_ratio(seconds**2, solved),
-        stnb=_ratio(factor * solved * sqrt(solved / bbbv), seconds**1.7) if factor else None,
+        stnb=_ratio(factor * solved * sqrt(solved / total), seconds**1.7) if factor else None,
     )
 
 
-def count_solved(board: Board, cells: Cells) -> int:
+def _count_solved(board: Board, cells: Cells) -> int:
     """The 3BV solved. Rankings count an opening once its zeros are open, whatever its rim."""
     zeros = (board.numbers == 0) & ~board.mask
     rims = (count_neighbours(zeros) > 0) & ~zeros

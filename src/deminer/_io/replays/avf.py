@@ -1,36 +1,29 @@
 """AVF, from Dmitriy Sukhomlynov's Minesweeper Arbiter and from FreeSweeper."""
 
-import datetime
 import re
 from typing import Final
 
 import numpy as np
 
-from deminer._io.replays._cursor import Cursor
+from deminer._io.replays._cursor import Cursor, lay_mines
+from deminer._io.replays._headers import AVF_SUMMARY, read_avf_level
 from deminer._io.replays._recording import (
     LUCKY,
     STANDARD,
     Name,
     Recording,
+    arbiter_time,
     button_events,
-    lay_mines,
-    local_time,
     with_inserted,
 )
 from deminer._kernel import mouse
 from deminer._kernel.mouse import Events
-from deminer.errors import InvalidInput
 
 _FREESWEEPER: Final = 0  # in place of Arbiter's version
-_LAST_WITH_LIVE_RELEASE: Final = 44
+_LAST_WITH_CLICK_AFTER_CHORD: Final = 44
 _FIRST_WITH_FULL_CREDITS: Final = 47
-_LEVELS: Final = {3: (8, 8, 10), 4: (16, 16, 40), 5: (30, 16, 99)}
-_CUSTOM: Final = 6
 _MARKS_ON: Final = 17
-_MOST_FILLER: Final = 4096
 
-_SUMMARY: Final = re.compile(rb"\[[0-3]\|[ -Z^-~]{8,255}\]")
-_START: Final = re.compile(rb"\|(\d\d?)\.(\d\d?)\.(\d{4})\.(\d\d?):(\d\d?):(\d\d?)")
 _BBBV: Final = re.compile(rb"B(\d{1,5})T")
 _FIRST_EVENT: Final = re.compile(rb"(?s).[\x00\x01]\x01")
 
@@ -45,23 +38,15 @@ _KINDS[[65, 193]] = mouse.MIDDLE_UP
 _KINDS[11] = mouse.SHIFT_LEFT_DOWN
 
 
-def matches(data: bytes) -> bool:
-    cursor = Cursor(data, 5)
-    cursor.take(2 * _read_level(cursor)[2])
-    return _find_summary(cursor) is not None
-
-
 def read(data: bytes) -> Recording:
     cursor = Cursor(data)
     version, _, options = cursor.take(5)[:3]
-    width, height, mines = _read_level(cursor)
+    width, height, mines = read_avf_level(cursor)
     cursor.part = "list of mines"
     mask = lay_mines(height, width, *cursor.pairs(mines, first=1))
 
     cursor.part = "summary"
-    summary = _find_summary(cursor)
-    if not summary:
-        raise cursor.cut_off()
+    summary = cursor.search(AVF_SUMMARY)
     cursor.at, cursor.part = summary.end(), "events"
     events = _read_events(cursor)
 
@@ -69,8 +54,8 @@ def read(data: bytes) -> Recording:
     cursor.until(b"cs=")
     if version == _FREESWEEPER:
         events[:, mouse.TIME] += cursor.table(len(events), 1)[:, 0] & 15
-    elif version <= _LAST_WITH_LIVE_RELEASE:
-        events = _with_live_releases(events)
+    elif version <= _LAST_WITH_CLICK_AFTER_CHORD:
+        events = _with_clicks_after_chords(events)
     cursor.take(17)
     if version == _FREESWEEPER:
         cursor.until(b"\r")
@@ -81,7 +66,7 @@ def read(data: bytes) -> Recording:
         events=events,
         player=Name(player),
         program=Name(program),
-        started=_start_of(summary[0]),
+        started=arbiter_time(summary[0].decode()),
         mode=LUCKY if version == _FREESWEEPER and options & 1 else STANDARD,
         marks=data[summary.start() - 2] == _MARKS_ON,
         says_bbbv=int(bbbv[1]) if bbbv else 0,
@@ -89,31 +74,8 @@ def read(data: bytes) -> Recording:
     )
 
 
-def _read_level(cursor: Cursor) -> tuple[int, int, int]:
-    level = cursor.number()
-    if level == _CUSTOM:
-        return cursor.number() + 1, cursor.number() + 1, cursor.number(2)
-    if level not in _LEVELS:
-        raise InvalidInput(f"it is damaged: there is no level {level}")
-    return _LEVELS[level]
-
-
-def _find_summary(cursor: Cursor) -> re.Match[bytes] | None:
-    return _SUMMARY.search(cursor.data, cursor.at, cursor.at + _MOST_FILLER)
-
-
-def _start_of(summary: bytes) -> datetime.datetime | None:
-    if not (found := _START.search(summary)):
-        return None
-    day, month, year, *clock = map(int, found.groups())
-    return local_time(year, month, day, *clock)
-
-
 def _read_events(cursor: Cursor) -> Events:
-    first = _FIRST_EVENT.search(cursor.data, cursor.at, cursor.at + _MOST_FILLER)
-    if not first:
-        raise cursor.cut_off()
-    start = first.start()
+    start = cursor.search(_FIRST_EVENT).start()
     records = np.frombuffer(cursor.data, np.uint8, (len(cursor.data) - start) // 8 * 8, start)
     fields = np.ascontiguousarray(records.reshape(-1, 8).T)
     ends = np.flatnonzero((fields[2] | fields[6]) == 0)  # Seconds count from 1.
@@ -134,7 +96,7 @@ def _read_events(cursor: Cursor) -> Events:
     return events
 
 
-def _with_live_releases(events: Events) -> Events:
+def _with_clicks_after_chords(events: Events) -> Events:
     """In early versions, letting go of the left button after a chord is a click as well."""
     extras, left, right, spent = [], False, False, False
     for index, kind in button_events(events):

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deminer._io.replays._cursor import Cursor
+from deminer._io.replays._headers import MVF_SIGNATURE, MVF_UNSIGNED
 from deminer._io.replays._recording import (
     CHEAT,
     DENSITY,
@@ -15,16 +16,12 @@ from deminer._io.replays._recording import (
     STANDARD,
     Name,
     Recording,
-    lay_mines,
     local_time,
 )
 from deminer._kernel import mouse
 from deminer._kernel.mouse import Events
-from deminer._kernel.types import Mask
 from deminer.errors import InvalidInput
 
-_SIGNATURE: Final = b"\x11M"
-_UNSIGNED: Final = b"\0\0"  # starts the layout of 0.97 without its credits
 _MODES: Final = {1: STANDARD, 2: DENSITY, 3: KNOWN_BOARD, 4: CHEAT}
 _NAME_LENGTH: Final = 100  # in the old layout
 _LONGEST_PRESS: Final = 5000  # ms, likewise: from the last sample to the end of the game
@@ -41,25 +38,10 @@ _KINDS: Final = np.array(
 Column = NDArray[np.int64]
 
 
-def matches(data: bytes) -> bool:
-    if data.startswith(_SIGNATURE + b"inesweeper Clone"):
-        return True
-    if data.startswith(_UNSIGNED):
-        cursor = Cursor(data, 7)
-        is_dated = 1 <= cursor.take(7)[0] <= 12
-        cursor.take(16)
-        return is_dated and bool(_read_mines(cursor, first=1).any())
-    # The old layout starts as an MBF board does, but goes on: with a sample at the very start.
-    cursor = Cursor(data)
-    has_mines = bool(_read_mines(cursor, first=0).any())
-    marks, _, seconds, hundredths, buttons = cursor.take(2 + 8 + 13)[:5]
-    return has_mines and marks <= 1 and seconds <= 1 and hundredths < 100 and buttons < 8
-
-
 def read(data: bytes) -> Recording:
-    if data.startswith(_UNSIGNED):
+    if data.startswith(MVF_UNSIGNED):
         return _read_body(Cursor(data, 7), b"0.97", is_097=True)
-    if not data.startswith(_SIGNATURE):
+    if not data.startswith(MVF_SIGNATURE):
         return _read_old(Cursor(data))
     year = Cursor(data, 27).take(1)  # The last digit of the copyright tells the layouts apart.
     if year not in b"5678":
@@ -80,7 +62,7 @@ def _read_body(cursor: Cursor, program: bytes, is_097: bool) -> Recording:
     cursor.take(3)  # the time
     bbbv, solved, *_ = [cursor.number(2) for _ in range(5)] if is_097 else (0, 0)
     marks = cursor.number()
-    mask = _read_mines(cursor, first=1)
+    mask = cursor.board(first=1)
     cursor.part = "player's name"
     player = cursor.counted()
 
@@ -111,7 +93,7 @@ def _read_body(cursor: Cursor, program: bytes, is_097: bool) -> Recording:
 def _read_old(cursor: Cursor) -> Recording:
     """The layout of 0.96 and before, in which only the file's length tells where samples end."""
     data = cursor.data
-    mask = _read_mines(cursor, first=0)
+    mask = cursor.board()
     cursor.part = "events"
     marks = cursor.take(2)[0]
     if not (data[-1:].isdigit() or data[-22:-21].isdigit()):
@@ -146,13 +128,6 @@ def _read_old(cursor: Cursor) -> Recording:
     )
 
 
-def _read_mines(cursor: Cursor, first: int) -> Mask:
-    width, height, mines = cursor.number(), cursor.number(), cursor.number(2)
-    cursor.part = "list of mines"
-    cols, rows = cursor.pairs(mines, first)
-    return lay_mines(height, width, rows, cols)
-
-
 def _unshuffle(samples: NDArray[np.uint8], key: int) -> Column:
     """Put each sample's bits back in order. The key gives a digit for each, to sort them by."""
     size = samples.shape[1]
@@ -164,8 +139,8 @@ def _unshuffle(samples: NDArray[np.uint8], key: int) -> Column:
     byte_bits = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
     plain = np.zeros(len(samples), np.int64)
     for byte in range(size):
-        worth = byte_bits @ (np.int64(1) << places[8 * byte : 8 * byte + 8].astype(np.int64))
-        plain |= worth.take(samples[:, byte])
+        by_value = byte_bits @ (np.int64(1) << places[8 * byte : 8 * byte + 8].astype(np.int64))
+        plain |= by_value.take(samples[:, byte])
     return plain
 
 

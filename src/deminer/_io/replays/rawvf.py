@@ -16,7 +16,7 @@ from deminer._io.replays._recording import (
     STANDARD,
     Name,
     Recording,
-    local_time,
+    arbiter_time,
     unix_time,
 )
 from deminer._io.replays._replay import Replay
@@ -58,13 +58,14 @@ _OTHER_LINE: Final = re.compile(
     rf"(?:{_SECONDS}\s+)?(?!(?:{'|'.join(_KINDS)})\b)(?:[a-z]{{2}}|[#/])"
 )
 _BOARD_LINE: Final = re.compile(r"(?i)board\s*:")
-_START: Final = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})\.(\d\d?):(\d\d?):(\d\d?)")
 
-_Line = tuple[int, str]  # with its number
+_NumberedLine = tuple[int, str]
 
 
-class _Header:
-    def __init__(self, lines: list[_Line]) -> None:
+class _Options:
+    """The `Key: value` lines above the board."""
+
+    def __init__(self, lines: list[_NumberedLine]) -> None:
         pairs = (text.partition(":") for _, text in lines)
         self._values = {_as_plain(key).lower(): value.strip(" \t") for key, _, value in pairs}
 
@@ -87,12 +88,6 @@ class _Header:
         return int(value)
 
 
-def matches(data: bytes) -> bool:
-    head = _as_text(data[:8192]).lower()
-    keys = set(re.findall(r"(?m)^[ \t]*(\w+)[ \t]*:", head))
-    return "rawvf_version" in keys or {"width", "height", "mines", "board"} <= keys
-
-
 def read(data: bytes) -> Recording:
     whole = _as_text(data)
     _check_length(whole.count("\n"))
@@ -101,7 +96,7 @@ def read(data: bytes) -> Recording:
     top = next((k for k, (_, text) in enumerate(lines) if _BOARD_LINE.fullmatch(text)), None)
     if top is None:
         raise InvalidInput('it is cut off or damaged: it has no line "Board:"')
-    header = _Header(lines[:top])
+    header = _Options(lines[:top])
     _check_rules(header)
     height, width = header.number("Height"), header.number("Width")
     check_size(height, width)
@@ -174,7 +169,7 @@ def _check_length(lines: int) -> None:
         raise InvalidInput(f"the text is past the limit of {_MOST_LINES:,} lines")
 
 
-def _check_rules(header: _Header) -> None:
+def _check_rules(header: _Options) -> None:
     changed = [rule for rule in _OTHER_RULES if header.is_on(rule)]
     if header.get("Lives").lower() not in ("", "0", "1", "off"):
         changed.append("Lives")
@@ -182,7 +177,7 @@ def _check_rules(header: _Header) -> None:
         raise InvalidInput(f"it was played with {changed[0]}, which changes the rules")
 
 
-def _read_board(lines: list[_Line], height: int, width: int) -> Mask:
+def _read_board(lines: list[_NumberedLine], height: int, width: int) -> Mask:
     rows = []
     for number, text in lines:
         rows.append(row := _as_plain(text))
@@ -196,7 +191,7 @@ def _read_board(lines: list[_Line], height: int, width: int) -> Mask:
     return mask.reshape(height, width)
 
 
-def _read_events(lines: list[_Line]) -> Events:
+def _read_events(lines: list[_NumberedLine]) -> Events:
     events = []
     for number, line in lines:
         text = _as_plain(line).lower()
@@ -214,15 +209,12 @@ def _read_events(lines: list[_Line]) -> Events:
 
 
 def _start_of(stamp: str) -> datetime.datetime | None:
-    if found := _START.match(stamp):
-        day, month, year, *clock = map(int, found.groups())
-        return local_time(year, month, day, *clock)
     if re.fullmatch("[0-9]{9,10}", stamp):
         return unix_time(int(stamp) * 10**6)
     try:
         return datetime.datetime.fromisoformat(stamp)
     except ValueError:
-        return None
+        return arbiter_time(stamp)
 
 
 def _milliseconds(seconds: str) -> int:

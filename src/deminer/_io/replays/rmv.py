@@ -6,48 +6,32 @@ from typing import Final
 import numpy as np
 
 from deminer._io.replays._cursor import Cursor
-from deminer._io.replays._recording import (
-    CODE_PAGES,
-    SQUARE,
-    UTF8,
-    Name,
-    Recording,
-    lay_mines,
-    unix_time,
-)
+from deminer._io.replays._headers import RMV_SIGNATURE
+from deminer._io.replays._recording import CODE_PAGES, SQUARE, UTF8, Name, Recording, unix_time
 from deminer._kernel import backend, mouse
 from deminer._kernel.mouse import Events
 from deminer.errors import InvalidInput
 
-_SIGNATURE: Final = b"*rmv"
 _SECTIONS: Final = {
     1: ("result", "program", "player", "board", "flags", "properties", "events", "checksum"),
     2: ("program", "player", "board", "flags", "properties", "extensions", "events", "checksum"),
 }
 _LOST, _WON, _STOPPED = 15, 16, 17
-_BOARD_CORNER: Final = (12, 56)  # Version 1 measures from the window's.
+_BOARD_CORNER: Final = (12, 56)  # Version 1 measures from the corner of the window.
 _BBBV: Final = re.compile(rb"#3BV:(\d{1,5})#")
-
-
-def matches(data: bytes) -> bool:
-    return data.startswith(_SIGNATURE + b"\0")
 
 
 def read(data: bytes) -> Recording:
     cursor = Cursor(data)
-    if cursor.take(4) != _SIGNATURE:
-        raise InvalidInput(f"it does not start with {_SIGNATURE.decode()}")
+    if cursor.take(4) != RMV_SIGNATURE:
+        raise InvalidInput(f"it does not start with {RMV_SIGNATURE.decode()}")
     version = cursor.number(2)
     if version not in _SECTIONS:
         raise InvalidInput(f"it is in version {version}, and only 1 and 2 are known")
     cursor.take(4 if version == 1 else 6)  # The file's size is here, but is often wrong.
     sections = _split(cursor, version)
 
-    board = sections["board"]
-    started, width, height = board.number(4), board.number(), board.number()
-    cols, rows = board.pairs(board.number(2))
-    mask = lay_mines(height, width, rows, cols)
-
+    started, mask = sections["board"].number(4), sections["board"].board()
     properties = sections["properties"]
     marks, _, mode, _ = properties.take(4)
     if version == 1:
