@@ -26,7 +26,7 @@ def pytest_terminal_summary(terminalreporter):
 
 @pytest.fixture(scope="package")
 def new_server(tmp_path_factory):
-    need(find_spec("fastapi"), "there is no web extra: the tests of deminer serve")
+    need(find_spec("starlette"), "there is no web extra: the tests of deminer serve")
     return lambda: Server(tmp_path_factory.mktemp("server"))
 
 

@@ -92,3 +92,9 @@ def test_a_wrong_route_or_method_gets_an_error(server):
     assert "/openapi.json" in server.send("/api/solve", {}).json["error"]
     reply = server.send("/api/analyse")
     assert (reply.status, reply.json["error"]) == (405, "this route takes POST")
+
+
+def test_a_script_has_its_type_and_is_sent_again_only_if_it_has_changed(server):
+    headers = server.send(path := "/static/js/odds/main.js").headers
+    assert (headers.get_content_type(), headers["cache-control"]) == ("text/javascript", "no-cache")
+    assert server.send(path, None, {"If-None-Match": headers["etag"]}).status == 304

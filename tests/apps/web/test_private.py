@@ -14,7 +14,7 @@ from deminer.replays import dumps_replay
 from tests import DATA
 from tests.apps.web.serving import keys_of
 
-pytest.importorskip("fastapi")
+pytest.importorskip("starlette")
 
 from PIL import Image
 

@@ -5,6 +5,7 @@ import json
 import re
 import signal
 import socket
+import subprocess
 import sys
 import threading
 import time
@@ -18,15 +19,15 @@ from deminer.errors import BudgetExceeded
 from tests import ROOT
 from tests.apps.web.serving import soon
 
-pytest.importorskip("fastapi")
+pytest.importorskip("starlette")
 
+from starlette.exceptions import HTTPException
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from deminer._apps.web import _assets, _limits, _server
-from deminer._apps.web._exchange import Refused
+from deminer._apps.web import _app, _limits, _server
 from deminer._apps.web._guard import Hosts
-from deminer._apps.web._work import Workers
+from deminer._apps.web._jobs import Jobs
 
 EASY = {"cells": [[1, -1]], "mines": 1}
 # No board of this density needs no guess, and the search for one is long.
@@ -43,13 +44,15 @@ ENDLESS = {"level": "100x100/4000", "no_guess": True, "method": "uniform", "coun
         {"Origin": "http://example.test"},
         {"Origin": "http://127.0.0.1:1"},
         {"Origin": "null"},
+        {"Host": "localhost:80", "Origin": "https://localhost"},
+        {"Host": "localhost:8080", "Origin": "http://localhost"},
     ],
     ids=str,
 )
 def test_a_foreign_host_or_origin_is_refused(server, path, headers):
     reply = server.send(path, EASY if "/" in path[1:] else None, headers)
     assert reply.status == 403
-    assert next(iter(headers)) in reply.json["error"]
+    assert list(headers)[-1] in reply.json["error"]
 
 
 def open_line(server, **options):
@@ -71,10 +74,15 @@ def test_the_pages_socket_refuses_another_site_and_a_long_message(server):
                 line.recv(20)
 
 
-def test_its_own_names_are_taken(server):
-    for host in (f"localhost:{server.port}", "[::1]:9000"):
-        headers = {"Host": host, "Origin": f"http://{host}"}
-        assert server.send("/api/analyse", EASY, headers).status == 200
+@pytest.mark.parametrize(
+    ("host", "origin"),
+    [
+        ("localhost:8099", "http://localhost:8099"),
+        ("[::1]:9000", "http://[::1]:9000"),
+    ],
+)
+def test_its_own_names_are_taken(server, host, origin):
+    assert server.send("/api/analyse", EASY, {"Host": host, "Origin": origin}).status == 200
 
 
 def test_a_shared_server_takes_bare_addresses_but_no_strangers_name():
@@ -85,8 +93,10 @@ def test_a_shared_server_takes_bare_addresses_but_no_strangers_name():
 
 
 def test_every_answer_has_the_policy_and_no_page_names_another_site(server):
-    for path in [*_assets.endpoints(), "/absent"]:
-        reply = server.send(path)
+    files = [f"static/{path.relative_to(_app.STATIC)}" for path in _app.STATIC.rglob("*.*")]
+    for path in [*_app.PAGES, *files, "", "absent"]:
+        reply = server.send(f"/{path}")
+        assert reply.status == (404 if path == "absent" else 200)
         policy = reply.headers["content-security-policy"]
         assert "default-src 'none'" in policy
         assert "unsafe" not in policy
@@ -94,7 +104,15 @@ def test_every_answer_has_the_policy_and_no_page_names_another_site(server):
 
 
 @pytest.mark.parametrize(
-    "path", ["/docs", "/redoc", "/static/../_app.py", "/static/%2e%2e/_app.py"]
+    "path",
+    [
+        "/docs",
+        "/play/",
+        "/static/js",
+        "/static/../_app.py",
+        "/static/%2e%2e/_app.py",
+        "/static/%00",
+    ],
 )
 def test_nothing_but_the_pages_is_served(server, path):
     assert server.send(path).status == 404
@@ -123,6 +141,12 @@ def test_a_long_body_is_refused_unread(server, path, limit):
 
 def test_a_body_that_does_not_say_its_length_is_cut_short(server):
     assert server.send("/api/hint", iter([b" " * (1 << 20), b"{}"])).status == 413
+
+
+def test_the_pages_handlers_need_no_web_framework():
+    code = "import sys, deminer._apps.web._private; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert {"starlette", "uvicorn", "websockets"}.isdisjoint(loaded)
 
 
 def cpu_ticks(server):
@@ -170,14 +194,14 @@ def test_work_has_a_limit_of_time_and_of_number(monkeypatch):
             interrupt.poll()
 
     async def ask_twice():
-        workers, patient = Workers(), asyncio.Event().wait
-        runs = [workers.run(patient, for_ever) for _ in range(2)]
+        jobs, patient = Jobs(), asyncio.Event().wait
+        runs = [jobs.run(patient, for_ever) for _ in range(2)]
         return await asyncio.gather(*runs, return_exceptions=True)
 
     found = []  # Playwright may have a loop running on this thread.
     (thread := threading.Thread(target=lambda: found.extend(asyncio.run(ask_twice())))).start()
     thread.join()
-    assert list(map(type, found)) == [BudgetExceeded, Refused]
+    assert list(map(type, found)) == [BudgetExceeded, HTTPException]
 
 
 def test_the_command_prints_its_address_and_warns_off_loopback(command, monkeypatch):

@@ -19,7 +19,7 @@ def command(
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
 ) -> None:
     """Analyse, play and review in the browser, and answer the JSON API. Ctrl-C stops it."""
-    for module in ("fastapi", "uvicorn", "websockets"):
+    for module in ("starlette", "uvicorn", "websockets"):
         require(module, "web", "Serving the pages")
     from deminer._apps.web._server import Listener, serve
 

@@ -1,37 +1,18 @@
 """A request's body on its way in, and answers and refusals on their way out."""
 
-from collections.abc import Awaitable, Callable, Mapping
+from collections.abc import Mapping
 from http import HTTPStatus
-from typing import Any, TypeAlias
+from typing import Any
 
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
 from deminer._services import engine
-from deminer.errors import DeminerError
-
-Endpoint: TypeAlias = Callable[[Request], Awaitable[Response]]
-
-
-class Refused(Exception):
-    """A request that the server will not take, whatever it asks."""
-
-    def __init__(self, status: int, message: str) -> None:
-        super().__init__(message)
-        self.status = status
-
-    def response(self) -> Response:
-        kind = HTTPStatus(self.status).phrase.replace(" ", "")
-        kind = "TooLarge" if self.status == 413 else kind  # Python has renamed that one.
-        return as_json({"error": str(self), "error_type": kind}, self.status)
 
 
 def as_json(answer: Mapping[str, Any], status: int = 200) -> Response:
     return Response(engine.encode(answer), status, media_type="application/json")
-
-
-def as_refusal(error: DeminerError, **more: object) -> Response:
-    return as_json(more | engine.refusal(error), 400)
 
 
 async def read_body(request: Request, most: int) -> bytes:
@@ -44,4 +25,17 @@ async def read_body(request: Request, most: int) -> bytes:
                 break
         else:
             return bytes(body)
-    raise Refused(413, f"the request is past the limit of {most >> 20} MiB")
+    raise HTTPException(413, f"the request is past the limit of {most >> 20} MiB")
+
+
+class Refusal(Response):
+    """A request that the server will not take, whatever it asks."""
+
+    media_type = "application/json"
+
+    def __init__(
+        self, request: Request, status: int, cause: str, headers: Mapping[str, str] | None = None
+    ) -> None:
+        # Python 3.13 changed its phrase for 413.
+        kind = "TooLarge" if status == 413 else HTTPStatus(status).phrase.replace(" ", "")
+        super().__init__(engine.encode({"error": cause, "error_type": kind}), status, headers)

@@ -6,10 +6,11 @@ import socket
 from typing import Final
 
 from starlette.datastructures import Headers
+from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from deminer._apps.web._exchange import Refused
+from deminer._apps.web._exchange import Refusal
 from deminer._kernel.checks import show
 
 _POLICY: Final = (
@@ -18,6 +19,7 @@ _POLICY: Final = (
     "require-trusted-types-for 'script'"
 )
 _ON_EVERY_ANSWER: Final = [
+    (b"cache-control", b"no-cache"),  # Or an upgrade would leave old scripts in use.
     (b"content-security-policy", _POLICY.encode()),
     (b"cross-origin-resource-policy", b"same-origin"),
     (b"x-content-type-options", b"nosniff"),
@@ -61,8 +63,9 @@ class Guard:
             await send(message)
 
         app = self._app
-        if scope["type"] != "lifespan" and (fault := self._fault(Headers(scope=scope))):
-            app = Refused(403, fault).response() if scope["type"] == "http" else WebSocketClose()
+        if fault := self._fault(Headers(scope=scope)):
+            is_http = scope["type"] == "http"
+            app = Refusal(Request(scope, receive), 403, fault) if is_http else WebSocketClose()
         await app(scope, receive, send_guarded)
 
     def _fault(self, headers: Headers) -> str | None:

@@ -1,6 +1,5 @@
 """The OpenAPI document of the released routes. The engine checks requests, and tests hold this."""
 
-from functools import cache
 from typing import Any, Final, TypeAlias, get_args
 
 from deminer._apps.web._limits import API, AT_ONCE, SECONDS
@@ -153,7 +152,6 @@ def _route(summary: str, needs: Schema, takes: Schema, gives: Schema) -> Schema:
     }
 
 
-@cache
 def document() -> Schema:
     extras = {"hint": _FLAG, "win_chances": _FLAG, "why": _told(_CELL, "A cell to explain")}
     grids = {"position": _TEXT, "win_chances": _CHANCES, "probabilities": _CHANCES}

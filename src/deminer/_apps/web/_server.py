@@ -15,8 +15,8 @@ import uvicorn
 
 from deminer._apps.web import _limits
 from deminer._apps.web._app import create_app
-from deminer._apps.web._guard import Hosts
-from deminer._apps.web._work import Workers
+from deminer._apps.web._guard import Guard, Hosts
+from deminer._apps.web._jobs import Jobs
 from deminer._kernel.checks import show
 from deminer.errors import InvalidInput
 
@@ -56,20 +56,20 @@ def _bind(host: str, ports: range) -> socket.socket:
 
 
 class _Server(uvicorn.Server):
-    def __init__(self, config: uvicorn.Config, workers: Workers) -> None:
+    def __init__(self, config: uvicorn.Config, jobs: Jobs) -> None:
         super().__init__(config)
-        self._workers = workers
+        self._jobs = jobs
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
-        self._workers.stop_all()  # Or Ctrl-C would wait for a hard analysis.
+        self._jobs.stop_all()  # Or Ctrl-C would wait for a hard analysis.
         await super().shutdown(sockets)
 
 
 def serve(listener: Listener, *, opens_browser: bool) -> None:
     """Runs until a signal ends it."""
-    workers = Workers()
+    jobs = Jobs()
     config = uvicorn.Config(
-        create_app(listener.hosts, workers),
+        Guard(create_app(jobs), listener.hosts),
         log_level="warning",
         access_log=False,
         proxy_headers=False,
@@ -85,7 +85,7 @@ def serve(listener: Listener, *, opens_browser: bool) -> None:
     threading.Thread(target=_load_screenshot_reader).start()
     if opens_browser:
         threading.Thread(target=webbrowser.open, args=[listener.address], daemon=True).start()
-    _Server(config, workers).run([listener.socket])
+    _Server(config, jobs).run([listener.socket])
 
 
 def _load_screenshot_reader() -> None:

@@ -6,33 +6,36 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Final, TypeVar
 
+from starlette.exceptions import HTTPException
 from starlette.types import Receive
 
 from deminer._apps.web import _limits
-from deminer._apps.web._exchange import Refused
 from deminer._kernel import interrupt
 from deminer.errors import BudgetExceeded
 
 Result = TypeVar("Result")
 
-_MOMENT: Final = 0.02  # Most work is done within these seconds, and so is spared its watcher.
+_UNWATCHED_SECONDS: Final = 0.02  # Most jobs end sooner, and so cost no task to watch them.
 
 
-class Workers:
-    """Each piece of work has a thread at once, so a hard one holds up no other."""
+class Jobs:
+    """The work in hand. Each job has a thread at once, so a hard one holds up no other."""
 
     def __init__(self) -> None:
         self._threads = ThreadPoolExecutor(_limits.AT_ONCE, "deminer-web")
         self._stops: set[threading.Event] = set()
 
     async def run(self, receive: Receive, work: Callable[[], Result]) -> Result:
-        """`receive` must have nothing more to give but the asker's leaving."""
+        """The request must have been read whole, as `receive` is watched for a disconnection."""
         if len(self._stops) >= _limits.AT_ONCE:
-            raise Refused(429, f"the server is busy with {_limits.AT_ONCE} requests: try again")
+            raise HTTPException(
+                429, f"the server is busy with {_limits.AT_ONCE} requests: try again"
+            )
         loop, stop = asyncio.get_running_loop(), threading.Event()
         watchers: list[asyncio.Task[bool]] = []
         timer = loop.call_later(
-            _MOMENT, lambda: watchers.append(loop.create_task(_stop_if_unwanted(receive, stop)))
+            _UNWATCHED_SECONDS,
+            lambda: watchers.append(loop.create_task(_stop_if_unwanted(receive, stop))),
         )
         self._stops.add(stop)
         try:
@@ -42,7 +45,7 @@ class Workers:
                 raise BudgetExceeded(
                     f"this takes longer than the limit of {_limits.SECONDS} s for a request"
                 ) from None
-            raise Refused(503, "the server is stopping") from None
+            raise HTTPException(503, "the server is stopping") from None
         finally:
             stop.set()
             self._stops.remove(stop)
