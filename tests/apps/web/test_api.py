@@ -94,6 +94,12 @@ def test_a_wrong_route_or_method_gets_an_error(server):
     assert (reply.status, reply.json["error"]) == (405, "this route takes POST")
 
 
+def test_an_offer_to_upgrade_to_http_2_keeps_its_body(server):
+    offer = {"Connection": "Upgrade, HTTP2-Settings", "Upgrade": "h2c", "HTTP2-Settings": ""}
+    assert server.send("/api/hint", POSITION, offer).json == server.send("/api/hint", POSITION).json
+    assert "upgrade" not in server.log
+
+
 def test_a_script_has_its_type_and_is_sent_again_only_if_it_has_changed(server):
     headers = server.send(path := "/static/js/odds/main.js").headers
     assert (headers.get_content_type(), headers["cache-control"]) == ("text/javascript", "no-cache")

@@ -79,6 +79,10 @@ def test_the_pages_socket_refuses_another_site_and_a_long_message(server):
     [
         ("localhost:8099", "http://localhost:8099"),
         ("[::1]:9000", "http://[::1]:9000"),
+        ("localhost:80", "http://localhost"),
+        ("localhost:8443", "https://localhost:8443"),
+        ("localhost:443", "https://localhost"),
+        ("localhost", "https://localhost"),
     ],
 )
 def test_its_own_names_are_taken(server, host, origin):
@@ -141,6 +145,32 @@ def test_a_long_body_is_refused_unread(server, path, limit):
 
 def test_a_body_that_does_not_say_its_length_is_cut_short(server):
     assert server.send("/api/hint", iter([b" " * (1 << 20), b"{}"])).status == 413
+
+
+@pytest.mark.parametrize(
+    ("path", "headers", "status"),
+    [
+        ("/api/hint", {}, 413),
+        ("/api/absent", {}, 404),
+        ("/odds", {}, 405),
+        ("/api/hint", {"Origin": "null"}, 403),
+    ],
+)
+@pytest.mark.parametrize("is_chunked", [False, True])
+def test_a_client_that_sends_all_before_it_reads_gets_its_refusal(
+    server, path, headers, status, is_chunked
+):
+    body = b" " * (20 << 20)
+    as_urllib = headers | {"Connection": "close"}
+    assert server.send(path, iter([body]) if is_chunked else body, as_urllib).status == status
+
+
+def test_a_connection_goes_on_after_a_refusal(server):
+    with closing(server.connect()) as connection:
+        for body, status in (b" " * (2 << 20), 413), (json.dumps(EASY), 200):
+            connection.request("POST", "/api/analyse", body)
+            response = connection.getresponse()
+            assert (response.status, response.read()[:1]) == (status, b"{")
 
 
 def test_the_pages_handlers_need_no_web_framework():

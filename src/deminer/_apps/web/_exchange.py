@@ -1,13 +1,17 @@
 """A request's body on its way in, and answers and refusals on their way out."""
 
+import asyncio
 from collections.abc import Mapping
+from contextlib import suppress
 from http import HTTPStatus
 from typing import Any
 
 from starlette.exceptions import HTTPException
-from starlette.requests import Request
+from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
+from starlette.types import Receive, Scope, Send
 
+from deminer._apps.web import _limits
 from deminer._services import engine
 
 
@@ -29,7 +33,10 @@ async def read_body(request: Request, most: int) -> bytes:
 
 
 class Refusal(Response):
-    """A request that the server will not take, whatever it asks."""
+    """Says no at once, and then discards the rest of the request's body.
+
+    Many clients read nothing until they have sent it all: to hang up would break their pipe.
+    """
 
     media_type = "application/json"
 
@@ -39,3 +46,14 @@ class Refusal(Response):
         # Python 3.13 changed its phrase for 413.
         kind = "TooLarge" if status == 413 else HTTPStatus(status).phrase.replace(" ", "")
         super().__init__(engine.encode({"error": cause, "error_type": kind}), status, headers)
+        self._request = request
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        head = {"status": self.status_code, "headers": self.raw_headers}
+        await send({"type": "http.response.start", **head})
+        await send({"type": "http.response.body", "body": self.body, "more_body": True})
+        with suppress(TimeoutError, ClientDisconnect, RuntimeError):  # The last: all was read.
+            async with asyncio.timeout(_limits.LINGER_SECONDS):
+                async for _ in self._request.stream():
+                    pass
+        await send({"type": "http.response.body"})

@@ -72,6 +72,8 @@ class Guard:
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if host not in self._hosts:
             return f"the Host {show(host)} is not this server: use the address that it printed"
-        if origin is not None and origin.lower() != f"http://{host}":
+        # An Origin leaves out its scheme's usual port. It is https behind a proxy that adds TLS.
+        own = f"http://{host.removesuffix(':80')}", f"https://{host.removesuffix(':443')}"
+        if origin is not None and origin.lower() not in own:
             return f"the Origin {show(origin)} is another site, which may not use this server"
         return None

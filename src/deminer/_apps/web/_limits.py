@@ -13,3 +13,4 @@ SAVED_GAMES: Final = 100
 
 SECONDS: Final = 60  # of work on one request
 AT_ONCE: Final = 64  # requests that are being worked on
+LINGER_SECONDS: Final = 10  # of discarding the body of a request that was refused

@@ -70,7 +70,8 @@ def serve(listener: Listener, *, opens_browser: bool) -> None:
     jobs = Jobs()
     config = uvicorn.Config(
         Guard(create_app(jobs), listener.hosts),
-        log_level="warning",
+        http="h11",  # httptools loses the body of a request that offers an upgrade to HTTP/2.
+        log_level="error",  # Each such offer would be a warning.
         access_log=False,
         proxy_headers=False,
         server_header=False,

@@ -7,7 +7,7 @@ let isBusy = false;
 /** Gets the line ready for the next question, if it is not. */
 export function connect() {
   if (socket && socket.readyState <= WebSocket.OPEN) return;
-  socket = new WebSocket(`ws://${location.host}/private/line`);
+  socket = new WebSocket(`${location.origin.replace("http", "ws")}/private/line`);
 }
 
 /**
