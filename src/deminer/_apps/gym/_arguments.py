@@ -7,29 +7,29 @@ from typing import Any, TypeGuard
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from deminer._apps.gym._games import Flags, Games, Numbers
-from deminer._apps.gym._rules import Rules
+from deminer._apps.gym._games import Bools, Games, Ints
+from deminer._apps.gym._settings import Settings
 from deminer._kernel.batch import NO_ACTION
 from deminer._kernel.checks import MAX_SEED, as_int, as_seed, show
 from deminer.errors import InvalidInput
 
 
-def make_games(rules: Rules, count: int, name: str, max_episode_steps: int | None) -> Games:
+def make_games(settings: Settings, count: int, name: str, max_episode_steps: int | None) -> Games:
     """`name` is the caller's word for `count`."""
-    count = as_int(count, name, 1, sys.maxsize // (64 * rules.actions))
+    count = as_int(count, name, 1, sys.maxsize // (64 * settings.actions))
     if max_episode_steps in (None, -1):  # To Gymnasium, both mean no limit.
-        return Games(rules, count)
-    return Games(rules, count, as_int(max_episode_steps, "max_episode_steps", 1))
+        return Games(settings, count)
+    return Games(settings, count, as_int(max_episode_steps, "max_episode_steps", 1))
 
 
-def as_actions(actions: ArrayLike, games: Games) -> Numbers:
+def as_actions(actions: ArrayLike, games: Games) -> Ints:
     """A new array, with NO_ACTION for each game that is over, whatever its action was."""
     games.require_start()
     array = _one_each(actions, games.count, "actions", "iufO", "whole numbers")
     if array.dtype.kind in "iu" and games.admit(copy := array.astype(np.int64)):
         return copy
     # One by one, since NumPy makes floats of mixed integers, and an ignored action may be None.
-    over, last = games.batch.over, games.rules.actions - 1
+    over, last = games.batch.over, games.settings.actions - 1
     checked = [
         NO_ACTION if over[game] else as_int(action, f"the action of environment {game}", 0, last)
         for game, action in enumerate(np.asarray(actions, object))
@@ -37,7 +37,7 @@ def as_actions(actions: ArrayLike, games: Games) -> Numbers:
     return np.array(checked, np.int64)
 
 
-def as_chosen(reset_mask: ArrayLike | None, games: Games) -> Flags:
+def as_chosen(reset_mask: ArrayLike | None, games: Games) -> Bools:
     if reset_mask is None:
         return np.ones(games.count, np.bool_)
     chosen = _one_each(reset_mask, games.count, "reset_mask", "b", "booleans").copy()

@@ -47,10 +47,10 @@ class Views:
     """What the agent sees of all the games, in recycled arrays."""
 
     def __init__(self, games: Games) -> None:
-        self._games, observer = games, games.rules.observer
+        self._games, observer = games, games.settings.observer
         self._cells = Recycler(games.batch.cells.shape)
-        self._covered = Recycler((games.count, games.rules.actions))
-        self._blank = Recycler((games.count, games.rules.actions))
+        self._covered = Recycler((games.count, games.settings.actions))
+        self._blank = Recycler((games.count, games.settings.actions))
         self._observations = Recycler((games.count, *observer.shape), observer.dtype)
 
     def __reduce__(self) -> tuple[object, ...]:
@@ -58,7 +58,7 @@ class Views:
 
     def observe(self) -> tuple[NDArray[Any], Cells]:
         """The observations and the action masks."""
-        out = None if self._games.rules.observer.form == "cells" else self._observations.empty()
+        out = None if self._games.settings.observer.form == "cells" else self._observations.empty()
         covered = self._covered.empty()
         return self._games.observe(self._cells.empty(), covered, out), covered
 

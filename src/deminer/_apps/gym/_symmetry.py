@@ -7,7 +7,7 @@ from typing import Any, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from deminer._apps.gym._rules import as_shape
+from deminer._apps.gym._settings import as_shape
 from deminer._kernel.checks import as_int, show
 from deminer.errors import InvalidInput
 from deminer.level import Level, LevelLike

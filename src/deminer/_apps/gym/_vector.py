@@ -1,7 +1,7 @@
 """Many games at a time, stepped together by the back end."""
 
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Collection
+from typing import Any, Unpack
 
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
@@ -9,13 +9,11 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike, NDArray
 
 from deminer._apps.gym._arguments import as_actions, as_chosen, as_seeds, make_games
-from deminer._apps.gym._games import Flags
-from deminer._apps.gym._observation import Observation
+from deminer._apps.gym._games import Bools
 from deminer._apps.gym._recycler import Views
 from deminer._apps.gym._reset import as_options
-from deminer._apps.gym._rules import METADATA, FirstClick, RenderMode, Rules
+from deminer._apps.gym._settings import METADATA, EnvOptions, Settings
 from deminer._kernel.checks import show
-from deminer._kernel.types import Logic, Start
 from deminer.errors import GameOver, InvalidInput
 from deminer.level import Level, LevelLike
 from deminer.position import Position
@@ -34,40 +32,19 @@ class MinesweeperVectorEnv(VectorEnv[NDArray[Any], ArrayLike, NDArray[Any]]):
         num_envs: int = 1,
         level: LevelLike = "beginner",
         *,
-        start: Start | None = None,
-        no_guess: bool = False,
-        logic: Logic = "full",
-        first_click: FirstClick | None = None,
-        guesses_only: bool = False,
-        observation: Observation = "cells",
-        probabilities: bool = False,
-        pad_to: tuple[int, int] | None = None,
-        rewards: Mapping[str, float] | None = None,
-        render_mode: RenderMode | None = None,
         max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Unpack[EnvOptions],
     ) -> None:
-        rules = Rules(
-            level,
-            start=start,
-            no_guess=no_guess,
-            logic=logic,
-            first_click=first_click,
-            guesses_only=guesses_only,
-            observation=observation,
-            probabilities=probabilities,
-            pad_to=pad_to,
-            rewards=rewards,
-            render_mode=render_mode,
-        )
+        settings = Settings(level, **options)
         self.autoreset_mode = as_autoreset_mode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        self._games = make_games(rules, num_envs, "num_envs", max_episode_steps)
+        self._games = make_games(settings, num_envs, "num_envs", max_episode_steps)
         self._views = Views(self._games)
         self.num_envs = self._games.count
-        self.render_mode = render_mode
-        self.single_action_space = rules.action_space()
-        self.single_observation_space = rules.observer.space()
+        self.render_mode = settings.render_mode
+        self.single_action_space = settings.action_space
+        self.single_observation_space = settings.observation_space
         self.action_space = batch_space(self.single_action_space, self.num_envs)
         self.observation_space = batch_space(self.single_observation_space, self.num_envs)
 
@@ -78,14 +55,14 @@ class MinesweeperVectorEnv(VectorEnv[NDArray[Any], ArrayLike, NDArray[Any]]):
 
     @level.setter
     def level(self, level: LevelLike) -> None:
-        self._games.set_level(self._games.everyone, self._games.rules.as_level(level))
+        self._games.set_level(self._games.indices, level)
 
     @property
     def positions(self) -> tuple[Position, ...]:
         """What the agent sees of each game, without padding."""
         return tuple(self._games.position(game) for game in range(self.num_envs))
 
-    def action_masks(self) -> Flags:
+    def action_masks(self) -> Bools:
         """For each game, True for each action whose cell is covered."""
         return self._views.action_masks()
 
@@ -97,19 +74,19 @@ class MinesweeperVectorEnv(VectorEnv[NDArray[Any], ArrayLike, NDArray[Any]]):
     ) -> tuple[NDArray[Any], dict[str, Any]]:
         """Game `i` gets `seed + i`, or `seed[i]`. `options["reset_mask"]` resets only some."""
         games = self._games
-        wanted = as_options(options, games.rules, also=["reset_mask"])
+        wanted = as_options(options, games.settings, also=["reset_mask"])
         chosen = as_chosen((options or {}).get("reset_mask"), games)
         seeds = as_seeds(seed, games)
         if seeds[0] is not None:
             super().reset(seed=seeds[0])
-        games.reset(games.everyone[chosen], seeds, wanted)
+        games.reset(games.indices[chosen], seeds, wanted)
         observations, covered = self._views.observe()
-        notes = {name: values * chosen for name, values in games.notes(chosen).items()}
-        return observations, _told({"action_mask": covered} | notes, chosen)
+        extras = {name: values * chosen for name, values in games.extras(chosen).items()}
+        return observations, _with_key_masks({"action_mask": covered} | extras, chosen)
 
     def step(
         self, actions: ArrayLike
-    ) -> tuple[NDArray[Any], NDArray[np.float64], Flags, Flags, dict[str, Any]]:
+    ) -> tuple[NDArray[Any], NDArray[np.float64], Bools, Bools, dict[str, Any]]:
         games = self._games
         clicks, begun = as_actions(actions, games), games.batch.over.copy()
         if len(waiting := begun.nonzero()[0]):
@@ -125,7 +102,7 @@ class MinesweeperVectorEnv(VectorEnv[NDArray[Any], ArrayLike, NDArray[Any]]):
         if any_over and self.autoreset_mode is AutoresetMode.SAME_STEP:
             info, begun = self._final_info(over, info), over
             games.restart(over.nonzero()[0])
-        info |= _told(games.notes(begun), games.all_true)
+        info |= _with_key_masks(games.extras(begun), games.all_true)
         info["_action_mask"] = games.all_true.copy()
         observations, info["action_mask"] = self._views.observe()
         return observations, rewards, terminated, truncated, info
@@ -133,19 +110,19 @@ class MinesweeperVectorEnv(VectorEnv[NDArray[Any], ArrayLike, NDArray[Any]]):
     def render(self) -> tuple[Any, ...] | None:
         if self.render_mode is None:
             return None
-        return tuple(self._games.rules.draw(position) for position in self.positions)
+        return tuple(self._games.settings.draw(position) for position in self.positions)
 
-    def _final_info(self, over: Flags, outcomes: dict[str, Any]) -> dict[str, Any]:
+    def _final_info(self, over: Bools, outcomes: dict[str, Any]) -> dict[str, Any]:
         """What the games that have ended would report, if they were not about to be reset."""
         ended = over.nonzero()[0]
-        observations, covered = self._games.glimpse(ended)
+        observations, covered = self._games.observe_some(ended)
         final = np.empty(self.num_envs, object)
         final[ended] = np.fromiter(observations, object, len(ended))
         masks = self._views.blank_masks()
         masks[ended] = covered
-        notes = {name: values * over for name, values in self._games.notes(False).items()}
-        info = _told({"action_mask": masks} | notes, over) | outcomes
-        return _told({"final_obs": final, "final_info": info}, over)
+        extras = {name: values * over for name, values in self._games.extras(False).items()}
+        info = _with_key_masks({"action_mask": masks} | extras, over) | outcomes
+        return _with_key_masks({"final_obs": final, "final_info": info}, over)
 
 
 def as_autoreset_mode(mode: object) -> AutoresetMode:
@@ -158,8 +135,8 @@ def as_autoreset_mode(mode: object) -> AutoresetMode:
         ) from None
 
 
-def _told(info: dict[str, Any], games: Flags) -> dict[str, Any]:
-    """Gymnasium pairs each key with one that says which games it is for."""
+def _with_key_masks(info: dict[str, Any], games: Bools) -> dict[str, Any]:
+    """Add Gymnasium's `_key` beside each key, to say which games it holds for."""
     for name in list(info):
         info[f"_{name}"] = games.copy()
     return info

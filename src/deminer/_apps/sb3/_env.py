@@ -11,15 +11,15 @@ from gymnasium.vector import AutoresetMode
 from numpy.typing import NDArray
 
 from deminer._apps.gym._arguments import as_actions, as_seeds, make_games
-from deminer._apps.gym._games import Flags, Games, Numbers, Outcomes
+from deminer._apps.gym._games import Bools, Ints, Outcomes
 from deminer._apps.gym._recycler import Views
-from deminer._apps.gym._reset import Options, as_options
-from deminer._apps.gym._rules import METADATA, Frame, Rules
+from deminer._apps.gym._reset import ResetOptions, as_options
+from deminer._apps.gym._settings import METADATA, Settings
+from deminer._apps.gym._single import GameView
 from deminer._apps.gym._vector import as_autoreset_mode
 from deminer._kernel.checks import as_int, show
 from deminer.errors import GameOver, InvalidInput
-from deminer.level import Level, LevelLike
-from deminer.position import Position
+from deminer.level import LevelLike
 
 if TYPE_CHECKING:  # mypy would follow the optional library into PyTorch, for half a minute.
     Monitor: Any
@@ -60,14 +60,14 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
     ) -> None:
         if as_autoreset_mode(autoreset_mode) is not AutoresetMode.SAME_STEP:
             raise InvalidInput("a VecEnv's autoreset_mode is always SAME_STEP")
-        rules = Rules(level, **options)
-        self._games = games = make_games(rules, n_envs, "n_envs", max_episode_steps)
+        settings = Settings(level, **options)
+        self._games = games = make_games(settings, n_envs, "n_envs", max_episode_steps)
         self._views = Views(games)
-        self._members = [_Member(games, game) for game in range(games.count)]
-        self._actions: Numbers | None = None
+        self._members = [GameView(games, game) for game in range(games.count)]
+        self._actions: Ints | None = None
         self._returns = np.zeros(games.count)
         self._began = time.time()
-        super().__init__(games.count, rules.observer.space(), rules.action_space())
+        super().__init__(games.count, settings.observation_space, settings.action_space)
         self.metadata = dict(METADATA)
 
     def seed(self, seed: int | None = None) -> Sequence[int | None]:
@@ -86,20 +86,20 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
         self._reset_options()
         self._actions, self._returns[:] = None, 0
         self.reset_infos: list[dict[str, Any]] = [{} for _ in range(games.count)]
-        _add_notes(self.reset_infos, games.notes(True))
+        _add_extras(self.reset_infos, games.extras(True))
         return self._views.observe()[0]
 
     def step_async(self, actions: NDArray[Any]) -> None:
         self._actions = as_actions(actions, self._games)
 
-    def step_wait(self) -> tuple[NDArray[Any], NDArray[np.float32], Flags, list[dict[str, Any]]]:
+    def step_wait(self) -> tuple[NDArray[Any], NDArray[np.float32], Bools, list[dict[str, Any]]]:
         games, actions, self._actions = self._games, self._actions, None
         if actions is None:
             raise InvalidInput("there is no step to wait for: call step_async")
         if games.batch.over.any():
             raise GameOver("the last step failed to start an episode: call reset")
         games.step(actions)
-        outcomes, notes = games.outcomes(), games.notes(False)
+        outcomes, extras = games.outcomes(), games.extras(False)
         self._returns += outcomes.rewards
         ended = outcomes.over.nonzero()[0]
         endings = self._endings(ended, outcomes)
@@ -108,15 +108,15 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
         infos: list[dict[str, Any]] = [{"TimeLimit.truncated": False} for _ in range(games.count)]
         for game, ending in zip(ended.tolist(), endings, strict=True):
             infos[game] = ending
-        if notes:  # A step that resets a game also tells how many boards that passed over.
-            starts = games.notes(outcomes.over)
-            _add_notes(infos, starts | {"index": notes["index"]})
+        if extras:  # A step that resets a game also tells how many boards that passed over.
+            starts = games.extras(outcomes.over)
+            _add_extras(infos, starts | {"index": extras["index"]})
             for game in ended.tolist():
                 self.reset_infos[game] = {name: each.item(game) for name, each in starts.items()}
         observations, _ = self._views.observe()
         return observations, outcomes.rewards.astype(np.float32), outcomes.over, infos
 
-    def action_masks(self) -> Flags:
+    def action_masks(self) -> Bools:
         """For each game, True for each action whose cell is covered."""
         return self._views.action_masks()
 
@@ -130,7 +130,7 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
         pass
 
     def has_attr(self, attr_name: str) -> bool:
-        return hasattr(_Member, attr_name) or hasattr(self._members[0], attr_name)
+        return hasattr(GameView, attr_name) or hasattr(self._members[0], attr_name)
 
     def get_attr(self, attr_name: str, indices: Indices = None) -> list[Any]:
         return [getattr(member, attr_name) for member in self._chosen(indices)]
@@ -160,12 +160,12 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
         """True for `Monitor`: that is how the library asks whether `info["episode"]` is there."""
         return [wrapper_class is Monitor] * len(self._chosen(indices))
 
-    def _chosen(self, indices: Indices) -> list["_Member"]:
+    def _chosen(self, indices: Indices) -> list[GameView]:
         count = self.num_envs
         games = [indices] if isinstance(indices, np.integer) else self._get_indices(indices)
         return [self._members[as_int(game, "an index", -count, count - 1)] for game in games]
 
-    def _grouped_options(self) -> list[tuple[Numbers, Options]]:
+    def _grouped_options(self) -> list[tuple[Ints, ResetOptions]]:
         """Checked once for all the games that share them, and before any game is reset."""
         if len(self._options) != self.num_envs:
             raise InvalidInput(
@@ -175,11 +175,11 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
         for game, options in enumerate(self._options):
             sharers.setdefault(id(options or None), []).append(game)
         return [
-            (np.array(games, np.int64), as_options(self._options[games[0]], self._games.rules))
+            (np.array(games, np.int64), as_options(self._options[games[0]], self._games.settings))
             for games in sharers.values()
         ]
 
-    def _endings(self, ended: Numbers, outcomes: Outcomes) -> list[dict[str, Any]]:
+    def _endings(self, ended: Ints, outcomes: Outcomes) -> list[dict[str, Any]]:
         """What the infos say of the episodes that have ended. Their returns start again."""
         if not len(ended):
             return []
@@ -193,7 +193,7 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
                 "episode": {"r": total, "l": length, "t": seconds},
             }
             for observation, truncated, won, total, length in zip(
-                self._games.glimpse(ended)[0],
+                self._games.observe_some(ended)[0],
                 outcomes.truncated[ended].tolist(),
                 outcomes.won[ended].tolist(),
                 returns.tolist(),
@@ -203,47 +203,7 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
         ]
 
 
-class _Member:
-    """One game, as `get_attr`, `set_attr` and `env_method` see it."""
-
-    metadata = METADATA
-    spec = None
-
-    def __init__(self, games: Games, game: int) -> None:
-        self._games, self._game = games, game
-
-    @property
-    def level(self) -> Level:
-        return self._games.level(self._game)
-
-    @level.setter
-    def level(self, level: LevelLike) -> None:
-        self._games.set_level(np.array([self._game]), self._games.rules.as_level(level))
-
-    @property
-    def position(self) -> Position:
-        return self._games.position(self._game)
-
-    @property
-    def render_mode(self) -> str | None:
-        return self._games.rules.render_mode
-
-    @property
-    def action_space(self) -> gymnasium.Space[Any]:
-        return self._games.rules.action_space()
-
-    @property
-    def observation_space(self) -> gymnasium.Space[Any]:
-        return self._games.rules.observer.space()
-
-    def action_masks(self) -> Flags:
-        return self._games.action_masks(self._game)
-
-    def render(self) -> Frame | None:
-        return None if self.render_mode is None else self._games.rules.draw(self.position)
-
-
-def _add_notes(infos: list[dict[str, Any]], notes: dict[str, Numbers]) -> None:
-    for name, values in notes.items():
+def _add_extras(infos: list[dict[str, Any]], extras: dict[str, Ints]) -> None:
+    for name, values in extras.items():
         for info, value in zip(infos, values.tolist(), strict=True):
             info[name] = value

@@ -3,8 +3,8 @@
 import sys
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache, partial
-from typing import Any, Final, Literal, TypeAlias, get_args
+from functools import cache
+from typing import Any, Final, Literal, TypeAlias, TypedDict, get_args
 
 import numpy as np
 from gymnasium import spaces
@@ -23,13 +23,28 @@ from deminer.position import Position
 
 FirstClick: TypeAlias = Cell | Literal["standard"]
 RenderMode: TypeAlias = Literal["ansi", "rgb_array"]
-Frame: TypeAlias = str | NDArray[np.uint8]
+Rendering: TypeAlias = str | NDArray[np.uint8]
 
 METADATA: Final = {"render_modes": list(get_args(RenderMode)), "render_fps": 4}
 REWARDS: Final = {"win": 1.0, "loss": -1.0, "progress": 0.1, "wasted": -0.1}
 
 
-class Rules:
+class EnvOptions(TypedDict, total=False):
+    """The keywords of `Settings`, which each form passes on."""
+
+    start: Start | None
+    no_guess: bool
+    logic: Logic
+    first_click: FirstClick | None
+    guesses_only: bool
+    observation: Observation
+    probabilities: bool
+    pad_to: tuple[int, int] | None
+    rewards: Mapping[str, float] | None
+    render_mode: RenderMode | None
+
+
+class Settings:
     """The checked options of an environment."""
 
     def __init__(
@@ -74,26 +89,11 @@ class Rules:
         if render_mode == "rgb_array":
             require("PIL", "png", "Drawing pixels")
         self.render_mode = render_mode
-
-    def __reduce__(self) -> tuple[object, ...]:
-        """A pickle holds the options, so that it outlives changes to what is made of them."""
-        remake = partial(
-            Rules,
-            start=self.recipe.start,
-            no_guess=self.recipe.no_guess,
-            logic=self.recipe.logic,
-            first_click=self.first_click,
-            guesses_only=self.guesses_only,
-            observation=self.observer.form,
-            probabilities=self.observer.probabilities,
-            pad_to=self.grid if self.observer.padded else None,
-            rewards=self.rewards,
-            render_mode=self.render_mode,
-        )
-        return remake, (str(self.level),)
+        self.action_space: spaces.Space[Any] = spaces.Discrete(self.actions)
+        self.observation_space = self.observer.space()
 
     def as_level(self, level: LevelLike) -> Level:
-        """A level on which these rules can deal."""
+        """A level that can be dealt with these settings."""
         level = Level.parse(level)
         self.check_shape(level)
         check_playable(level)
@@ -119,11 +119,8 @@ class Rules:
             return standard_first_click(level, self.recipe.start)
         return self.first_click
 
-    def action_space(self) -> spaces.Space[Any]:
-        return spaces.Discrete(self.actions)
-
-    def draw(self, position: Position) -> Frame:
-        """Pictures are padded as observations are, since the frames of a film have one size."""
+    def draw(self, position: Position) -> Rendering:
+        """Pictures are padded as observations are, since the frames of a video have one size."""
         if self.render_mode == "ansi":
             return render.text(position)
         if position.level.shape == self.grid:
