@@ -10,13 +10,13 @@ from typing import Any, Final, Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from deminer._boards.metrics import as_mask_and_click
 from deminer._kernel import backend
 from deminer._kernel.checks import (
     MAX_SOLVER_CELLS,
     as_cell,
     as_choice,
     as_int,
-    as_mask,
     as_seed,
     check_size,
     show,
@@ -38,7 +38,7 @@ RADIUS: Final[dict[Start, int]] = {"safe": 0, "opening": 1, "any": -1}
 DAILY_SEED: Final = int.from_bytes(b"daily")
 
 _CELLS_PER_PART: Final = 1 << 22
-_SIFTED_CELLS_PER_PART: Final = 1 << 14
+_FILTERED_CELLS_PER_PART: Final = 1 << 14
 
 # When a search gives up. Raising these changes no board: it only turns errors into boards.
 _MOST_CELLS_DRAWN: Final = 2**31 if backend.BACKEND == "native" else 2**23
@@ -59,7 +59,7 @@ class Recipe:
     method: Method
     logic: Logic
     bbbv: tuple[int, int] | None
-    difficulty: Difficulty | None = None
+    difficulty: Difficulty | None
 
     @classmethod
     def of(
@@ -125,7 +125,7 @@ class Recipe:
         most_attempts = max(_MOST_CELLS_DRAWN // (cells + _OVERHEAD), 16)
         most_solves = max(_MOST_CELLS_SOLVED // (cells + _OVERHEAD), min(cells // 4, 4096))
         draws = {"uniform": most_attempts, "repair": 0, "auto": _auto_draws(cells)}
-        if self.difficulty == "evil":  # Too few boards are, for drawing to be worth a try.
+        if self.difficulty == "evil":  # Random boards are too seldom evil, so repair at once.
             draws["auto"] = 0
             most_solves = max(most_solves, _LEAST_CELLS_SOLVED_FOR_EVIL // (cells + _OVERHEAD))
         logic = LOGIC_NEEDED[self.difficulty] if self.difficulty else self.logic
@@ -161,10 +161,10 @@ class Recipe:
         index = as_index(index, count)
         threads = as_threads(threads)
         if self.no_guess or self.bbbv:
-            most = _SIFTED_CELLS_PER_PART // self.level.cells
+            most = _FILTERED_CELLS_PER_PART // self.level.cells
         else:
             most = _CELLS_PER_PART // self.level.cells
-            threads = threads if count > most else 1  # Starting them would outlast the work.
+            threads = threads if count > most else 1  # One part is done before threads start.
         out = np.empty((count, *self.level.shape), np.bool_)
 
         def work(part: range) -> None:
@@ -317,14 +317,7 @@ def is_no_guess(
 
     `first_click` defaults to the board's own, and else to the centre. On a mine it gives False.
     """
-    if isinstance(board, Board):
-        first_click = board.first_click if first_click is None else first_click
-        board = board.mask
-    mask = as_mask(board, limit=MAX_SOLVER_CELLS)
-    height, width = mask.shape
-    if first_click is None:
-        first_click = height // 2, width // 2
-    click = as_cell(first_click, height, width, "first_click")
+    mask, click = as_mask_and_click(board, first_click)
     logic = as_choice(logic, "logic", get_args(Logic))
     return not mask[click] and backend.generate.is_no_guess(mask, click, logic)
 

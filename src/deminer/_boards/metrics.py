@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from deminer._kernel import backend
 from deminer._kernel.checks import MAX_SOLVER_CELLS, as_cell, as_cells, as_mask
 from deminer._kernel.difficulty import DEMANDS, Difficulty
-from deminer._kernel.types import Cell, Logic
+from deminer._kernel.types import Cell, Logic, Mask
 from deminer.board import Board
 from deminer.errors import InvalidInput
 
@@ -36,17 +36,22 @@ def grade(board: Board | ArrayLike, first_click: Cell | None = None) -> Grade:
 
     `first_click` defaults to the board's own, and else to the centre. A mine there is a guess.
     """
-    mask = as_mask(board.mask if isinstance(board, Board) else board, limit=MAX_SOLVER_CELLS)
-    height, width = mask.shape
-    if first_click is None:
-        own = board.first_click if isinstance(board, Board) else None
-        first_click = own or (height // 2, width // 2)
-    click = as_cell(first_click, height, width, "first_click")
+    mask, click = as_mask_and_click(board, first_click)
     if mask[click]:
         return Grade(None, 0, 0)
     cleared, pair_steps, full_steps = backend.generate.count_steps(mask, click)
     logic: Logic = "full" if full_steps else "pairs" if pair_steps else "single"
     return Grade(logic if cleared else None, pair_steps, full_steps)
+
+
+def as_mask_and_click(board: Board | ArrayLike, first_click: Cell | None) -> tuple[Mask, Cell]:
+    """The click defaults to the board's own, and else to the centre."""
+    mask = as_mask(board.mask if isinstance(board, Board) else board, limit=MAX_SOLVER_CELLS)
+    height, width = mask.shape
+    if first_click is None:
+        own = board.first_click if isinstance(board, Board) else None
+        first_click = own or (height // 2, width // 2)
+    return mask, as_cell(first_click, height, width, "first_click")
 
 
 def bbbv(mask: ArrayLike | Board) -> Any:

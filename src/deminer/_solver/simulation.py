@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from typing import Any, Final, Generic, NamedTuple, TypeAlias, TypeVar, cast
 
@@ -62,14 +62,14 @@ class Simulation:
     index: int
     version: str
     won: NDArray[np.bool_] | None
-    guesses_per_game: float | None = field(default=None, kw_only=True)
-    forced_loss_rate: float | None = field(default=None, kw_only=True)
-    guess_counts: NDArray[np.int32] | None = field(default=None, kw_only=True)
-    forced_losses: NDArray[np.bool_] | None = field(default=None, kw_only=True)
+    guesses_per_game: float
+    forced_loss_rate: float
+    guess_counts: NDArray[np.int32] | None
+    forced_losses: NDArray[np.bool_] | None
 
 
 class Tally(NamedTuple):
-    """A run so far, in one value, which Ctrl-C cannot split."""
+    """A run's totals so far. It is replaced whole, so Ctrl-C cannot leave it half updated."""
 
     games: int = 0
     wins: int = 0
@@ -146,7 +146,7 @@ class Schedule:
         click = (0, 0) if first_click is None else first_click
         return cls(Recipe.of(Board(masks[0]).level, click, start="any"), 0, len(masks), masks)
 
-    def cut(self, done: int, games: int) -> "Schedule":
+    def following(self, done: int, games: int) -> "Schedule":
         """The `games` games that follow the first `done`."""
         boards = None if self.boards is None else self.boards[done : done + games]
         return Schedule(self.recipe, self.index + done, games, boards)
@@ -215,14 +215,10 @@ def simulate(
     """
     schedule = Schedule.of(level, games, start, first_click, no_guess, seed, index)
     workers, progress = WorkerPool.of(threads, executor), as_progress(progress)
-    if callable(strategy):
-        name = name_of(strategy)
-        workers, most = workers_for_bot(workers, schedule.recipe.level, strategy)
-    else:
-        name = strategy = as_strategy(strategy)
-        most = games_per_part(schedule.recipe.level.cells, strategy)
+    player = strategy if callable(strategy) else as_strategy(strategy)
+    name, (workers, most) = name_of(player), share_out(player, schedule.recipe.level, workers)
 
-    work = partial(play_strategy, schedule, strategy)
+    work = partial(play_strategy, schedule, player)
     kept, tally = Finished.empty(schedule.games) if record else None, Tally()
     began = time.perf_counter()
     try:
@@ -252,10 +248,12 @@ def as_progress(progress: Progress | None) -> Progress:
     return (lambda done, total: None) if progress is None else progress
 
 
-def workers_for_bot(workers: WorkerPool, level: Level, bot: Bot) -> tuple[WorkerPool, int]:
-    """Who plays a user's function, and the games in a part. Threads would only take turns."""
-    most = games_per_part(level.cells, bot)
-    if workers.executor is None:
+def share_out(player: Strategy | Bot, level: Level, workers: WorkerPool) -> tuple[WorkerPool, int]:
+    """Who plays the games, and the most that one is given at a time."""
+    most = games_per_part(level.cells, player)
+    if not callable(player):
+        return workers, most
+    if workers.executor is None:  # Threads would only take turns at a Python function.
         return WorkerPool(1), most
     return workers, max(_BOT_CELLS_PER_PART // level.cells, most)
 

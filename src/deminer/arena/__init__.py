@@ -2,14 +2,13 @@
 
 from deminer._services.arena import (
     DEFAULT_TIMEOUT,
-    BatchBot,
     Comparison,
     Difference,
     ExternalBot,
-    Positions,
     Standing,
     compare,
 )
+from deminer._solver.bots.batch_bot import BatchBot, Positions
 from deminer.arena import report
 
 __all__ = [

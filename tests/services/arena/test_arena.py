@@ -14,7 +14,7 @@ import numpy as np
 import pytest
 
 from deminer import Board, Game, InvalidInput, generate, generate_many, save, simulate, solve_many
-from deminer._services.arena._pipes import Courier
+from deminer._services.arena._pipes import ThreadedPipes
 from deminer._services.arena._results import paired_difference
 from deminer._solver.simulation import Interrupted
 from deminer.arena import BatchBot, ExternalBot, compare, report
@@ -55,7 +55,7 @@ def no_thread_is_left():
 @pytest.fixture(params=["the system's way", "a thread"])
 def either_way_of_waiting(request, monkeypatch):
     if request.param == "a thread":  # as on Windows
-        monkeypatch.setattr("deminer._services.arena._child._Pipes", Courier)
+        monkeypatch.setattr("deminer._services.arena._child._Pipes", ThreadedPipes)
 
 
 def test_every_kind_of_bot_plays_the_boards_of_simulate(capfd):

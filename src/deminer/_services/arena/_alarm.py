@@ -1,4 +1,4 @@
-"""Holds a Python function to the rules, in this process."""
+"""Times a bot that plays in this process, and turns its failures into fouls."""
 
 import signal
 import sys

@@ -9,11 +9,11 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import Final
 
-from deminer._services.arena._pipes import Courier, Poller
+from deminer._services.arena._pipes import PolledPipes, ThreadedPipes
 from deminer._solver.bots.referee import Foul
 
 _SECONDS_TO_DIE: Final = 5.0
-_Pipes: type[Courier | Poller] = Courier if sys.platform == "win32" else Poller
+_Pipes: Final = ThreadedPipes if sys.platform == "win32" else PolledPipes
 
 
 class Child:
@@ -44,10 +44,10 @@ class Child:
         if self._process.returncode is not None:
             return
         try:
-            self._pipes.hang_up(grace)
+            self._pipes.end_input(grace)
         finally:
-            self._kill()  # before the wait, which frees its number for another process
-            with suppress(subprocess.TimeoutExpired):  # It may be another user's by now.
+            self._kill()  # before the wait, after which another process may get its id
+            with suppress(subprocess.TimeoutExpired):  # One that changed its user lives on.
                 self._process.wait(_SECONDS_TO_DIE)
             self._pipes.close()
 

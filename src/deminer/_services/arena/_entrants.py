@@ -20,8 +20,8 @@ from deminer._services.arena._results import Standing
 from deminer._solver.bots.batch_bot import BatchBot, name_of
 from deminer._solver.bots.referee import BOTS_TURN, Bot, Foul, Reason, is_address
 from deminer._solver.bots.simul import Finished, OnFoul, play_bot, play_in_turn
-from deminer._solver.simulation import Schedule, Simulation, Tally, play_strategy, workers_for_bot
-from deminer._solver.strategy import Strategy, as_strategy, games_per_part
+from deminer._solver.simulation import Schedule, Simulation, Tally, play_strategy, share_out
+from deminer._solver.strategy import Strategy, as_strategy
 from deminer.errors import InvalidInput
 
 _TURN_SECONDS: Final = 0.25
@@ -50,7 +50,7 @@ class Entrant:
         aim = _TURN_SECONDS_ON_AN_EXECUTOR if self.workers.executor else _TURN_SECONDS
         games = min(4 * self.done, int(aim * self.done / self.seconds)) if self.done else 0
         games = min(max(games, self.workers.count * self.most), schedule.games - self.done)
-        work = partial(self.play, schedule.cut(self.done, games))
+        work = partial(self.play, schedule.following(self.done, games))
         began = time.perf_counter()
         with closing(self.workers.run(work, games, self.most)) as results:
             for _, (finished, fouls) in results:
@@ -97,14 +97,11 @@ def enter(
         return _enter_program(str(bot), bot, schedule, timeout, cleanup)
     if isinstance(bot, str) and is_address(bot):
         return _enter_program(bot, hosted(bot), schedule, timeout, cleanup)
-    if callable(bot):
-        play = partial(_play_function, bot, timeout)
-        return Entrant(name_of(bot), play, *workers_for_bot(workers, schedule.recipe.level, bot))
-    if bot is not None and not isinstance(bot, str):
+    if not (bot is None or callable(bot) or isinstance(bot, str)):
         raise InvalidInput(f"expected a strategy, a function or an ExternalBot, not {show(bot)}")
-    strategy = as_strategy(bot)
-    most = games_per_part(schedule.recipe.level.cells, strategy)
-    return Entrant(strategy, partial(_play_strategy, strategy), workers, most)
+    player = bot if callable(bot) else as_strategy(bot)
+    play = partial(_play_in_process, player, timeout)
+    return Entrant(name_of(player), play, *share_out(player, schedule.recipe.level, workers))
 
 
 def _enter_program(
@@ -122,16 +119,16 @@ def _enter_program(
     return Entrant(name, partial(_play_program, connection, schedule.index), WorkerPool(1))
 
 
-def _play_strategy(strategy: Strategy, schedule: Schedule, part: range) -> Played:
-    return play_strategy(schedule, strategy, part), []
-
-
-def _play_function(bot: Bot, timeout: float, schedule: Schedule, part: range) -> Played:
-    masks, (fouls, on_foul) = schedule.masks(part), _foul_book(schedule, part)
+def _play_in_process(
+    bot: Strategy | Bot, timeout: float, schedule: Schedule, part: range
+) -> Played:
+    if not callable(bot):
+        return play_strategy(schedule, bot, part), []
+    masks, (fouls, on_foul) = schedule.masks(part), _foul_log(schedule, part)
     function: Callable[[Any], object] = bot.function if isinstance(bot, BatchBot) else bot
     with BOTS_TURN, guarded(function, timeout) as move:
-        held = replace(bot, function=move) if isinstance(bot, BatchBot) else move
-        finished = play_bot(held, masks, schedule.recipe.first_click, None, on_foul)
+        timed = replace(bot, function=move) if isinstance(bot, BatchBot) else move
+        finished = play_bot(timed, masks, schedule.recipe.first_click, None, on_foul)
     return finished, sorted(fouls)
 
 
@@ -140,11 +137,11 @@ def _play_program(connection: Connection, first: int, schedule: Schedule, part: 
         # The program is told the game's number alone: nothing that would help it make the board.
         return connection.move(schedule.index + part[game] - first, cells)
 
-    masks, (fouls, on_foul) = schedule.masks(part), _foul_book(schedule, part)
+    masks, (fouls, on_foul) = schedule.masks(part), _foul_log(schedule, part)
     return play_in_turn(move, masks, schedule.recipe.first_click, None, on_foul), fouls
 
 
-def _foul_book(schedule: Schedule, part: range) -> tuple[Fouls, OnFoul]:
+def _foul_log(schedule: Schedule, part: range) -> tuple[Fouls, OnFoul]:
     fouls: Fouls = []
 
     def note(game: int, foul: Foul) -> None:

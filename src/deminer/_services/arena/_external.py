@@ -69,7 +69,7 @@ class _GridWriter:
 
 
 class Connection:
-    """One program, which is started when it is needed and stopped when it cannot be trusted."""
+    """One program, which is started when it is needed and stopped if it breaks the protocol."""
 
     def __init__(self, bot: ExternalBot, recipe: Recipe, timeout: float) -> None:
         if shutil.which(bot.command[0]) is None:
@@ -134,9 +134,7 @@ class Connection:
 def hosted(address: str) -> ExternalBot:
     """A program that plays `module:function`, which it looks for where this one would."""
     folders = map(str, sys.path)
-    return ExternalBot(
-        [sys.executable, "-P", "-m", "deminer._services.arena._host", address, *folders]
-    )
+    return ExternalBot([sys.executable, "-P", "-m", f"{__package__}._host", address, *folders])
 
 
 def as_seconds(value: object, name: str) -> float:

@@ -14,7 +14,7 @@ from deminer.position import Position
 
 def main() -> None:
     address, *sys.path[:] = sys.argv[1:]
-    # The pipes move aside, so that the bot can print, and cannot read a request by mistake.
+    # The protocol gets copies of stdin and stdout, so the bot's own reads and prints miss it.
     requests = os.fdopen(os.dup(0), "rb", closefd=False)
     replies = os.fdopen(os.dup(1), "w", closefd=False)
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

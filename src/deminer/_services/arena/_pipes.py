@@ -1,4 +1,7 @@
-"""Two ways to send a child a line and read one back, neither of which can block for good."""
+"""Two ways to send a child a line and read one back, within a time limit.
+
+`Popen.communicate` has a timeout too, but serves for one exchange only.
+"""
 
 import os
 import select
@@ -12,7 +15,7 @@ from typing import IO, Final
 _BYTES_PER_READ: Final = 1 << 16
 
 
-class Courier:
+class ThreadedPipes:
     """Only a thread of its own touches the pipes, since to write can block as well as to read."""
 
     def __init__(self, stdin: IO[bytes], stdout: IO[bytes], most_bytes: int) -> None:
@@ -32,7 +35,7 @@ class Courier:
                 return self._replies.get(timeout=min(left, 0.25))
         return None
 
-    def hang_up(self, grace: float) -> None:
+    def end_input(self, grace: float) -> None:
         """End the child's input, and wait so long for its output to end."""
         self._requests.put(None)
         self._thread.join(grace)
@@ -53,8 +56,8 @@ class Courier:
             stdout.read(most_bytes)  # returns when it exits
 
 
-class Poller:
-    """The same with no thread to wake, where the system can wait on a pipe: not on Windows."""
+class PolledPipes:
+    """The same, and quicker for having no thread to wake. Windows cannot poll a pipe."""
 
     def __init__(self, stdin: IO[bytes], stdout: IO[bytes], most_bytes: int) -> None:
         assert sys.platform != "win32"
@@ -86,7 +89,7 @@ class Poller:
         line, self._unread = bytes(unread[:end]), unread[end:]
         return line
 
-    def hang_up(self, grace: float) -> None:
+    def end_input(self, grace: float) -> None:
         self._stdin.close()
         deadline = time.monotonic() + grace
         while time.monotonic() < deadline and self._read(deadline):

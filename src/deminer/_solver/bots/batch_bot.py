@@ -35,7 +35,7 @@ class Positions:
 
     @property
     def probabilities(self) -> NDArray[np.float64]:
-        """Each cell's chance of a mine, as `analyse` gives it. A bot that never asks never pays."""
+        """Each cell's chance of a mine, as `analyse` gives it. They are worked out on demand."""
         if self._chances is None:
             self._chances = _analyse(self._shown, self.mines)
         self._were_read = True
@@ -83,7 +83,9 @@ class BatchBot:
 
 
 def name_of(bot: object) -> str:
-    """As `module:function`, for any kind of bot."""
+    """A strategy's own name, or `module:function` for any kind of bot."""
+    if isinstance(bot, str):
+        return bot
     bot = bot.function if isinstance(bot, BatchBot) else bot
     named = bot if hasattr(bot, "__qualname__") else type(bot)
     return f"{getattr(named, '__module__', '')}:{getattr(named, '__qualname__', '')}"
@@ -100,7 +102,7 @@ def ask(
     mines: int,
     chances: NDArray[np.float64] | None,
 ) -> tuple[object, bool]:
-    """The function's reply, and whether it read the probabilities, which may be at hand."""
+    """The function's reply, and whether it read the probabilities, which `chances` may supply."""
     positions = Positions(cells, mines)
     positions._chances = chances
     return function(positions), positions._were_read

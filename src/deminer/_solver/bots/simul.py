@@ -137,7 +137,8 @@ def _play_together(
     while True:
         poll()
         games, shown = np.empty(len(moves), np.int64), np.empty((len(moves), height, width), "i1")
-        # The engine has most of the count in hand, so a bot that read it last time gets it now.
+        # The back end has counted most of each position already, so for a bot that read the
+        # probabilities last time it fills them in too.
         chances = np.empty(shown.shape) if reads_chances else None
         waiting = referee.turn(moves.reshape(-1, 1), games, shown, chances)
         for row in np.flatnonzero(forfeits[asked]).tolist():
