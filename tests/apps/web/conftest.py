@@ -27,7 +27,7 @@ def pytest_terminal_summary(terminalreporter):
 @pytest.fixture(scope="package")
 def new_server(tmp_path_factory):
     need(find_spec("starlette"), "there is no web extra: the tests of deminer serve")
-    return lambda: Server(tmp_path_factory.mktemp("server"))
+    return lambda *options: Server(tmp_path_factory.mktemp("server"), *options)
 
 
 @pytest.fixture(scope="package")

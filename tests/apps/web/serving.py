@@ -54,8 +54,8 @@ class Reply(NamedTuple):
 
 
 class Server:
-    def __init__(self, folder):
-        self.folder, self.port = Path(folder), 0
+    def __init__(self, folder, *options):
+        self.folder, self.options, self.port = Path(folder), options, 0
         self.variables = {
             f"XDG_{kind}_HOME": str(self.folder / kind.lower()) for kind in ("STATE", "DATA")
         }
@@ -72,6 +72,7 @@ class Server:
     def start(self):
         """A second start takes the same port."""
         command = [sys.executable, "-m", "deminer", "serve", "--no-browser", f"--port={self.port}"]
+        command += self.options
         with (self.folder / "log").open("ab") as log:
             self.process = subprocess.Popen(
                 command, stdout=subprocess.PIPE, stderr=log, env=os.environ | self.variables
@@ -79,7 +80,8 @@ class Server:
         with self.process.stdout as output:
             words = output.readline().decode().split()
         assert words, self.log
-        self.address, self.port = words[-1], urlsplit(words[-1]).port
+        self.printed, self.port = words[-1], urlsplit(words[-1]).port
+        self.address = self.printed.partition("?")[0]
 
     def kill(self):
         self.process.kill()

@@ -234,7 +234,7 @@ def test_work_has_a_limit_of_time_and_of_number(monkeypatch):
     assert list(map(type, found)) == [BudgetExceeded, HTTPException]
 
 
-def test_the_command_prints_its_address_and_warns_off_loopback(command, monkeypatch):
+def test_the_command_prints_its_address_with_a_new_token_off_loopback(command, monkeypatch):
     asked = []
 
     def bind(host, ports):
@@ -246,13 +246,18 @@ def test_the_command_prints_its_address_and_warns_off_loopback(command, monkeypa
     local, shared = command("serve"), command("serve", "--host=0.0.0.0", "--port=9", "--no-browser")
     assert asked == [("127.0.0.1", 8099), True, ("0.0.0.0", 9), False]
     assert local.out == "deminer is at http://127.0.0.1:8099/\n"
-    assert ("Warning" in local.err, "Warning" in shared.err) == (False, True)
+    assert re.fullmatch(r"deminer is at http://127.0.0.1:9/\?token=[0-9a-f]{48}\n", shared.out)
+    assert ("token" in local.err, "token" in shared.err) == (False, True)
+    assert command("serve", "--host=0.0.0.0", "--port=9").out != shared.out
+    assert command("serve", "--host=0.0.0.0", "--token=a&b").out.endswith("/?token=a%26b\n")
 
 
 def test_the_command_names_what_stops_it(command, monkeypatch):
     with socket.create_server(("127.0.0.1", 0)) as taken:
         assert "is in use" in command("serve", "--port", taken.getsockname()[1]).err
     assert "--port must be" in command("serve", "--port", 70_000).err
+    for token in ("", "two words", "naïve", "x" * 257):
+        assert "--token must be" in command("serve", "--port=0", "--token", token).err
     monkeypatch.setattr(extras, "find_spec", lambda _: None)
     assert 'pip install ".[web]"' in command("serve").err
 

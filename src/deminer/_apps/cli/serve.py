@@ -11,10 +11,13 @@ from deminer._kernel.extras import require
 
 def command(
     host: Annotated[
-        str, typer.Option(help="Where to listen. Any but a loopback address lets others in.")
+        str, typer.Option(help="Where to listen. Any but a loopback address asks for a token.")
     ] = "127.0.0.1",
     port: Annotated[
         int | None, typer.Option(help="By default 8099, or the next that is free. 0 takes any.")
+    ] = None,
+    token: Annotated[
+        str | None, typer.Option(metavar="TEXT", help="Ask for this token, and not a random one.")
     ] = None,
     no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
 ) -> None:
@@ -23,12 +26,12 @@ def command(
         require(module, "web", "Serving the pages")
     from deminer._apps.web._server import Listener, serve
 
-    listener = Listener(host, None if port is None else as_int(port, "--port", 0, 65535))
-    if not listener.is_loopback:
+    listener = Listener(host, None if port is None else as_int(port, "--port", 0, 65535), token)
+    print(f"deminer is at {listener.address}", flush=True)
+    if listener.is_shared:
         say(
-            f"Warning: {host} is open to other machines, with no password. Whoever reaches it can "
+            "Other machines reach it by this one's name or address. Whoever has the token can "
             "use your processor, and read and add to your games and records."
         )
-    print(f"deminer is at {listener.address}", flush=True)
     say("Press Ctrl-C to stop.")
     serve(listener, opens_browser=not no_browser)

@@ -9,7 +9,8 @@ from typing import Any
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
-from starlette.types import Receive, Scope, Send
+from starlette.types import ASGIApp, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
 
 from deminer._apps.web import _limits
 from deminer._services import engine
@@ -57,3 +58,12 @@ class Refusal(Response):
                 async for _ in self._request.stream():
                     pass
         await send({"type": "http.response.body"})
+
+
+def turn_away(
+    scope: Scope, receive: Receive, status: int, cause: str, headers: dict[str, str] | None = None
+) -> ASGIApp:
+    """For middleware, which meets WebSockets too."""
+    if scope["type"] == "websocket":
+        return WebSocketClose()
+    return Refusal(Request(scope, receive), status, cause, headers)

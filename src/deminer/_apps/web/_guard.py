@@ -6,11 +6,9 @@ import socket
 from typing import Final
 
 from starlette.datastructures import Headers
-from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
-from starlette.websockets import WebSocketClose
 
-from deminer._apps.web._exchange import Refusal
+from deminer._apps.web._exchange import turn_away
 from deminer._kernel.checks import show
 
 _POLICY: Final = (
@@ -62,10 +60,8 @@ class Guard:
                 message["headers"] = [*message["headers"], *_ON_EVERY_ANSWER]
             await send(message)
 
-        app = self._app
-        if fault := self._fault(Headers(scope=scope)):
-            is_http = scope["type"] == "http"
-            app = Refusal(Request(scope, receive), 403, fault) if is_http else WebSocketClose()
+        fault = self._fault(Headers(scope=scope))
+        app = turn_away(scope, receive, 403, fault) if fault else self._app
         await app(scope, receive, send_guarded)
 
     def _fault(self, headers: Headers) -> str | None:

@@ -127,6 +127,7 @@ _ERROR: Final = _object(
 )
 _REFUSALS: Final = {
     "400": f"The request is wrong, past a limit, or takes over {SECONDS} s",
+    "401": "The server has a token, and the request lacks it",
     "403": "The Host or the Origin is foreign",
     "413": f"The body is over {API.request_bytes >> 20} MiB",
     "429": f"{AT_ONCE} requests are being worked on",
@@ -175,5 +176,9 @@ def document() -> Schema:
             f"/api/{name}": {"post": {"operationId": name, **route}}
             for name, route in routes.items()
         },
-        "components": {"schemas": {"Error": _ERROR}},
+        "security": [{}, {"token": []}],  # Not every server has one.
+        "components": {
+            "schemas": {"Error": _ERROR},
+            "securitySchemes": {"token": {"type": "http", "scheme": "bearer"}},
+        },
     }

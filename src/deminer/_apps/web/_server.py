@@ -3,6 +3,8 @@
 import errno
 import gc
 import ipaddress
+import re
+import secrets
 import socket
 import sys
 import threading
@@ -10,6 +12,7 @@ import webbrowser
 from contextlib import suppress
 from importlib import import_module
 from typing import Final
+from urllib.parse import urlencode
 
 import uvicorn
 
@@ -17,6 +20,7 @@ from deminer._apps.web import _limits
 from deminer._apps.web._app import create_app
 from deminer._apps.web._guard import Guard, Hosts
 from deminer._apps.web._jobs import Jobs
+from deminer._apps.web._token import TokenCheck
 from deminer._kernel.checks import show
 from deminer.errors import InvalidInput
 
@@ -25,19 +29,27 @@ _SWITCH_SECONDS: Final = 0.001  # A thread that is deep in Python must soon let 
 
 
 class Listener:
-    """A bound socket. With no `port`, it takes the first of the usual ones that is free."""
+    """A bound socket, and who may use it.
 
-    def __init__(self, host: str, port: int | None) -> None:
+    With no `port`, it takes the first of the usual ones that is free. With no `token`, it makes
+    one if other machines can reach it.
+    """
+
+    def __init__(self, host: str, port: int | None, token: str | None) -> None:
+        if token is not None and not re.fullmatch("[!-~]{1,256}", token):
+            raise InvalidInput("--token must be 1 to 256 ASCII letters, digits or signs")
         host = host.removeprefix("[").removesuffix("]")
         self.socket = _bind(host, _USUAL_PORTS if port is None else range(port, port + 1))
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         bound, port = self.socket.getsockname()[:2]
         place = ipaddress.ip_address(bound)
-        self.is_loopback = place.is_loopback
-        self.hosts = Hosts(host, is_shared=not self.is_loopback)
+        self.is_shared = not place.is_loopback
+        self.hosts = Hosts(host, is_shared=self.is_shared)
+        self.token = token or (secrets.token_hex(24) if self.is_shared else None)
         if place.is_unspecified:
             host = "::1" if place.version == 6 else "127.0.0.1"
-        self.address = f"http://{f'[{host}]' if ':' in host else host}:{port}/"
+        query = "?" + urlencode({"token": self.token}) if self.token else ""
+        self.address = f"http://{f'[{host}]' if ':' in host else host}:{port}/{query}"
 
 
 def _bind(host: str, ports: range) -> socket.socket:
@@ -68,8 +80,9 @@ class _Server(uvicorn.Server):
 def serve(listener: Listener, *, opens_browser: bool) -> None:
     """Runs until a signal ends it."""
     jobs = Jobs()
+    app = create_app(jobs)
     config = uvicorn.Config(
-        Guard(create_app(jobs), listener.hosts),
+        Guard(TokenCheck(app, listener.token) if listener.token else app, listener.hosts),
         http="h11",  # httptools loses the body of a request that offers an upgrade to HTTP/2.
         log_level="error",  # Each such offer would be a warning.
         access_log=False,

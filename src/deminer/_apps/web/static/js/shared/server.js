@@ -5,7 +5,8 @@ import { askOnLine, connect } from "./line.js";
 import "./messages.js";
 
 const GONE = "The server is not answering. Nothing is lost: start deminer serve again to go on.";
-const TRY_AGAIN = [429, 503];
+const LOCKED = "The server has a new token. Nothing is lost: open its new address in another tab.";
+const TRY_AGAIN = [401, 429, 503];
 const PAUSE = 500;
 const MOST_BYTES = 16 << 20;
 
@@ -29,7 +30,7 @@ export async function askForFile(route, question, signal) {
       .then(async (response) => ({ status: response.status, bytes: await response.arrayBuffer() }))
       .catch(() => null);
     signal?.throwIfAborted();
-    write("gone", answer ? "" : GONE);
+    write("gone", answer ? (answer.status === 401 ? LOCKED : "") : GONE);
     if (answer?.status === 200) return answer.bytes;
     if (answer && !TRY_AGAIN.includes(answer.status)) throw refusalIn(answer.bytes);
     await new Promise((resume) => setTimeout(resume, PAUSE));
