@@ -92,7 +92,7 @@ def bench_browser_click(rows, server, page):
         page.mouse.click(*point, delay=HELD)
     rate = (len(points) - 1) / (time.perf_counter() - start)
     expect_board(page, game.position)
-    made = [tuple(move[2:]) for move in server.saved(name, len(cells) + 1)["moves"][1:]]
+    made = [move.cell for move in server.saved(name, len(cells) + 1).history.moves[1:]]
     wrong = sum(one != other for one, other in zip(made, cells, strict=True))
     # A click whose answer came after the next click is timed to the change that followed that.
     delays, later = [], None

@@ -63,7 +63,7 @@ def show_records():
     record = Record(game.board, History(None, moves), won=True, milliseconds=0, clicks=len(moves))
     stored, records = json.loads(record.to_json()), Records(Path(home, "deminer"))
     records.folder.mkdir()
-    with (records.folder / "records.jsonl").open("w") as journal:
+    with (records.folder / "games.jsonl").open("w") as journal:
         for index, mask in enumerate(masks):
             stored |= {"id": str(index), "board": str(Board(mask)), "kind": KINDS[index % 2]}
             stored |= {"won": index % 3 > 0, "milliseconds": 20_000 + index * 7919 % 90_000}

@@ -11,7 +11,7 @@ import pytest
 
 from bench.table import Row, duration
 from deminer import HIDDEN, Level
-from deminer._services.playing.attempt import Rules
+from deminer._services.playing.attempt import Dealer
 
 QUIET = 0.12  # Seconds without output after which the screen is taken to be complete.
 TARGET = 0.05
@@ -30,7 +30,7 @@ def drain(terminal, patience):
 
 def keys():
     """A first click, then steps, flags, reveals and hints, without and with the probabilities."""
-    game = Rules().deal(Level.parse("expert"), seed=1).game
+    game = Dealer().deal(Level.parse("expert"), seed=1).game
     game.reveal(8, 15)
     yield " "
     for row, cols, step in ((8, range(16, 30), "l"), (9, range(28, 14, -1), "h")):

@@ -1,12 +1,14 @@
 """Makes docs/images/game.svg: a real game, with a hint on the screen."""
 
 import asyncio
+import os
 import re
+import tempfile
 from pathlib import Path
 
 from deminer import HIDDEN, Level
 from deminer._apps.terminal.screen import Minesweeper
-from deminer._services.playing.attempt import Attempt, Rules
+from deminer._services.playing.attempt import Attempt, Dealer
 from deminer._solver.analysis import analyse
 from deminer._solver.explanation import hint
 
@@ -15,7 +17,7 @@ PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "game.svg"
 
 def half_played() -> Attempt:
     """An expert game, played with its mines flagged until one clue alone proves nothing."""
-    attempt = Rules(no_guess=True).deal(Level.parse("expert"), seed=4)
+    attempt = Dealer("no guess").deal(Level.parse("expert"), seed=4)
     game = attempt.game
     attempt.play("reveal", (8, 15))
     while (found := hint(game.position)).logic == "single":
@@ -38,4 +40,6 @@ async def draw() -> str:
 
 if __name__ == "__main__":
     PICTURE.parent.mkdir(exist_ok=True)
-    PICTURE.write_text(asyncio.run(draw()), encoding="utf-8")
+    with tempfile.TemporaryDirectory() as scratch:  # The game is saved as it is played.
+        os.environ.update(XDG_DATA_HOME=scratch, XDG_STATE_HOME=scratch)
+        PICTURE.write_text(asyncio.run(draw()), encoding="utf-8")

@@ -1,26 +1,18 @@
-import os
 import re
-import shutil
 import signal
 import subprocess
 import sys
-from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from deminer import Board, Level
-from deminer._apps.terminal import saving
 from deminer._boards.generation import daily, generate
-from deminer._services.playing.attempt import Attempt, Rules
+from deminer._services.playing import saving
 from deminer.game import Game
-from tests import DATA
 
 
-@pytest.fixture(autouse=True)
-def save(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    return tmp_path / "deminer" / "game.json"
+def latest():
+    return next(saving.saved())
 
 
 @pytest.fixture
@@ -48,13 +40,13 @@ def typed(cells):
         (("--no-guess",), {"no_guess": True}),
     ],
 )
-def test_a_seeded_game_is_won_through_a_pipe(command, save, options, keywords):
+def test_a_seeded_game_is_won_through_a_pipe(command, options, keywords):
     board = generate("beginner", (4, 4), seed=5, **keywords)
     moves = typed([(4, 4), *np.argwhere(~board.mask)])
     status, out, err = command("play", "beginner", "--seed", 5, *options, stdin=moves)
     assert (status, err, out.splitlines()[-1]) == (0, "", "You won.")
     assert f"3BV {board.metrics().bbbv}," in out
-    assert not save.exists()
+    assert titles() == []
 
 
 def test_the_daily_board_starts_with_its_first_click_open(command):
@@ -72,7 +64,7 @@ def test_a_level_with_no_room_for_an_opening_starts_safe(command):
 def test_flags_chords_and_the_score(play):
     *_, score, last = play("*... .... ..*.", "(1, 1);flag 0,0;f 2 2;CHORD (1, 1);2 3")
     assert last == "You won."
-    assert re.fullmatch(r"Time \d+\.\d s, 3BV 3, 3BV/s .+, clicks 5, efficiency 60%\.", score)
+    assert re.fullmatch(r"Time \d+\.\d\d s, 3BV 3, 3BV/s .+, clicks 5, efficiency 60%\.", score)
 
 
 def test_a_loss_shows_the_mines_and_a_verdict(play):
@@ -134,7 +126,7 @@ def test_a_mistake_gets_one_line_and_costs_nothing(play, line, help):
     clean, messy = play("..*..", "0 0;flag 0 4"), play("..*..", f"0 0;flag 0 4;{line}")
     assert messy[:-1] == clean
     assert help in messy[-1]
-    assert saving.load().clicks == 2
+    assert latest().record.clicks == 2
 
 
 def test_bytes_that_are_not_text_get_help(command):
@@ -147,31 +139,29 @@ def test_a_file_with_open_cells_goes_on_from_them(play):
 
 
 @pytest.mark.parametrize("ending", ["", ";quit;0 4"])
-def test_leaving_saves_and_finishing_clears_the_save(play, command, save, ending):
+def test_leaving_saves_and_finishing_clears_the_save(play, command, ending):
     play("..*..", f"0 0{ending}")
     assert "--resume" in command("play", "--resume", stdin="flag 0 2").err
     out = command("play", "--resume", stdin="0 4").out
     assert "clicks 3," in out
     assert out.endswith("You won.\n")
-    assert list(save.parent.iterdir()) == []
+    assert titles() == []
 
 
-def test_an_untouched_or_finished_game_leaves_the_save_alone(play, save):
+def test_an_untouched_or_finished_game_leaves_the_save_alone(play):
     play("..*..", "0 0")
-    saved = save.read_bytes()
     play("*..", "quit")
     play("*..", "0 2")
-    saving.forget(Attempt(Game(Board([[1, 0]]))))
-    assert save.read_bytes() == saved
+    assert titles() == ["5x1/1"]
 
 
 def titles():
-    return [saving.read(path).title for path in saving.saved_files()]
+    return [attempt.title for attempt in saving.saved()]
 
 
 def test_a_new_game_offers_the_saved_one_and_does_not_take_its_place(command):
     command("play", "expert", "--seed", 7, stdin="8 8")
-    expert = saving.load().game.position
+    expert = latest().game.position
     err = command("play", "--seed", 1, stdin="flag 0 0").err
     assert err.startswith("You have a saved game (expert 30x16/99, seed 7)")
     assert "Also kept: 1 earlier game" in err
@@ -180,7 +170,7 @@ def test_a_new_game_offers_the_saved_one_and_does_not_take_its_place(command):
         "1. beginner 9x9/10, seed 1",
         "2. expert 30x16/99, seed 7",
     ]
-    assert saving.load(2).game.position == expert
+    assert list(saving.saved())[1].game.position == expert
 
 
 @pytest.mark.parametrize("choice", ["2", "expert", "--level expert"])
@@ -201,72 +191,16 @@ def test_finishing_a_game_brings_up_the_one_before(play, command):
     assert command("play", "--saved") == (0, "", "There is no saved game.\n")
 
 
-def test_two_terminals_that_resume_one_game_keep_both_of_its_futures(play):
-    play("..*..", "0 0")
-    here, there = saving.load(), saving.load()
-    there.play("flag", (0, 2))
-    saving.save(there)
-    here.play("reveal", (0, 4))
-    saving.forget(here)
-    assert saving.load().game.mines_left == 0
-
-
-@pytest.mark.parametrize("has_links", [True, False])
-def test_games_that_are_saved_at_once_are_all_kept(monkeypatch, has_links):
-    def refuse(*paths):
-        raise PermissionError
-
-    if not has_links:
-        monkeypatch.setattr(os, "link", refuse)
-    attempts = [Rules().deal(Level(9, 9, 10), seed) for seed in range(12)]
-    with ThreadPoolExecutor(4) as pool:
-        list(pool.map(saving.save, attempts))
-    assert sorted(titles()) == sorted(attempt.title for attempt in attempts)
-
-
-def test_version_1_of_the_save_is_read(save):
-    save.parent.mkdir()
-    shutil.copy(DATA / "play-v1.json", save)
-    attempt = saving.load()
-    assert (attempt.clicks, attempt.game.mines_left, attempt.title) == (2, 3, "6x4/4, seed 1")
-    assert attempt.seconds > 12.5
-
-
-@pytest.mark.parametrize(
-    "damage",
-    [
-        lambda text: text[:100],
-        lambda text: "",
-        lambda text: text.replace('"version": 1', '"version": 2', 1),
-        lambda text: text.replace('"version": 1', '"version": 3', 1),
-        lambda _: (DATA / "play-v2.json").read_text().replace('"flag"', '"dig"'),
-        lambda _: (DATA / "play-v2.json").read_text().replace("[0, ", "[99999, ", 1),
-        lambda text: text.replace('"clicks": 2', '"clicks": -2'),
-        lambda text: text.replace('"day": null', '"day": 3'),
-        lambda text: text.replace('"no_guess": false', '"no_guess": "no"', 1),
-        lambda text: text.replace("012???", "013???"),
-    ],
-)
-def test_a_damaged_save_is_reported_and_kept(command, play, save, damage):
-    save.parent.mkdir()
-    save.write_text(text := damage((DATA / "play-v1.json").read_text()))
-    status, _, err = command("play", "--resume")
-    assert (status, err.count("\n"), save.read_text()) == (2, 1, text)
-    assert str(save) in err
-    play("..*..", "0 0")
-    assert (save.with_name("damaged-1.json").read_text(), saving.load().clicks) == (text, 1)
-
-
-def test_a_save_that_fails_leaves_the_last_one_whole(play, command, save, monkeypatch):
-    def fail(descriptor):
-        raise OSError(28, "No space left on device")
+def test_a_terminal_that_is_behind_is_shown_the_game_as_it_stands(play, command, monkeypatch):
+    def lines():
+        (there := latest()).play("flag", (0, 2))
+        saving.save(there)
+        yield "flag 0 3"
 
     play("..*..", "0 0")
-    saved = save.read_bytes()
-    monkeypatch.setattr(os, "fsync", fail)
-    status, _, err = command("play", "--resume", stdin="flag 0 2")
-    assert (status, "No space" in err) == (2, True)
-    assert [path.read_bytes() for path in save.parent.iterdir()] == [saved]
+    monkeypatch.setattr("deminer._apps.terminal.typed.lines", lines)
+    out = command("play", "--resume").out
+    assert (saving.ELSEWHERE in out, out.splitlines()[-2]) == (True, "0| . 1 F ? ?")
 
 
 @pytest.mark.parametrize(
@@ -292,8 +226,8 @@ def test_bad_arguments_get_one_line(command, arguments, cause):
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
-@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM"])
-def test_a_signal_saves_the_game_and_leaves_no_traceback(name):
+@pytest.mark.parametrize("name", ["SIGINT", "SIGTERM", "SIGKILL"])
+def test_a_signal_loses_no_move_and_leaves_no_traceback(name):
     number = getattr(signal, name)
     with subprocess.Popen(
         [sys.executable, "-m", "deminer", "play", "--seed", "1"],
@@ -306,6 +240,6 @@ def test_a_signal_saves_the_game_and_leaves_no_traceback(name):
         print("flag 0 0", file=game.stdin, flush=True)
         assert any("Mines left: 9" in line for line in game.stdout)
         game.send_signal(number)
-        assert game.wait() == 128 + number
-        assert game.stderr.read().startswith("Game saved")
-    assert saving.load().game.mines_left == 9
+        ending = (-number, "") if name == "SIGKILL" else (128 + number, "Game saved")
+        assert (game.wait(), game.stderr.read()[:10]) == ending
+    assert latest().game.mines_left == 9

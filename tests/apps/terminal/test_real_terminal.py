@@ -10,8 +10,8 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from deminer import Level
-from deminer._apps.terminal import saving
-from deminer._services.playing.attempt import Rules
+from deminer._services.playing import saving
+from deminer._services.playing.attempt import Dealer
 
 pytest.importorskip("textual")
 pytestmark = [pytest.mark.native, pytest.mark.skipif(os.name != "posix", reason="needs a pty")]
@@ -63,7 +63,7 @@ def test_a_terminal_from_before_utf_8():
 
 
 def test_the_saved_game_is_offered_and_a_kill_saves_both():
-    expert = Rules().deal(Level.parse("expert"), 7)
+    expert = Dealer().deal(Level.parse("expert"), 7)
     expert.play("flag", (0, 0))
     saving.save(expert)
     with terminal() as game:
@@ -74,4 +74,4 @@ def test_the_saved_game_is_offered_and_a_kill_saves_both():
         game.process.send_signal(signal.SIGTERM)
         assert game.status() == 128 + signal.SIGTERM
     assert b"Traceback" not in game.seen
-    assert [saving.read(path).game.mines_left for path in saving.saved_files()] == [97, 9]
+    assert [attempt.game.mines_left for attempt in saving.saved()] == [97, 9]

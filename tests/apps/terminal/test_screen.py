@@ -7,7 +7,8 @@ import pytest
 from deminer import FLAG, HIDDEN, Board, Level, grade
 from deminer._kernel import interrupt
 from deminer._services import coach
-from deminer._services.playing.attempt import Attempt, Rules
+from deminer._services.playing import saving
+from deminer._services.playing.attempt import Attempt, Dealer
 from deminer.game import Game
 from deminer.records import Records
 
@@ -64,7 +65,7 @@ def playing(start):
     def decorate(script):
         async def run():
             if "/" in start:
-                attempt = Rules().deal(Level.parse(start), seed=1)
+                attempt = Dealer().deal(Level.parse(start), seed=1)
             else:
                 attempt = Attempt.on(Game(Board.parse(start.replace(" ", "\n"))))
             async with Minesweeper(attempt).run_test(size=(80, 24)) as pilot:
@@ -93,7 +94,7 @@ async def test_a_game_is_won_by_keyboard(player):
 async def test_a_game_is_won_by_mouse(player):
     await player.click(5, 1)
     await player.click(0, -1)
-    assert player.app.attempt.clicks == 0
+    assert player.app.attempt.record.clicks == 0
     await player.click(1, 1)
     await player.click(0, 0, button=3)
     await player.click(2, 2, control=True)
@@ -164,7 +165,7 @@ async def test_a_large_board_scrolls_under_its_labels(player):
     assert player.sees("1020")
     await player.click(520, 1010, button=3)
     assert np.argwhere(player.game.cells != HIDDEN).tolist() == [[520, 1010], [524, 1024]]
-    player.app.attempt.rules = Rules(start="any")
+    player.app.attempt.record.start = "any"
     await player.press("p")
     assert player.sees("past the limit")
 
@@ -177,14 +178,29 @@ async def test_a_new_game_asks_before_it_drops_one_in_progress(player):
     assert player.sees("Press n again")
     await player.press("n")
     assert (player.game.state, player.game.level) == ("ready", first.level)
-    assert not any(attempt.in_progress for attempt in player.app.played)
+    assert ([game.given_up for game in Records().latest()], list(saving.saved())) == ([True], [])
+
+
+@playing("..*..*")
+async def test_each_move_is_saved_and_another_window_s_are_shown(player):
+    await player.click(0, 0)
+    [there] = saving.saved()
+    there.play("flag", (0, 2))
+    saving.save(there)
+    for _ in range(200):  # The next saving of the clock brings it in.
+        if not player.sees(saving.ELSEWHERE):
+            await player.pilot.pause(0.1)
+    assert player.sees(saving.ELSEWHERE)
+    await player.click(0, 5, button=3)
+    assert player.symbols(0) == ["1", "F", "■", "■", "F"]
+    assert next(saving.saved()).game.position == player.game.position
 
 
 @playing("9x9/10")
 async def test_a_game_that_is_left_by_the_menu_is_kept_with_its_clock_stopped(player):
     await player.press("space v j enter")
     left, _ = player.app.played
-    assert (left.in_progress, left.seconds) == (True, left.banked_seconds)
+    assert (left.in_progress, left.seconds) == (True, left.record.milliseconds / 1000)
 
 
 @playing("9x9/10")

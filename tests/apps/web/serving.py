@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import urlsplit
 
-from deminer import Game
+from deminer.records import Records
 
 # Chromium must not call home, which a closed network makes slow.
 CHROMIUM_FLAGS = ["--disable-gpu", "--disable-quic"]
@@ -59,7 +59,6 @@ class Server:
         self.variables = {
             f"XDG_{kind}_HOME": str(self.folder / kind.lower()) for kind in ("STATE", "DATA")
         }
-        self.saved_games = self.folder / "state/deminer/browser"
 
     def __enter__(self):
         self.start()
@@ -108,13 +107,9 @@ class Server:
         return reply.json
 
     def saved(self, name, clicks=0):
-        """A browser game's save, once it has so many clicks."""
-
-        def read():
-            play = json.loads((self.saved_games / f"{name}.json").read_bytes())["play"]
-            return play["clicks"] >= clicks and play
-
-        return soon(read)
+        """A game in progress as the store has it, once it has so many clicks."""
+        file = Records(self.folder / "data/deminer").save_file(name)
+        return soon(lambda: (record := file.read()).clicks >= clicks and record)
 
     def game(self, name, clicks=1):
-        return Game.from_json(json.dumps(self.saved(name, clicks)["game"]))
+        return self.saved(name, clicks).played()

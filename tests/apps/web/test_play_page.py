@@ -5,7 +5,7 @@ import pytest
 
 from deminer import HIDDEN, Position, count_neighbours
 from tests.apps.web.pages import click, expect, expect_board, expect_said, middle, press
-from tests.apps.web.serving import link_to
+from tests.apps.web.serving import link_to, soon
 
 pytestmark = pytest.mark.native
 
@@ -38,8 +38,8 @@ def flag_for_a_chord(page, game):
     return row, col
 
 
-def test_every_kind_of_chord(visit, server):
-    page, game, _ = begin(visit, server, "expert")
+def test_every_kind_of_chord_is_one_click(visit, server):
+    page, game, name = begin(visit, server, "expert")
     for buttons in (["left", "right"], ["right", "left"], ["middle"], ["left"]):
         page.mouse.move(*middle(page, number := flag_for_a_chord(page, game)))
         for button in buttons:
@@ -51,6 +51,18 @@ def test_every_kind_of_chord(visit, server):
         assert game.chord(*number)
         expect_board(page, game.position)
     expect(page.locator("#mines-left")).to_have_text(str(game.mines_left))
+    assert server.saved(name).clicks == 1 + (99 - game.mines_left) + 4
+
+
+def test_a_daily_s_clock_runs_at_once_and_goes_on_in_another_browser(visit, server, browser):
+    name = server.ask("play/deal", {"level": "beginner", "kind": "daily"})["id"]
+    first = visit(f"play#{name}")
+    soon(lambda: server.saved(name).milliseconds >= 2000)
+    second = visit(f"play#{name}", page=browser.new_page())
+    expect(second.locator(".cell").first).to_be_visible()
+    assert int(second.locator("#clock").inner_text()) >= 2
+    click(second, mine := cells_of(server.game(name, 0).board.mask)[0], "right")
+    expect_said(first, mine, "flag")
 
 
 def test_keys_and_the_coach(visit, server):
@@ -114,7 +126,7 @@ def test_clicks_keep_their_order_over_a_slow_answer_a_reload_and_a_kill(visit, n
         server.start()
         page.goto(f"{server.address}play")
         expect_board(page, game.position)
-        assert [move[1:] for move in server.saved(name, len(made))["moves"]] == made
+        assert [[m.action, *m.cell] for m in server.saved(name, len(made)).history.moves] == made
         expect_said(analysing, (0, 1), "50%")
         expect(analysing.locator("#gone")).to_be_empty()
 
@@ -152,8 +164,7 @@ def test_choosing_a_game_keeps_the_one_in_progress(visit, server):
     expect_board(page, game.position)
 
     server.ask("play/deal", {"id": name, "level": "newbie", "kind": "standard", "gives_up": True})
-    click(page, (0, 0))
-    expect(page.locator("#message")).to_contain_text("no longer kept")
+    expect(page.locator("#outcome")).to_have_text("You gave up")
     press(page, "F2")
     expect(page.locator("[role=grid] .covered")).to_have_count(game.level.cells)
     assert page.locator("#message").inner_text() == ""

@@ -2,98 +2,25 @@
 
 import json
 import re
-import shutil
 
 import numpy as np
 import pytest
 
 import deminer
 from deminer import Board, Position, Replay
-from deminer.records import Records
 from deminer.replays import dumps_replay
-from tests import DATA
 from tests.apps.web.serving import keys_of
 
 pytest.importorskip("starlette")
 
 from PIL import Image
 
-from deminer._apps.web import _limits
 from deminer._apps.web._private import reading
-from deminer._apps.web._private.tables import Tables
-from deminer._services.playing.attempt import Rules
 from tests.io.screenshot import pictures
 
 
 def deal(server, level="beginner", kind="no guess"):
     return server.ask("play/deal", {"level": level, "kind": kind})["id"]
-
-
-def send(server, name, after, *moves):
-    return server.ask("play/moves", {"id": name, "after": after, "moves": moves})
-
-
-def test_moves_that_are_sent_again_are_made_once(server):
-    name, moves = deal(server), [[0, "flag", 0, 0], [0, "flag", 0, 1], [0, "flag", 0, 0]]
-    send(server, name, 0, *moves[:2])
-    state = send(server, name, 0, *moves)
-    assert (state["clicks"], state["position"]["cells"][:2]) == (3, "?F")
-    assert send(server, name, 1, *moves[1:])["clicks"] == 3
-
-
-@pytest.mark.parametrize("after", [0, 5])
-def test_moves_from_a_window_that_is_out_of_step_are_refused(server, after):
-    send(server, name := deal(server), 0, [0, "flag", 0, 0])
-    state = send(server, name, after, [0, "flag", 1, 1], [0, "reveal", 2, 2])
-    assert state["clicks"] == 1
-    assert "another window" in state["notice"]
-
-
-def test_a_game_hides_its_mines_and_ends_in_the_terminals_records(server):
-    name = deal(server, "expert", "standard")
-    assert send(server, name, 0, [0, "reveal", 4, 4])["result"] is None
-    assert server.send("/private/play/record", {"id": name}).status == 400
-    mask = server.game(name).board.mask
-    mine = np.argwhere(mask)[0].tolist()
-    state = send(server, name, 1, [1500, "reveal", *mine], [1600, "flag", 0, 0])
-    assert (state["state"], state["clicks"], state["milliseconds"]) == ("lost", 2, 1500)
-    assert state["result"]["mines"] == np.flatnonzero(mask).tolist()
-    record = Records(server.folder / "data/deminer").game(state["result"]["record"])
-    assert (record.won, record.milliseconds, record.history.aids) == (False, 1500, set())
-    assert str(tuple(mine)) in server.ask("play/verdict", {"id": name})["text"]
-    assert server.ask("play/take-back", {"id": name})["aids"] == ["take-back"]
-
-
-def test_the_daily_board_is_the_librarys_and_is_dealt_once(server):
-    name = deal(server, "intermediate", "daily")
-    assert (server.game(name, 0).board.mask == deminer.daily("intermediate").mask).all()
-    server.ask("play/deal", {"id": name, "level": "beginner", "kind": "standard"})
-    again = server.ask("play/deal", {"level": "intermediate", "kind": "daily"})
-    assert (again["id"], again["aids"]) == (name, [])
-
-
-def test_the_first_version_of_a_saved_game_opens_and_a_damaged_one_is_left(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
-    (folder := tmp_path / "deminer/browser").mkdir(parents=True)
-    shutil.copy(DATA / "browser-game-v1.json", folder / "kept.json")
-    (folder / "damaged.json").write_text("{")
-    [table] = Tables().latest_first()
-    assert (table.id, table.attempt.clicks, table.attempt.seconds) == ("kept", 2, 1.25)
-    assert (folder / "damaged.json").exists()
-
-
-def test_past_the_limit_a_game_in_progress_is_the_last_to_go(monkeypatch):
-    monkeypatch.setattr(_limits, "SAVED_GAMES", 2)
-    tables, (begun, *fresh) = Tables(), [Rules().deal(deminer.LEVELS["expert"]) for _ in range(3)]
-    begun.play("flag", (0, 0))
-    names = [tables.add(attempt).id for attempt in (begun, *fresh)]
-    assert {table.id for table in Tables().latest_first()} == {names[0], names[2]}
-
-
-def test_a_folder_that_cannot_be_written_stops_no_game(tmp_path, monkeypatch):
-    (tmp_path / "file").touch()
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "file"))
-    assert "cannot be saved" in Tables().add(Rules().deal(deminer.LEVELS["beginner"])).trouble
 
 
 def test_a_study_names_the_cut_that_would_mend_a_conflict(server):

@@ -1,6 +1,5 @@
 import datetime
 import json
-import shutil
 import sqlite3
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -9,12 +8,12 @@ from dataclasses import replace
 import pytest
 
 from deminer import Board, Game, InvalidInput
-from deminer._services.records import History, Streak, TakeBack, _database
+from deminer._services.records import History, Streak, TakeBack, _files, _store
 from deminer.records import Record, Records
 from deminer.replays import TimedMove, load_replay
 from tests import DATA
 
-SAMPLE = (DATA / "record-v1.json").read_text()
+SAMPLE = (DATA / "record-v2.json").read_text()
 
 
 def game(place, *aids, milliseconds=1000, won=True, **keywords):
@@ -53,15 +52,10 @@ def test_only_unaided_games_on_new_boards_are_ranked(records):
     assert [
         (each.kind, each.games, each.won, each.ranked, each.ranked_won, each.best_milliseconds)
         for each in records.standings("40x1/1")
-    ] == [("standard", 5, 4, 3, 2, 700), ("no guess", 1, 1, 1, 1, 8)]
+    ] == [("standard", 4, 3, 3, 2, 700), ("no guess", 1, 1, 1, 1, 8)]
     assert [entry.number for entry in records.best("40x1/1")] == [2, 1]
     assert [entry.number for entry in records.latest(most=2)] == [7, 6]
     assert records.standings("expert") == []
-
-
-def test_a_board_is_shown_for_the_first_time_once(records):
-    records.add(game(2))
-    assert [records.show(game(place).board) for place in (2, 3, 3)] == [False, True, False]
 
 
 def test_the_daily_streak(records):
@@ -79,17 +73,18 @@ def test_the_daily_streak(records):
     ]
 
 
-def test_version_1_of_a_record_is_read_and_written():
-    record = Record.from_json(SAMPLE)
+@pytest.mark.parametrize("version", [1, 2])
+def test_each_version_of_a_record_is_read(version):
+    record = Record.from_json((DATA / f"record-v{version}.json").read_text())
     assert record.to_json() == SAMPLE.strip()
     assert TakeBack(2500) in record.history.events
     assert record.history.played(record.board).state == "won"
 
 
-def test_version_1_of_the_database_is_read(records):
+def test_version_1_of_the_index_is_read(records):
     records.folder.mkdir(parents=True)
-    with closing(sqlite3.connect(records.folder / "records.sqlite")) as connection:
-        connection.executescript((DATA / "records-v1.sql").read_text())
+    with closing(sqlite3.connect(records.folder / "index-v1.sqlite")) as connection:
+        connection.executescript((DATA / "index-v1.sql").read_text())
     records.add(game(2))
     assert (records.game(1), records.set_aside) == (Record.from_json(SAMPLE), [])
 
@@ -99,7 +94,7 @@ def test_a_damaged_record_is_refused_and_does_not_hold_the_others_up(records, va
     stored = json.loads(SAMPLE)
     records.folder.mkdir(parents=True)
     lines = [json.dumps(stored | {name: value}) for name in stored]
-    (records.folder / "records.jsonl").write_text("\n".join(lines))
+    (records.folder / "games.jsonl").write_text("\n".join(lines))
     refused = 0
     for line in lines:
         try:
@@ -114,20 +109,20 @@ def test_a_damaged_record_is_refused_and_does_not_hold_the_others_up(records, va
 def test_games_that_end_at_once_are_all_kept(records):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda place: Records().add(game(place)), range(2, 18)))
-    assert (total(records), list((records.folder / "pending").iterdir())) == (16, [])
+    assert (total(records), records.save_files()) == (16, [])
 
 
-@pytest.mark.parametrize("step", ["os.fsync", "_insert", "Path.unlink"])
+@pytest.mark.parametrize("step", ["_files.os.fsync", "_index._insert", "_store.Path.unlink"])
 def test_a_write_that_is_cut_short_loses_nothing_and_doubles_nothing(records, monkeypatch, step):
     def stop(*arguments):
         raise KeyboardInterrupt
 
     records.add(game(2))
-    records._database.submit(game(3))
-    with (records.folder / "records.jsonl").open("ab") as journal:
+    records.save_file("waiting").write(game(3))
+    with (records.folder / "games.jsonl").open("ab") as journal:
         journal.write(game(3).to_json().encode()[:99])
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):  # noqa: PT012
-        patch.setattr(f"{_database.__name__}.{step}", stop)
+        patch.setattr(f"deminer._services.records.{step}", stop)
         records.standings()
     assert total(records) == 2
 
@@ -139,17 +134,27 @@ def test_a_write_that_is_cut_short_loses_nothing_and_doubles_nothing(records, mo
         lambda data: data[:5000],
         lambda data: b"junk" * 2000,
         lambda data: data[:4096] + bytes(len(data) - 4096),
+        lambda data: data[:18] + b"\xff" + data[19:],
         lambda data: data.replace(b"x\x9c", b"x\x00"),
     ],
 )
 def test_a_damaged_database_is_made_again(records, damage):
     first = game(2)
     records.add(first)
-    path = records.folder / "records.sqlite"
+    path = records.folder / "index-v1.sqlite"
     path.write_bytes(damaged := damage(path.read_bytes()))
     assert records.game(1) == first
-    assert [aside.read_bytes() for aside in records.set_aside] == [damaged] * bool(damaged)
     assert records.add(game(3)).number == 2
+    assert [aside.read_bytes() for aside in records.set_aside] == [damaged] * bool(damaged)
+    assert records.add(game(2)).aids == ("seen before",)
+
+
+def test_a_damaged_index_is_opened_by_many_at_once(records):
+    records.add(game(2))
+    for _ in range(10):
+        (records.folder / "index-v1.sqlite").write_bytes(b"junk" * 2000)
+        with ThreadPoolExecutor(4) as pool:
+            assert list(pool.map(total, [Records() for _ in range(4)])) == [1] * 4
 
 
 @pytest.mark.parametrize(
@@ -159,10 +164,12 @@ def test_damage_that_sqlite_does_not_notice_is_mended_too(records, command, colu
     records.add(game(2, day=datetime.date(2026, 1, 2)))
     asked = [("records", "--json"), ("records", "40x1/1"), ("review", "--last")]
     before = [command(*words).out for words in asked]
-    with closing(sqlite3.connect(records.folder / "records.sqlite", isolation_level=None)) as other:
+    with closing(
+        sqlite3.connect(records.folder / "index-v1.sqlite", isolation_level=None)
+    ) as other:
         other.execute(f"UPDATE games SET {column} = '2O26'")
     assert [command(*words).out for words in asked] == before
-    assert (records.folder / "damaged-1.sqlite").exists()
+    assert (records.folder / "damaged/index-v1-1.sqlite").exists()
 
 
 @pytest.mark.parametrize("wrong", [{"kind": ["easy"]}, {"kind": "simple"}, {"most": [1]}])
@@ -173,23 +180,33 @@ def test_a_wrong_argument_is_not_taken_for_damage(records, wrong):
     assert records.set_aside == []
 
 
-def test_a_locked_or_newer_database_makes_a_game_wait(records, monkeypatch, command):
+def test_a_busy_index_or_folder_makes_a_game_wait(records, monkeypatch):
     records.add(game(2))
-    monkeypatch.setattr(_database, "_HASTY_SECONDS", 0)
-    with closing(sqlite3.connect(records.folder / "records.sqlite", isolation_level=None)) as other:
+    monkeypatch.setattr(_store, "_HASTY_SECONDS", 0)
+    with closing(sqlite3.connect(records.folder / "index-v1.sqlite")) as other:
         other.execute("BEGIN EXCLUSIVE")
         assert Records(hasty=True).add(game(3)) is None
-        other.executescript("PRAGMA user_version = 2")  # It ends the transaction.
-        assert records.add(game(4)) is None
-        assert "upgrade deminer" in command("records").err
-        other.execute("PRAGMA user_version = 1")
+    with _files.locked(records.folder, 0):
+        assert Records(hasty=True).add(game(4)) is None
     assert (total(records), records.set_aside) == (3, [])
+
+
+def test_a_record_from_a_newer_release_stays_in_the_journal(records):
+    records.folder.mkdir(parents=True)
+    newer = SAMPLE.replace('"version":2', '"version":3')
+    (records.folder / "games.jsonl").write_text(newer)
+    assert records.add(game(2)).number == 1
+    assert newer in (records.folder / "games.jsonl").read_text()
+
+
+def test_a_game_in_progress_is_not_added(records):
+    with pytest.raises(InvalidInput, match="not finished"):
+        records.add(game(2, finished=None))
 
 
 def test_a_lost_journal_costs_no_game(records):
     records.add(game(2))
-    (records.folder / "records.jsonl").unlink()
-    shutil.rmtree(records.folder / "pending")
+    (records.folder / "games.jsonl").unlink()
     records.add(game(3))
     assert total(records) == 2
 

@@ -11,14 +11,15 @@ import typer
 from deminer._apps.cli._options import NoGuess, Seed
 from deminer._apps.cli._output import say
 from deminer._apps.cli._reading import InputFormat, Symbols, read_one
-from deminer._apps.terminal import plain, saving
+from deminer._apps.terminal import plain
 from deminer._kernel.checks import as_choice
 from deminer._kernel.difficulty import Difficulty
 from deminer._kernel.extras import MissingExtra, require
 from deminer._kernel.types import Start
 from deminer._kernel.wording import counted, printable
-from deminer._services.playing import recording
-from deminer._services.playing.attempt import Attempt, Rules
+from deminer._services.playing import saving
+from deminer._services.playing.attempt import Attempt, Dealer
+from deminer._services.records import Kind
 from deminer.errors import InvalidInput
 from deminer.game import Game
 from deminer.level import Level
@@ -57,7 +58,7 @@ def command(
         bool, typer.Option("--plain", help="Play a line at a time, as in a pipe.")
     ] = False,
 ) -> None:
-    """Play Minesweeper, with a coach. Quitting saves the game."""
+    """Play Minesweeper, with a coach. Every move is saved."""
     if lists_saved:
         _print_saved()
         return
@@ -70,22 +71,23 @@ def command(
             raise InvalidInput(f"{name} goes with --board")
     if resume:
         _refuse_beside("--resume", sized | {"a level": None, "--board": board})
-        attempt = saving.load(_read_choice(level))
+        attempt = _resume(level)
     elif board is not None:
         _refuse_beside("--board", sized)
         attempt = Attempt.on(_read_game(board, input_format, symbols))
     elif is_daily:
         _refuse_beside("--daily", dealing)
-        attempt = recording.deal_daily("expert" if level is None else level)
+        attempt = saving.deal_daily(Level.parse("expert" if level is None else level))
     else:
         rule = None if start is None else as_choice(start, "--start", get_args(Start))
         chosen = Level.parse("beginner" if level is None else level)
-        grade = None
+        kind: Kind = "no guess" if no_guess else "standard"
         if difficulty is not None:
-            grade = as_choice(difficulty, "--difficulty", get_args(Difficulty))
-        attempt = Rules(rule, no_guess or grade is not None, grade).deal(chosen, seed)
+            kind = as_choice(difficulty, "--difficulty", get_args(Difficulty))
+        attempt = Dealer(kind, rule).deal(chosen, seed)
 
-    saved = None if resume else saving.latest()
+    others = (each for each in saving.in_progress() if each.record.id != attempt.record.id)
+    saved = None if resume else next(others, None)
     # Textual draws on standard error.
     if is_plain or not all(each and each.isatty() for each in (sys.stdin, sys.stdout, sys.stderr)):
         if saved is not None:
@@ -99,23 +101,34 @@ def command(
         _play_on_screen(attempt, saved)
 
 
-def _read_choice(text: str | None) -> int | Level:
-    if text is None:
-        return 1
-    return int(text) if text.isdecimal() and len(text) < 10 else Level.parse(text)
+def _saved_games() -> list[Attempt]:
+    faults: list[InvalidInput] = []
+    games = list(saving.in_progress(faults))
+    for fault in faults:
+        say(printable(str(fault)))
+    return games
+
+
+def _resume(choice: str | None) -> Attempt:
+    """The last game of all or of a level, or a game by its number in `--saved`."""
+    games = _saved_games()
+    if choice is not None and choice.isdecimal():
+        games = [game for number, game in enumerate(games, 1) if str(number) == choice]
+    elif choice is not None:
+        level = Level.parse(choice)
+        games = [game for game in games if game.record.level == level]
+    if not games:
+        which = "to resume" if choice is None else f"{choice}: deminer play --saved lists them"
+        raise InvalidInput(f"there is no saved game {which}")
+    return games[0]
 
 
 def _print_saved() -> None:
-    files = saving.saved_files()
-    for number, path in enumerate(files, 1):
-        try:
-            attempt = saving.read(path)
-        except InvalidInput as error:
-            print(f"{number}. {printable(str(error))}")
-        else:
-            clicks = counted(attempt.clicks, "click")
-            print(f"{number}. {attempt.title}: {clicks} in {attempt.seconds:.0f} s")
-    say("Go on with: deminer play --resume NUMBER" if files else "There is no saved game.")
+    games = _saved_games()
+    for number, game in enumerate(games, 1):
+        clicks = counted(game.record.clicks, "click")
+        print(f"{number}. {game.title}: {clicks} in {game.seconds:.0f} s")
+    say("Go on with: deminer play --resume NUMBER" if games else "There is no saved game.")
 
 
 def _names_a_file(text: str) -> bool:
@@ -163,16 +176,14 @@ def _play_on_screen(attempt: Attempt, saved: Attempt | None) -> None:
 
 
 def _put_away(attempts: Sequence[Attempt]) -> None:
-    asides = []
+    """Saves the clocks, and tries again whatever could not be saved before."""
     for attempt in attempts:
-        if attempt.in_progress:
-            asides.append(saving.save(attempt))
-        elif attempt.game.over or attempt.given_up:
-            recording.record(attempt)  # A signal may have come before the game could.
-            saving.forget(attempt)
-    for aside in filter(None, asides):
-        say(f"The earlier saved game could not be read, and is kept as {aside}")
-    if asides:
+        saving.save(attempt)
+    left = [attempt for attempt in attempts if attempt.in_progress]
+    for attempt in left:
+        if attempt.trouble:
+            raise InvalidInput(attempt.trouble)
+    if left:
         say("Game saved. Go on with: deminer play --resume")
-        if (others := len(saving.saved_files()) - 1) > 0:
+        if (others := len(list(saving.in_progress())) - 1) > 0:
             say(f"Also kept: {counted(others, 'earlier game')}. See: deminer play --saved")

@@ -17,7 +17,7 @@ from deminer._io.columns import aligned
 from deminer._io.replays import save_replay
 from deminer._kernel.checks import as_choice
 from deminer._kernel.wording import counted
-from deminer._services.records import Entry, Records, Streak, tables
+from deminer._services.records import ListedGame, Records, Streak, tables
 from deminer.errors import InvalidInput
 from deminer.level import Level
 
@@ -50,7 +50,7 @@ def command(
     else:
         _show(records, None if level is None else Level.parse(level), json)
     for path in records.set_aside:
-        say(f"The database was damaged, and has been made again. The old one is kept as {path}")
+        say(f"The index was damaged, and has been made again. The old one is kept as {path}")
 
 
 def _export(records: Records, number: int | None, path: Path) -> None:
@@ -88,7 +88,7 @@ def _show(records: Records, level: Level | None, as_json: bool) -> None:
     print(f"\n{_streak_line(streak)}")
 
 
-def _print_entries(title: str, entries: Sequence[Entry]) -> None:
+def _print_entries(title: str, entries: Sequence[ListedGame]) -> None:
     if entries:
         lines = aligned([tables.ENTRIES, *map(tables.entry_row, entries)]).splitlines()
         aids = ["", *(", ".join(entry.aids) for entry in entries)]
@@ -101,7 +101,7 @@ def _print_entries(title: str, entries: Sequence[Entry]) -> None:
             print((f"{line}  " + f"\n{indent}".join(pieces)).rstrip())
 
 
-def _entry_json(entry: Entry) -> dict[str, object]:
+def _entry_json(entry: ListedGame) -> dict[str, object]:
     extras = {
         "level": entry.level,
         "finished": entry.finished.isoformat(),

@@ -10,7 +10,7 @@ from textual.widgets import Input, OptionList, Select, Static
 from textual.widgets.option_list import Option
 
 from deminer._kernel.wording import sentence
-from deminer._services.playing.attempt import Attempt, Rules
+from deminer._services.playing.attempt import Attempt, Dealer
 from deminer._services.records import Kind
 from deminer.errors import DeminerError
 from deminer.level import LEVELS, Level
@@ -35,9 +35,9 @@ class LevelMenu(ModalScreen[Attempt]):
         ("k", "step(-1)"),
     ]
 
-    def __init__(self, rules: Rules) -> None:
+    def __init__(self, dealer: Dealer) -> None:
         super().__init__()
-        self._rules, self._kind = rules, rules.kind
+        self._start, self._kind = dealer.start, dealer.kind
 
     def compose(self) -> ComposeResult:
         with VerticalScroll(can_focus=False) as box:
@@ -66,7 +66,8 @@ class LevelMenu(ModalScreen[Attempt]):
         self._choose(event.value)
 
     def _choose(self, text: str) -> None:
+        dealer = Dealer(self._kind, self._start if self._kind == "standard" else None)
         try:
-            self.dismiss(self._rules.dealing(self._kind).deal(Level.parse(text)))
+            self.dismiss(dealer.deal(Level.parse(text)))
         except DeminerError as error:
             self.query_one("#problem", Static).update(sentence(error))

@@ -12,7 +12,7 @@ from deminer._kernel.types import FLAG, Cell
 from deminer._kernel.wording import counted, percent, sentence
 from deminer._services import coach
 from deminer._services.coach import report
-from deminer._services.playing import ending, recording
+from deminer._services.playing import ending, saving
 from deminer._services.playing.attempt import Attempt
 from deminer.errors import DeminerError, InvalidInput
 from deminer.game import Game, State
@@ -59,7 +59,8 @@ def _introduce(attempt: Attempt) -> None:
 
 def _play_out(attempt: Attempt, lines: Iterator[str]) -> bool:
     """Returns whether the game came to its end."""
-    while not attempt.game.over:
+    attempt.start_clock()
+    while not attempt.is_over:
         line = next(lines, None)
         if line is None:
             return False
@@ -86,7 +87,7 @@ def _offer_more(played: list[Attempt], lines: Iterator[str]) -> bool:
             _obey(attempt, line)
             return True
         try:
-            told = report.paragraphs(ending.review(attempt)) if line == "review" else []
+            told = report.paragraphs(ending.review(attempt.record)) if line == "review" else []
         except DeminerError as error:
             told = [sentence(error)]
         print(*told, offer, sep="\n\n")
@@ -94,15 +95,16 @@ def _offer_more(played: list[Attempt], lines: Iterator[str]) -> bool:
 
 
 def _obey(attempt: Attempt, line: str) -> None:
-    game = attempt.game
     if line == "undo":
         if not attempt.can_take_back:
             raise InvalidInput("a move can be taken back only once a game has been lost")
         attempt.take_back()
-        _show(attempt.game)
+        _save_and_show(attempt)
         return
     if line == "hint":
-        attempt.use("hint")
+        if not saving.use(attempt, "hint"):
+            print(saving.ELSEWHERE)
+        game = attempt.game
         advice = coach.advise(game.position, attempt.starts_safely)
         if advice.cell is not None:
             print(f"\n{_marked(game, pages.of_advice(advice)[0])}")
@@ -111,10 +113,18 @@ def _obey(attempt: Attempt, line: str) -> None:
     word = re.split("[^a-z]", line, maxsplit=1)[0]
     if word not in _MOVES:
         raise InvalidInput(_USAGE)
-    cell = typed.read_cell(line.removeprefix(word).strip(), game.level, _USAGE)
-    _refuse_if_idle(game, _MOVES[word], cell)
+    cell = typed.read_cell(line.removeprefix(word).strip(), attempt.game.level, _USAGE)
+    _refuse_if_idle(attempt.game, _MOVES[word], cell)
     attempt.play(_MOVES[word], cell)
-    _show(game)
+    _save_and_show(attempt)
+
+
+def _save_and_show(attempt: Attempt) -> None:
+    if not saving.save(attempt):
+        print(saving.ELSEWHERE)
+    elif attempt.trouble and not attempt.is_over:
+        print(attempt.trouble)
+    _show(attempt.game)
 
 
 def _refuse_if_idle(game: Game, move: Action, cell: Cell) -> None:
@@ -166,13 +176,11 @@ def _marked(game: Game, page: pages.Page) -> str:
 
 
 def _sum_up(attempt: Attempt) -> None:
-    game = attempt.game
-    assert game.board is not None
-    standing = recording.record(attempt)
-    if game.state is State.LOST:
-        print(f"\nThe mines:\n{render.text(game.board)}")
-        print(ending.verdict(attempt.before_loss, game.position, attempt.last_move).text)
+    record, standing = attempt.record, ending.standing(attempt)
+    if attempt.game.state is State.LOST:
+        print(f"\nThe mines:\n{render.text(record.board)}")
+        print(ending.verdict(record).text)
     if standing:
         print(standing)
-    print(ending.score(attempt))
-    print(f"You {game.state}.")
+    print(ending.score(record))
+    print(f"{ending.outcome(record)}.")

@@ -6,6 +6,7 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from copy import deepcopy
 from dataclasses import replace
 from typing import ClassVar, Final, TypeVar
 
@@ -28,8 +29,9 @@ from deminer._kernel import interrupt
 from deminer._kernel.types import Cell
 from deminer._kernel.wording import sentence
 from deminer._services import coach
-from deminer._services.playing import ending, recording
+from deminer._services.playing import ending, saving
 from deminer._services.playing.attempt import Attempt
+from deminer._services.records import Aid
 from deminer.errors import DeminerError
 from deminer.game import State
 
@@ -50,7 +52,7 @@ _MOMENT: Final = 0.015
 
 
 class Minesweeper(App[None]):
-    """Plays `attempt`, and offers `saved`. `played` gathers the games, for the caller to save."""
+    """Plays `attempt`, and offers `saved`. `played` gathers the games that were on show."""
 
     TITLE = "deminer"
     CSS_PATH = "screen.tcss"
@@ -116,6 +118,7 @@ class Minesweeper(App[None]):
         if self._saved is not None:
             self._say(f"Press s to go on with your saved game: {self._saved.title}.")
         self.set_interval(0.2, self._show_counters)
+        self.set_interval(1, self._save_clock)
 
     def on_resize(self, event: Resize) -> None:
         self._show_note(event.size.width)
@@ -138,11 +141,11 @@ class Minesweeper(App[None]):
 
     def action_play(self, move: Action) -> None:
         attempt, cell = self.attempt, self.view.cursor
-        if attempt.game.over or self._dealing:
+        if attempt.is_over or self._dealing:
             return
         if move == "reveal" and attempt.game.cells[cell] >= 0:
             move = "chord"
-        if move == "reveal" and attempt.game.board is None and attempt.rules.no_guess:
+        if move == "reveal" and attempt.game.board is None and attempt.record.kind != "standard":
             self._dealing = True
             self._say("Looking for a board that needs no guess...")
             self._think(lambda: attempt.play(move, cell), lambda _: self._show_position())
@@ -157,7 +160,7 @@ class Minesweeper(App[None]):
     def action_hint(self) -> None:
         if self._pages_key == "?":
             self._turn_page()
-        elif not self.attempt.game.over and not self._dealing:
+        elif not self.attempt.is_over and not self._dealing:
             position, safely = self.attempt.game.position, self.attempt.starts_safely
             self._say("Thinking...")
             self._open_pages("?", lambda: pages.of_advice(coach.advise(position, safely)))
@@ -166,22 +169,23 @@ class Minesweeper(App[None]):
         attempt = self.attempt
         if self._pages_key == "r":
             self._turn_page()
-        elif attempt.game.over:
+        elif attempt.is_over:
             self._drop_thoughts()
             self._say("Thinking...")
-            self._open_pages("r", lambda: pages.of_review(ending.review(attempt)))
+            self._open_pages("r", lambda: pages.of_review(ending.review(attempt.record)))
 
     def action_again(self) -> None:
-        if self.attempt.game.over:
+        if self.attempt.is_over:
             self._begin(self.attempt.again())
 
     def action_take_back(self) -> None:
         if self.attempt.can_take_back:
             moves = self.attempt.history.moves
             self.attempt.take_back()
-            self._show_position()
             self._go_to(moves[len(self.attempt.history.moves)].cell)
-            self._say("Taken back. This game is now for practice, and is not ranked.")
+            self._show_position()
+            taken_back = "Taken back. This game is now for practice, and is not ranked."
+            self._say(self._note or taken_back)
 
     def action_toggle_chances(self) -> None:
         self._wants_chances = not self._wants_chances
@@ -191,22 +195,23 @@ class Minesweeper(App[None]):
         self._notes.scroll_relative(y=pages * self._notes.size.height, animate=False)
 
     def action_new_game(self) -> None:
-        if self.attempt.in_progress and not self._asked_to_abandon:
+        if self.attempt.record.clicks and not self.attempt.is_over and not self._asked_to_abandon:
             self._say("Press n again to give this game up and start another.")
             self._asked_to_abandon = True
             return
         try:
-            fresh = self.attempt.rules.deal(self.attempt.game.level)
+            fresh = self.attempt.dealer.deal(self.attempt.game.level)
         except DeminerError as error:
             self._say(sentence(error))
         else:
-            self.attempt.given_up = True
+            saving.give_up(self.attempt)
+            if not self.attempt.trouble:  # Or else it is tried again.
+                self.played.pop()
             self._begin(fresh)
 
     def action_resume(self) -> None:
         if self._saved is not None:
             saved, self._saved = self._saved, None
-            saved.resume_clock()
             self._begin(saved)
 
     def action_choose_level(self) -> None:
@@ -214,13 +219,16 @@ class Minesweeper(App[None]):
             if attempt is not None:
                 self._begin(attempt)
 
-        self.push_screen(LevelMenu(self.attempt.rules), begin)
+        self.push_screen(LevelMenu(self.attempt.dealer), begin)
 
     def _begin(self, attempt: Attempt) -> None:
         if attempt is not self.attempt:
             self.attempt.stop_clock()
+            for left in self.played:
+                saving.save(left)
             self.played.append(attempt)
         self.attempt = attempt
+        attempt.start_clock()
         self.view.show(attempt.game)
         self._write("title", attempt.title)
         self._show_position()
@@ -231,20 +239,31 @@ class Minesweeper(App[None]):
         self.view.move_cursor(*cell)
         self._show_panel()
 
-    def _show_position(self) -> None:
+    def _show_position(self, is_in_step: bool = True) -> None:
+        """A move is saved before it is shown."""
+        attempt = self.attempt
+        is_in_step &= saving.save(attempt)
         self._drop_thoughts()
         self._dealing, self._pages_key = False, ""
-        self._show_page(Page(""))
+        self._show_page(Page(attempt.trouble if is_in_step else saving.ELSEWHERE))
         self._show_counters()
         self._study_chances()
-        attempt, game = self.attempt, self.attempt.game
-        if not game.over:
+        if not attempt.is_over:
             return
-        result = f"You {game.state}. {ending.score(attempt)} {recording.record(attempt)}".rstrip()
+        record, standing = attempt.record, ending.standing(attempt)
+        result = f"{ending.outcome(record)}. {ending.score(record)} {standing}".rstrip()
         self._say(result)
-        if game.state is State.LOST:
-            loss = attempt.before_loss, game.position, attempt.last_move
-            self._open_pages("?", lambda: pages.of_advice(ending.verdict(*loss)), f"{result}\n")
+        if attempt.game.state is State.LOST:
+            lost = replace(record, history=deepcopy(record.history))  # A take-back may follow.
+            self._open_pages("?", lambda: pages.of_advice(ending.verdict(lost)), f"{result}\n")
+
+    def _save_clock(self) -> None:
+        if self.attempt.is_under_way and not self._dealing and not saving.save_clock(self.attempt):
+            self._show_position(is_in_step=False)
+
+    def _use(self, aid: Aid) -> None:
+        if not saving.use(self.attempt, aid):
+            self.call_next(self._show_position, is_in_step=False)
 
     def _drop_thoughts(self) -> None:
         self._outdated.set()
@@ -254,7 +273,7 @@ class Minesweeper(App[None]):
         asked_at = self.view.cursor
 
         def show(made: list[Page]) -> None:
-            self.attempt.use("hint")
+            self._use("hint")
             made[0] = replace(made[0], text=heading + made[0].text)
             self._pages, self._pages_key = made, key
             # A player who has moved on is about to act there, and must keep the cursor.
@@ -288,7 +307,7 @@ class Minesweeper(App[None]):
         self._show_chances(self.view.chances if wanted else None)
         if wanted:
             position = game.position
-            self.attempt.use("probabilities")
+            self._use("probabilities")
             self._think(lambda: coach.chances(position, safely), self._show_chances)
 
     def _show_chances(self, chances: coach.Chances | None) -> None:
@@ -307,8 +326,8 @@ class Minesweeper(App[None]):
 
     def _show_keys(self) -> None:
         attempt = self.attempt
-        first = _KEYS_AFTER if attempt.game.over else _KEYS_IN_PLAY
-        extra = "" if attempt.game.over else "[b]mouse[/] left, right"
+        first = _KEYS_AFTER if attempt.is_over else _KEYS_IN_PLAY
+        extra = "" if attempt.is_over else "[b]mouse[/] left, right"
         extra = "[b]u[/] take back" if attempt.can_take_back else extra
         keys = f"{first}   {extra}\n{_KEYS_ALWAYS}" + "   [b]pgdn[/] more" * self._note_is_long
         if self._shown.get("keys") != keys:

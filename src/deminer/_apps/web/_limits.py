@@ -9,7 +9,6 @@ PAGES: Final = Limits(request_bytes=1 << 20, cells=40_000, budget=1, effort=10)
 
 FILE_BYTES: Final = 16 << 20
 REVIEWED_MOVES: Final = 50_000
-SAVED_GAMES: Final = 100
 
 SECONDS: Final = 60  # of work on one request
 AT_ONCE: Final = 64  # requests that are being worked on

@@ -1,177 +1,177 @@
-"""A player's game, with its moves, and the clock and the clicks that score it."""
+"""A game as it is being played: its record, with the live board and the clock."""
 
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 from datetime import date
 
 from deminer._io.replays import Action, TimedMove
-from deminer._kernel.checks import MAX_SOLVER_CELLS
-from deminer._kernel.difficulty import Difficulty
 from deminer._kernel.types import HIDDEN, Cell, Start
-from deminer._services.records import Aid, History, Kind, TakeBack
+from deminer._services.records import History, Kind, Record, SaveFile, TakeBack
+from deminer._services.records._record import new_id, now
 from deminer.game import Game, State
 from deminer.level import LEVELS, Level
 from deminer.position import Position
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class Dealer:
     """How new games are dealt. With no `start`, the first click makes an opening if one fits."""
 
+    kind: Kind = "standard"
     start: Start | None = None
-    no_guess: bool = False
-    difficulty: Difficulty | None = None
-
-    @property
-    def kind(self) -> Kind:
-        return self.difficulty or ("no guess" if self.no_guess else "standard")
-
-    def dealing(self, kind: Kind) -> "Rules":
-        """These rules, for another kind of board."""
-        if kind == "standard":
-            return Rules(self.start)
-        return Rules(None, True, None if kind == "no guess" else kind)
 
     def start_on(self, level: Level) -> Start:
-        if self.start is not None:
-            return self.start
-        corner = min(level.width, 2) * min(level.height, 2)
-        return "opening" if self.no_guess or level.mines <= level.cells - corner else "safe"
+        has_room = level.mines <= level.cells - min(level.width, 2) * min(level.height, 2)
+        return self.start or ("opening" if has_room or self.kind != "standard" else "safe")
 
     def deal(self, level: Level, seed: int | None = None) -> "Attempt":
-        start, difficulty = self.start_on(level), self.difficulty
-        game = Game(level, start=start, no_guess=self.no_guess, seed=seed, difficulty=difficulty)
         history = History(aids=set() if seed is None else {"chosen board"})
-        return Attempt(game, self, history=history, seed=game.seed)
+        start = self.start_on(level)
+        return Attempt(
+            Record(level, history, kind=self.kind, start=start, seed=seed, finished=None)
+        )
 
 
-@dataclass(slots=True)
 class Attempt:
-    game: Game
-    rules: Rules = field(default_factory=Rules)
-    day: date | None = None  # of a daily board
-    given_bbbv: int = 0  # what was solved before the player's first move
-    clicks: int = 0
-    banked_seconds: float = 0.0
-    # What the player saw when making the losing move, unless the board is too large to judge.
-    before_loss: Position | None = None
-    _running_since: float | None = None
-    given_up: bool = False
-    saved_as: bytes | None = None  # the file that it was resumed from, or last saved in
-    history: History = field(default_factory=History)
-    seed: int | None = None  # A game that is played again or taken back no longer knows it.
-    is_recorded: bool = False
-    record_number: int | None = None
+    """The clock stands until `start_clock`, so a front end may keep the record's time itself."""
+
+    def __init__(self, record: Record, file: SaveFile | None = None) -> None:
+        self.file = file  # None until the game is first saved
+        self.trouble = ""  # why the last save failed
+        self._banked_at: float | None = None
+        self.follow(record)
 
     @classmethod
     def on(cls, game: Game, day: date | None = None) -> "Attempt":
         """An attempt at a game that was set up elsewhere, and may have open cells."""
-        history = History(shown(game), aids=set() if day else {"chosen board"})
-        return cls(game, Rules(no_guess=day is not None), day, game.solved_bbbv, history=history)
+        assert game.board is not None
+        history = History(_shown(game), aids=set() if day else {"chosen board"})
+        kind: Kind = "daily" if day else "standard"
+        return cls(Record(game.board, history, kind=kind, start="any", day=day, finished=None))
+
+    def follow(self, record: Record) -> None:
+        """Go on from where a record stands."""
+        self.record, self.history, self.game = record, record.history, record.played()
+        if events := self.history.events:
+            record.milliseconds = max(record.milliseconds, events[-1].milliseconds)
+        if record.seed is None:
+            record.seed = self.game.seed
+        self._note_outcome()
 
     @property
-    def seconds(self) -> float:
-        since = self._running_since
-        return self.banked_seconds + (0 if since is None else time.perf_counter() - since)
+    def dealer(self) -> Dealer:
+        """For more games like this one. There is one daily board, so the next needs no guess."""
+        record = self.record
+        usual = Dealer("no guess" if record.day else record.kind)
+        is_usual = record.seed is None or record.start == usual.start_on(record.level)
+        return usual if is_usual else replace(usual, start=record.start)
+
+    @property
+    def is_over(self) -> bool:
+        return self.record.finished is not None
+
+    @property
+    def is_under_way(self) -> bool:
+        """Whether cells are open, and the game goes on."""
+        return self.game.state is State.PLAYING and not self.is_over
+
+    @property
+    def has_begun(self) -> bool:
+        """The first try at a daily board begins when it is shown, and other games with a move."""
+        is_first_sight = self.record.day is not None and "seen before" not in self.history.aids
+        return self.record.clicks > 0 or is_first_sight
 
     @property
     def in_progress(self) -> bool:
-        """Whether there is work that leaving would lose."""
-        return self.clicks > 0 and not self.game.over and not self.given_up
+        return self.has_begun and not self.is_over
+
+    @property
+    def seconds(self) -> float:
+        since = self._banked_at if self.is_under_way else None
+        return self.record.milliseconds / 1000 + (time.perf_counter() - since if since else 0)
 
     @property
     def starts_safely(self) -> bool:
         """Whether the next reveal is the first, and is promised to miss the mines."""
-        return self.game.board is None and self.rules.start_on(self.game.level) != "any"
-
-    @property
-    def start(self) -> Start:
-        """The promise that the first click had."""
-        return "any" if self.seed is None else self.rules.start_on(self.game.level)
-
-    @property
-    def last_move(self) -> TimedMove | None:
-        return next(reversed(self.history.moves), None)
+        return self.game.board is None and self.record.start != "any"
 
     @property
     def can_take_back(self) -> bool:
         """A loss can be taken back, and after that any move but the one that began the game."""
+        if self.is_over or self.game.over or "take-back" not in self.history.aids:
+            return self.game.state is State.LOST and bool(self.history.events)
         moves = self.history.moves
-        if self.game.over or "take-back" not in self.history.aids:
-            return self.game.state is State.LOST and bool(moves)
         reveals_before = any(move.action == "reveal" for move in moves[:-1])
         return bool(moves) and (self.history.given is not None or reveals_before)
 
     @property
     def title(self) -> str:
-        level, seed = self.game.level, self.seed
+        record, level = self.record, self.record.level
         names = [name for name, preset in LEVELS.items() if preset == level]
         parts = [" ".join([*names, str(level)])]
-        if self.day is not None:
-            parts.append(f"daily {self.day}")
-        elif seed is not None:
-            parts += [self.rules.kind] * self.rules.no_guess + [f"seed {seed}"]
+        if record.day is not None:
+            parts.append(f"daily {record.day}")
+        elif record.seed is not None:
+            parts += [record.kind] * (record.kind != "standard") + [f"seed {record.seed}"]
         return ", ".join(parts)
 
-    def play(self, move: Action, cell: Cell, *, keeps_time: bool = True) -> int:
-        """Make a move and return how many cells opened. The clock runs once any cell is open.
+    def play(self, move: Action, cell: Cell) -> None:
+        self.bank_time()
+        getattr(self.game, move)(*cell)
+        if self._banked_at is not None:  # The search for a board is not the player's time.
+            self._banked_at = time.perf_counter()
+        self.history.events.append(TimedMove(self.record.milliseconds, move, cell))
+        self.record.clicks += 1
+        self._note_outcome()
 
-        Unless it `keeps_time`, the clock stands at the `banked_seconds` that the caller sets.
-        """
-        game = self.game
-        before = game.position if game.level.cells <= MAX_SOLVER_CELLS else None
-        opened: int = getattr(game, move)(*cell) or 0
-        self.clicks += 1
-        self.banked_seconds = self.seconds
-        self.history.events.append(TimedMove(self._milliseconds, move, cell))
-        is_running = keeps_time and game.state is State.PLAYING
-        self._running_since = time.perf_counter() if is_running else None
-        if game.state is State.LOST:
-            self.before_loss = before
-        return opened
-
-    def use(self, aid: Aid) -> None:
-        """Note that the player had help. Before any cell is open there is none to be had."""
-        if self.game.state is State.PLAYING:
-            self.history.aids.add(aid)
+    def give_up(self) -> None:
+        self.bank_time()
+        self.record.given_up, self.record.finished = True, now()
 
     def take_back(self) -> None:
         """Undo the last move that changed anything. The clock and the clicks go on."""
-        board, position = self.game.board, self.game.position
-        assert board is not None
-        self.stop_clock()
+        self.bank_time()
+        record, position = self.record, self.game.position
+        if self.is_over:  # The loss stays in the records, and what follows is another game.
+            record.id, record.finished, self.file = new_id(), None, None
         while self.game.position == position and self.can_take_back:
-            self.history.events.append(TakeBack(self._milliseconds))
+            self.history.events.append(TakeBack(record.milliseconds))
             self.history.aids.add("take-back")
-            self.game = Game.from_position(self.history.played(board).position, board)
-        self.before_loss, self.is_recorded, self.record_number = None, False, None
-        self.resume_clock()
+            self.game = record.played()
 
     def again(self) -> "Attempt":
         """The same board afresh, with the first click made if that had a promise to keep."""
-        board = self.game.board
-        assert board is not None
-        game = self.history.opening(board)
-        if self.start != "any" and game.state is State.READY:
-            opened = Game(board)
+        record = self.record
+        game = self.history.opening(record.board)
+        if record.start != "any" and game.state is State.READY:
+            opened = Game(record.board)
             game = game if opened.over else opened
-        history = History(shown(game), aids={"seen before"})
-        return Attempt(
-            game, self.rules, self.day, game.solved_bbbv, history=history, seed=self.seed
-        )
+        history = History(_shown(game), aids={"seen before"})
+        fresh = Record(record.board, history, kind=record.kind, start=record.start, finished=None)
+        return Attempt(replace(fresh, seed=record.seed, day=record.day))
+
+    def start_clock(self) -> None:
+        """It counts the time for which the game is under way."""
+        self._banked_at = time.perf_counter()
 
     def stop_clock(self) -> None:
-        self.banked_seconds, self._running_since = self.seconds, None
+        self.bank_time()
+        self._banked_at = None
 
-    def resume_clock(self) -> None:
-        if self.in_progress and self.game.state is State.PLAYING:
-            self._running_since = time.perf_counter()
+    def bank_time(self) -> None:
+        """Bring the record's time up to the clock's."""
+        if self._banked_at is not None:
+            self.record.milliseconds = round(self.seconds * 1000)
+            self._banked_at = time.perf_counter()
 
-    @property
-    def _milliseconds(self) -> int:
-        return round(self.banked_seconds * 1000)
+    def _note_outcome(self) -> None:
+        game, record = self.game, self.record
+        if game.board is not None:
+            record.layout = game.board
+        if game.over and not self.is_over:
+            record.won, record.finished = game.state is State.WON, now()
 
 
-def shown(game: Game) -> Position | None:
+def _shown(game: Game) -> Position | None:
     """What the player sees, unless that is a covered board."""
     return game.position if (game.cells != HIDDEN).any() else None

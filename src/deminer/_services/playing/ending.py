@@ -1,50 +1,51 @@
 """What a player is told of a finished game."""
 
-import numpy as np
+from contextlib import suppress
 
-from deminer._boards.metrics import bbbv
-from deminer._io.replays import TimedMove
-from deminer._kernel.types import EXPLODED
-from deminer._kernel.wording import sentence
+from deminer._kernel.checks import MAX_SOLVER_CELLS
+from deminer._kernel.wording import listed, sentence
 from deminer._services.coach import Advice, Review, after_loss, judge, review_moves
 from deminer._services.playing.attempt import Attempt
-from deminer.game import State
-from deminer.position import Position
+from deminer._services.playing.saving import TROUBLE
+from deminer._services.records import History, Record, Records
 
 
-def score(attempt: Attempt) -> str:
-    return sentence(", ".join(f"{name} {value}" for name, value in figures(attempt).items()))
+def outcome(record: Record) -> str:
+    return "You won" if record.won else "You gave up" if record.given_up else "You lost"
 
 
-def figures(attempt: Attempt) -> dict[str, str]:
-    """The figures of a finished game. The rates count only the 3BV that the player solved."""
-    game, seconds, clicks = attempt.game, attempt.seconds, attempt.clicks
-    assert game.board is not None
-    solved = game.solved_bbbv
-    earned = solved - attempt.given_bbbv
-    share = "" if game.state is State.WON else f" of {bbbv(game.board.mask)}"
-    speed = f"{earned / seconds:.2f}" if seconds else "-"
-    efficiency = f"{earned / clicks:.0%}" if clicks else "-"
-    return {
-        "time": f"{seconds:.1f} s",
-        "3BV": f"{solved}{share}",
-        "3BV/s": speed,
-        "clicks": str(clicks),
-        "efficiency": efficiency,
-    }
+def score(record: Record) -> str:
+    words = record.figures().words()
+    return sentence(", ".join(f"{name} {value}" for name, value in words.items()))
 
 
-def verdict(before: Position | None, after: Position, move: TimedMove | None = None) -> Advice:
-    """On the move that lost, which is taken for a reveal unless `move` is a chord."""
-    if before is None:
+def standing(attempt: Attempt) -> str:
+    """What the records say of the game. Asking them is what moves it there from its save."""
+    if attempt.trouble or attempt.file is None:
+        return attempt.trouble
+    with suppress(*TROUBLE):
+        records = Records(hasty=True)
+        game = records.listed(attempt.record.id)
+        if game is None or not game.won:
+            return ""
+        if game.aids:
+            return f"Not ranked: {listed(game.aids)}."
+        [best] = records.best(game.level, game.kind, 1)
+        return "A new best time!" if best == game else f"Your best is {best.words()['time']}."
+    return "The game is kept, but the records cannot be opened just now: see deminer records."
+
+
+def verdict(record: Record) -> Advice:
+    """On the move that lost."""
+    history = record.history
+    if not history.events or record.level.cells > MAX_SOLVER_CELLS:
         return Advice("There is no verdict on this game.")
-    if move is not None and move.action == "chord":
-        return after_loss(judge(before, move.cell, "chord"))
-    row, col = np.argwhere(after.cells == EXPLODED)[0].tolist()
-    return after_loss(judge(before, (row, col), start="any"))
+    *earlier, last = history.moves
+    before = History(history.given, [*earlier]).played(record.board).position
+    assert last.action != "flag"
+    return after_loss(judge(before, last.cell, last.action, start="any"))
 
 
-def review(attempt: Attempt) -> Review:
-    board, history = attempt.game.board, attempt.history
-    assert board is not None
-    return review_moves(history.opening(board), history.moves, start=attempt.start)
+def review(record: Record) -> Review:
+    history = record.history
+    return review_moves(history.opening(record.board), history.moves, start=record.start)

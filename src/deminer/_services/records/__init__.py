@@ -1,19 +1,25 @@
-"""The player's finished games, and the best times, win rates and daily streak that they make."""
+"""The one store of a player's games. docs/review.md describes its files.
 
-from deminer._services.records._history import AIDS, Aid, History, TakeBack
-from deminer._services.records._record import KINDS, Kind, Record
-from deminer._services.records._store import Entry, Records, Standing, Streak
+A game in progress has a file of its own, to which each move is added (`_saves`). When it ends it
+moves to the journal, of which an index gives the best times, win rates and streak (`_index`).
+"""
+
+from deminer._services.records._history import Aid, History, TakeBack
+from deminer._services.records._record import KINDS, Figures, Kind, Record
+from deminer._services.records._saves import SaveFile
+from deminer._services.records._store import LevelTally, ListedGame, Records, Streak
 
 __all__ = [
-    "AIDS",
     "KINDS",
     "Aid",
-    "Entry",
+    "Figures",
     "History",
     "Kind",
+    "LevelTally",
+    "ListedGame",
     "Record",
     "Records",
-    "Standing",
+    "SaveFile",
     "Streak",
     "TakeBack",
 ]

@@ -7,7 +7,7 @@ from deminer._boards.saved_game import field_of
 from deminer._io.replays import Action, TimedMove
 from deminer._kernel.checks import as_cell, as_choice, as_int, show
 from deminer.board import Board
-from deminer.errors import InvalidInput
+from deminer.errors import GameOver, InvalidInput
 from deminer.game import Game
 from deminer.level import Level
 from deminer.position import Position
@@ -49,43 +49,57 @@ class History:
 
     def opening(self, board: Board) -> Game:
         """The game before the first move."""
-        mines = Board(board.mask)
-        return Game(mines) if self.given is None else Game.from_position(self.given, mines)
+        covered = Game(Board(board.mask))  # The board's own first click is not to be made.
+        return Game.from_position(covered.position if self.given is None else self.given, board)
 
-    def played(self, board: Board) -> Game:
-        """The game after the moves that stand."""
-        game = self.opening(board)
-        for move in self.moves:
-            getattr(game, move.action)(*move.cell)
+    def replay(self, game: Game) -> Game:
+        """Make the moves that stand."""
+        try:
+            for move in self.moves:
+                getattr(game, move.action)(*move.cell)
+        except GameOver:
+            raise InvalidInput("the game has moves after its end") from None
         return game
 
-    def to_dict(self) -> dict[str, Any]:
+    def played(self, board: Board) -> Game:
+        return self.replay(self.opening(board))
+
+    def to_dict(self, first_event: int = 0) -> dict[str, Any]:
+        """All but `given`, which never changes."""
         return {
-            "given": None if self.given is None else str(self.given),
             "aids": [aid for aid in AIDS if aid in self.aids],
             "moves": [
                 [event.milliseconds, event.action, *event.cell]
                 if isinstance(event, TimedMove)
                 else [event.milliseconds, "take-back"]
-                for event in self.events
+                for event in self.events[first_event:]
             ],
         }
 
     @classmethod
     def from_dict(cls, stored: object, level: Level) -> Self:
-        given, aids, moves = (field_of(stored, name) for name in ("given", "aids", "moves"))
-        if not (isinstance(aids, list) and isinstance(moves, list)):
-            raise InvalidInput("a game's aids and moves must be lists")
-        history = cls(None if given is None else Position.parse(given))
-        history.aids = {as_choice(aid, "an aid", AIDS) for aid in aids}
-        clock = 0
-        for move in moves:
-            if not isinstance(move, list) or (len(move) != 4 and move[1:] != ["take-back"]):
-                raise InvalidInput(f"a move must be [time, action, row, col], not {show(move)}")
-            clock = as_int(move[0], "a move's time", clock, LARGEST_COUNT)
-            if len(move) == 2:
-                history.events.append(TakeBack(clock))
-            else:
-                action = as_choice(move[1], "a move's action", get_args(Action))
-                history.events.append(TimedMove(clock, action, as_cell(move[2:], *level.shape)))
-        return history
+        given = field_of(stored, "given")
+        events = read_events(field_of(stored, "moves"), level)
+        return cls(None if given is None else Position.parse(given), events, read_aids(stored))
+
+
+def read_aids(stored: object) -> set[Aid]:
+    if not isinstance(aids := field_of(stored, "aids"), list):
+        raise InvalidInput(f"a game's aids must be a list, not {show(aids)}")
+    return {as_choice(aid, "an aid", AIDS) for aid in aids}
+
+
+def read_events(moves: object, level: Level) -> list[TimedMove | TakeBack]:
+    if not isinstance(moves, list):
+        raise InvalidInput(f"a game's moves must be a list, not {show(moves)}")
+    clock, events = 0, list[TimedMove | TakeBack]()
+    for move in moves:
+        if not isinstance(move, list) or (len(move) != 4 and move[1:] != ["take-back"]):
+            raise InvalidInput(f"a move must be [time, action, row, col], not {show(move)}")
+        clock = as_int(move[0], "a move's time", clock, LARGEST_COUNT)
+        if len(move) == 2:
+            events.append(TakeBack(clock))
+        else:
+            action = as_choice(move[1], "a move's action", get_args(Action))
+            events.append(TimedMove(clock, action, as_cell(move[2:], *level.shape)))
+    return events

@@ -1,4 +1,4 @@
-"""One finished game, and its JSON."""
+"""One game, in progress or finished: its JSON and its figures."""
 
 import datetime
 import json
@@ -16,34 +16,87 @@ from deminer._kernel.types import Start
 from deminer._services.records._history import LARGEST_COUNT, History
 from deminer.board import Board
 from deminer.errors import InvalidInput
+from deminer.game import Game
+from deminer.level import Level
 
-Kind: TypeAlias = Literal["standard", "no guess", "easy", "medium", "hard", "evil"]
+Kind: TypeAlias = Literal["standard", "no guess", "easy", "medium", "hard", "evil", "daily"]
 
 KINDS: Final[tuple[Kind, ...]] = get_args(Kind)
 FORMAT: Final = "deminer-record"
-VERSION: Final = 1
+VERSION: Final = 2
 
 
-def _now() -> datetime.datetime:
+def now() -> datetime.datetime:
     return datetime.datetime.now(datetime.UTC).replace(microsecond=0)
 
 
-@dataclass(frozen=True, slots=True)
-class Record:
-    """`kind` is how the board was dealt, and `day` that of a daily board."""
+def new_id() -> str:
+    return uuid.uuid4().hex
 
-    board: Board
-    history: History
-    _: KW_ONLY
-    won: bool
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """A game's score. `solved_bbbv` is the player's own work: it leaves out what started open."""
+
     milliseconds: int
     clicks: int
+    bbbv: int
+    solved_bbbv: int
+
+    def words(self) -> dict[str, str]:
+        seconds, solved = self.milliseconds / 1000, self.solved_bbbv
+        return {
+            "time": f"{seconds:,.2f} s",
+            "3BV": str(solved) if solved == self.bbbv else f"{solved} of {self.bbbv}",
+            "3BV/s": f"{solved / seconds:.2f}" if seconds else "-",
+            "clicks": str(self.clicks),
+            "efficiency": f"{solved / self.clicks:.0%}" if self.clicks else "-",
+        }
+
+
+@dataclass(slots=True)
+class Record:
+    """All that is kept of a game."""
+
+    layout: Board | Level  # only the level, until the first reveal lays the mines
+    history: History
+    _: KW_ONLY
+    won: bool = False
+    given_up: bool = False
+    milliseconds: int = 0
+    clicks: int = 0
     kind: Kind = "standard"
-    start: Start = "safe"
+    start: Start = "safe"  # the promise that the first click had
     seed: int | None = None
-    day: datetime.date | None = None
-    finished: datetime.datetime = field(default_factory=_now)
-    id: str = field(default_factory=lambda: uuid.uuid4().hex)
+    day: datetime.date | None = None  # of a daily board
+    given_bbbv: int | None = None  # what started open, if the history begins too late to tell
+    finished: datetime.datetime | None = field(default_factory=now)  # None while in progress
+    id: str = field(default_factory=new_id)
+
+    @property
+    def level(self) -> Level:
+        return self.layout.level if isinstance(self.layout, Board) else self.layout
+
+    @property
+    def board(self) -> Board:
+        if not isinstance(self.layout, Board):
+            raise InvalidInput("the game has no mines yet")
+        return self.layout
+
+    def played(self) -> Game:
+        """The game as it stands."""
+        if isinstance(self.layout, Board):
+            return self.history.played(self.layout)
+        no_guess = self.kind != "standard"
+        grade = None if self.kind in ("standard", "no guess", "daily") else self.kind
+        options: dict[str, Any] = {"start": self.start, "seed": self.seed, "difficulty": grade}
+        return self.history.replay(Game(self.layout, no_guess=no_guess, **options))
+
+    def figures(self) -> Figures:
+        game = self.history.opening(self.board)
+        given = game.solved_bbbv if self.given_bbbv is None else self.given_bbbv
+        solved = max(self.history.replay(game).solved_bbbv - given, 0)
+        return Figures(self.milliseconds, self.clicks, bbbv(self.board), solved)
 
     def to_replay(self) -> Replay:
         """The moves that stand. Its mode tells of any aid, which replay files cannot hold."""
@@ -54,42 +107,57 @@ class Record:
             mode = "known board"
         else:
             mode = "standard" if self.kind == "standard" else "no guess"
-        started = self.finished - datetime.timedelta(milliseconds=self.milliseconds)
+        started = (self.finished or now()) - datetime.timedelta(milliseconds=self.milliseconds)
         moves = [*self._given_click(), *self.history.moves]
         return Replay.from_moves(self.board, moves, started=started, mode=mode)
 
     def to_json(self) -> str:
         """One line."""
+        figures, given = self.finished and self.figures(), self.history.given
         stored = {
             "format": FORMAT,
             "version": VERSION,
             "id": self.id,
-            "finished": self.finished.isoformat(),
-            "level": str(self.board.level),
+            "finished": self.finished and self.finished.isoformat(),
+            "level": str(self.level),
             "kind": self.kind,
             "start": self.start,
             "seed": self.seed,
-            "day": None if self.day is None else self.day.isoformat(),
+            "day": self.day and self.day.isoformat(),
             "won": self.won,
-            "milliseconds": self.milliseconds,
-            "clicks": self.clicks,
-            "bbbv": bbbv(self.board),
-            "board": str(Board(self.board.mask)),
-            **self.history.to_dict(),
+            "given_up": self.given_up,
+            "bbbv": figures and figures.bbbv,
+            "solved_bbbv": figures and figures.solved_bbbv,
+            "given_bbbv": self.given_bbbv,
+            "board": str(self.layout) if isinstance(self.layout, Board) else None,
+            "given": None if given is None else str(given),
         }
-        return json.dumps(stored, separators=(",", ":"))
+        return compact(stored | self.progress())
+
+    def progress(self, first_event: int = 0) -> dict[str, Any]:
+        """The keys of the JSON that a move changes."""
+        score = {"milliseconds": self.milliseconds, "clicks": self.clicks}
+        return score | self.history.to_dict(first_event)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
-        stored = read_versioned(text, FORMAT, VERSION)
-        board, seed = Board.parse(field_of(stored, "board")), field_of(stored, "seed")
-        return cls(
-            board,
-            History.from_dict(stored, board.level),
-            start=as_choice(field_of(stored, "start"), "start", get_args(Start)),
-            seed=None if seed is None else as_int(seed, "seed", 0),
-            **read_result(stored),
+        """Read what `to_json` wrote, in this release or an earlier one."""
+        return cls.from_dict(read_versioned(text, FORMAT, VERSION))
+
+    @classmethod
+    def from_dict(cls, stored: dict[str, Any]) -> Self:
+        if stored["version"] == 1:
+            is_bare = "unrecorded start" in str(stored.get("aids"))
+            stored = stored | {"given_up": False, "given_bbbv": 0 if is_bare else None}
+        board, level = field_of(stored, "board"), Level.parse(field_of(stored, "level"))
+        layout = level if board is None else Board.parse(board)
+        seed, given_bbbv = (
+            None if field_of(stored, key) is None else as_int(stored[key], key, 0)
+            for key in ("seed", "given_bbbv")
         )
+        history, result = History.from_dict(stored, level), read_result(stored)
+        start = as_choice(field_of(stored, "start"), "start", get_args(Start))
+        return cls(layout, history, start=start, seed=seed, given_bbbv=given_bbbv, **result)
 
     def _given_click(self) -> list[TimedMove]:
         """The click that opens just what the player was given."""
@@ -107,19 +175,28 @@ class Record:
         return [TimedMove(0, "reveal", (row, col))]
 
 
+def compact(stored: dict[str, Any]) -> str:
+    return json.dumps(stored, separators=(",", ":"))
+
+
 def read_result(stored: dict[str, Any]) -> dict[str, Any]:
     """The fields that rank a game, which are quick to check."""
-    name, won, finished, day = (field_of(stored, key) for key in ("id", "won", "finished", "day"))
-    if not (isinstance(name, str) and name.isalnum() and isinstance(won, bool)):
+    found = {key: field_of(stored, key) for key in ("id", "won", "given_up", "finished", "day")}
+    if not (is_id(found["id"]) and type(found["won"]) is type(found["given_up"]) is bool):
         raise InvalidInput("the record's id or result is damaged")
     try:
-        finished = datetime.datetime.fromisoformat(finished).astimezone(datetime.UTC)
-        day = None if day is None else datetime.date.fromisoformat(day)
+        if (finished := found["finished"]) is not None:
+            found["finished"] = datetime.datetime.fromisoformat(finished).astimezone(datetime.UTC)
+        if (day := found["day"]) is not None:
+            found["day"] = datetime.date.fromisoformat(day)
     except (TypeError, ValueError, OverflowError):
         raise InvalidInput("the record's dates are damaged") from None
-    counts = {
-        key: as_int(field_of(stored, key), key, 0, LARGEST_COUNT)
-        for key in ("milliseconds", "clicks")
-    }
+    for key in ("milliseconds", "clicks"):
+        found[key] = as_int(field_of(stored, key), key, 0, LARGEST_COUNT)
     kind = as_choice(field_of(stored, "kind"), "kind", KINDS)
-    return {"id": name, "won": won, "finished": finished, "day": day, "kind": kind, **counts}
+    return found | {"kind": "daily" if day else kind}
+
+
+def is_id(name: object) -> bool:
+    """An id names a file, so it can have no dot or slash."""
+    return isinstance(name, str) and name.isalnum()

@@ -1,30 +1,37 @@
-"""What can be asked of the records."""
+"""What can be asked of the store."""
 
 import datetime
 import os
 import sqlite3
 import zlib
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final
 
 from deminer._boards.generation import as_day
-from deminer._io.folders import user_folder
 from deminer._kernel.checks import as_choice, as_int
-from deminer._services.records._database import Database, Result, board_key, has_board
+from deminer._services.records import _migration
+from deminer._services.records._files import locked, size_of, user_folder
 from deminer._services.records._history import AIDS, LARGEST_COUNT, Aid
-from deminer._services.records._record import KINDS, Kind, Record
+from deminer._services.records._index import Index, Result, board_key, row_of
+from deminer._services.records._record import KINDS, Figures, Kind, Record, new_id
+from deminer._services.records._saves import LOCK_SECONDS, SaveFile, damaged
 from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.level import Level, LevelLike
 
-_ENTRY: Final = "SELECT number, finished, level, kind, won, milliseconds, clicks, bbbv, aids"
-_RANKED_WINS: Final = "level = ? AND kind = ? AND counted = 1 AND aids = '' AND won = 1"
+_LISTED: Final = (
+    "number, finished, level, kind, aids, won, given_up, milliseconds, clicks, bbbv, solved_bbbv"
+)
+_RANKED_WINS: Final = "level = ? AND kind = ? AND first_try = 1 AND aids = '' AND won = 1"
+_HASTY_SECONDS, _PATIENT_SECONDS = 1, 30
+_HASTY_BYTES: Final = 2**23
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class ListedGame(Figures):
     """A game without its moves. `number` counts from 1, and a game with no `aids` is ranked."""
 
     number: int
@@ -32,15 +39,13 @@ class Entry:
     level: Level
     kind: Kind
     won: bool
-    milliseconds: int
-    clicks: int
-    bbbv: int
+    given_up: bool
     aids: tuple[Aid, ...]
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
-    """The games of one level and kind. The best time is that of a ranked one."""
+class LevelTally:
+    """The first tries at the boards of one level and kind. The best time is a ranked one."""
 
     level: Level
     kind: Kind
@@ -53,7 +58,10 @@ class Standing:
 
 @dataclass(frozen=True, slots=True)
 class Streak:
-    """Days in a row whose daily board was won. `current` lasts until a whole day is missed."""
+    """Days in a row whose daily board was won at the first try.
+
+    `current` lasts until a whole day is missed.
+    """
 
     current: int
     longest: int
@@ -63,47 +71,63 @@ class Streak:
 class Records:
     """The games in `folder`, by default the user's own. Nothing is held open between calls.
 
-    `hasty` is for use during play: a call raises rather than wait over a second or so.
+    `hasty` is for use during play: a call raises rather than wait for more than a moment.
     """
 
     def __init__(
         self, folder: str | os.PathLike[str] | None = None, *, hasty: bool = False
     ) -> None:
-        self.folder = user_folder("DATA") if folder is None else Path(folder)
-        self._database = Database(self.folder, hasty)
+        self.folder = user_folder() if folder is None else Path(folder)
+        self._old_folders = _migration.old_folders() if folder is None else [self.folder]
+        self._playing, self._hasty = self.folder / "playing", hasty
+        self._seconds = _HASTY_SECONDS if hasty else _PATIENT_SECONDS
+        self._index = Index(self.folder, self._seconds)
+        self.set_aside = self._index.set_aside  # the damaged indexes that this object has replaced
 
-    @property
-    def set_aside(self) -> list[Path]:
-        """The damaged databases that calls on this object have replaced."""
-        return self._database.set_aside
+    def save_file(self, name: str) -> SaveFile:
+        return SaveFile(self._playing / f"{name}.jsonl")
 
-    def add(self, record: Record) -> Entry | None:
-        """Keep a game. None means that it is safe, but must wait for the database to be usable."""
-        self._database.submit(record)
-        try:
-            return next(iter(self._entries("WHERE id = ?", record.id)), None)
-        except (InvalidInput, OSError):
-            return None
+    def save_files(self, faults: list[InvalidInput] | None = None) -> list[SaveFile]:
+        """The latest first. `faults` is told of the old saves that could not be brought in."""
+        for path in _migration.old_saves(self._old_folders):
+            try:
+                with locked(self._playing, LOCK_SECONDS), suppress(FileNotFoundError):
+                    _migration.bring_save(path, self._playing)
+            except (InvalidInput, OSError) as error:
+                if faults is not None:
+                    faults.append(damaged(path, error))
+        ages = {}
+        for path in self._playing.glob("*.jsonl"):
+            with suppress(FileNotFoundError):
+                ages[path] = path.stat().st_mtime_ns, path.name
+        return [SaveFile(path) for path in sorted(ages, key=ages.__getitem__, reverse=True)]
 
-    def show(self, board: Board) -> bool:
-        """Note that the player is shown this board. Returns whether that is for the first time."""
-        key = board_key(str(Board(board.mask)))
+    def add(self, record: Record) -> ListedGame | None:
+        """Keep a finished game. None means that it is safe, but must wait to be indexed."""
+        row_of(record.to_json().encode())
+        self.save_file(new_id()).write(record)
+        with suppress(OSError):
+            return self.listed(record.id)
+        return None
 
-        def note(connection: sqlite3.Connection) -> bool:
-            added = connection.execute("INSERT OR IGNORE INTO shown VALUES (?)", [key]).rowcount
-            return bool(added) and not has_board(connection, key)
+    def listed(self, name: str) -> ListedGame | None:
+        """The finished game of an id."""
+        return next(iter(self._listed("WHERE id = ?", name)), None)
 
-        return self._database.ask(note)
+    def has_seen(self, board: Board) -> bool:
+        query = "SELECT 1 FROM games WHERE board = ? UNION SELECT 1 FROM shown WHERE board = ?"
+        key = board_key(str(board))
+        return bool(self._rows(bool, query, key, key))
 
     def game(self, number: int | None = None) -> Record:
-        """The game of an entry's number, or the last."""
+        """The finished game of a number, or the last."""
         wanted = "(SELECT max(number) FROM games)"
         if number is not None:
             wanted = str(as_int(number, "a game's number", 1, LARGEST_COUNT))
         query = f"SELECT record, instr(aids, 'seen before') FROM games WHERE number = {wanted}"
         for text, was_seen in self._rows(lambda data, seen: (zlib.decompress(data), seen), query):
             record = Record.from_json(text)
-            if was_seen:  # Only the database can know it.
+            if was_seen:  # Only the index can know it.
                 record.history.aids.add("seen before")
             return record
         raise InvalidInput(
@@ -112,36 +136,36 @@ class Records:
             else f"there is no game {number} in the records"
         )
 
-    def standings(self, level: LevelLike | None = None) -> list[Standing]:
+    def standings(self, level: LevelLike | None = None) -> list[LevelTally]:
         """One for each level and kind that has been played, the smallest level first."""
         where, values = _of_level(level)
         found = self._rows(
-            _standing,
+            _tally,
             "SELECT level, kind, count(*), sum(won), sum(aids = ''), sum(aids = '' AND won), "
             "min(CASE WHEN aids = '' AND won THEN milliseconds END) "
-            f"FROM games INDEXED BY by_result WHERE counted AND {where} GROUP BY level, kind",
+            f"FROM games INDEXED BY by_result WHERE first_try AND {where} GROUP BY level, kind",
             *values,
         )
         return sorted(
             found, key=lambda s: (s.level.cells, s.level.mines, s.level.width, KINDS.index(s.kind))
         )
 
-    def best(self, level: LevelLike, kind: Kind = "standard", most: int = 10) -> list[Entry]:
+    def best(self, level: LevelLike, kind: Kind = "standard", most: int = 10) -> list[ListedGame]:
         """The quickest ranked wins."""
         kind, most = as_choice(kind, "kind", KINDS), _as_most(most)
         order = "ORDER BY milliseconds, number LIMIT ?"
-        return self._entries(f"WHERE {_RANKED_WINS} {order}", str(Level.parse(level)), kind, most)
+        return self._listed(f"WHERE {_RANKED_WINS} {order}", str(Level.parse(level)), kind, most)
 
-    def latest(self, level: LevelLike | None = None, most: int = 10) -> list[Entry]:
+    def latest(self, level: LevelLike | None = None, most: int = 10) -> list[ListedGame]:
         (where, values), most = _of_level(level), _as_most(most)
         numbers = f"SELECT number FROM games WHERE {where} ORDER BY number DESC LIMIT ?"
-        return self._entries(f"WHERE number IN ({numbers}) ORDER BY number DESC", *values, most)
+        return self._listed(f"WHERE number IN ({numbers}) ORDER BY number DESC", *values, most)
 
     def streak(self, today: datetime.date | None = None) -> Streak:
         """As of `today`, by default in UTC."""
         days = self._rows(
             datetime.date.fromisoformat,
-            "SELECT DISTINCT day FROM games WHERE day IS NOT NULL AND won AND counted",
+            "SELECT DISTINCT day FROM games WHERE day IS NOT NULL AND won AND first_try",
         )
         runs: dict[int, int] = {}
         for day in sorted(day.toordinal() for day in days):
@@ -151,8 +175,8 @@ class Records:
             runs.get(now, runs.get(now - 1, 0)), max(runs.values(), default=0), now in runs
         )
 
-    def _entries(self, clauses: str, *values: object) -> list[Entry]:
-        return self._rows(_entry, f"{_ENTRY} FROM games {clauses}", *values)
+    def _listed(self, clauses: str, *values: object) -> list[ListedGame]:
+        return self._rows(_listed_game, f"SELECT {_LISTED} FROM games {clauses}", *values)
 
     def _rows(self, make: Callable[..., Result], query: str, *values: object) -> list[Result]:
         def read(connection: sqlite3.Connection) -> list[Result]:
@@ -162,7 +186,31 @@ class Records:
             except (ValueError, TypeError):  # SQLite has no checksums, and lets such damage by.
                 raise sqlite3.DatabaseError("a game's row is damaged") from None
 
-        return self._database.ask(read) if self._database.exists else []
+        old = list(filter(_migration.old_records, self._old_folders))
+        if not (old or self.folder.exists() or self.save_files()):
+            return []
+        unread = [folder / "records.jsonl" for folder in old]
+        unread += [] if self._index.path.exists() else [self._index.journal]
+        if self._hasty and sum(map(size_of, unread)) > _HASTY_BYTES:
+            raise OSError(f"{self._index.path} is yet to be made, which deminer records will do")
+        with locked(self.folder, self._seconds):
+            for folder in old:
+                _migration.bring_records(folder, self._index, self._seconds)
+            self._file_finished_games()
+            return self._index.ask(read)
+
+    def _file_finished_games(self) -> None:
+        """The last line of a finished game's save is its whole record."""
+        lines = {}
+        for file in reversed(self.save_files()):
+            with suppress(InvalidInput, OSError):
+                line = file.path.read_bytes().rpartition(b"\n")[0].rpartition(b"\n")[2]
+                row_of(line)
+                lines[file.path] = line
+        self._index.add(list(lines.values()))
+        for path in lines:
+            with suppress(OSError):
+                path.unlink()
 
 
 def _as_most(most: int) -> int:
@@ -173,17 +221,24 @@ def _of_level(level: LevelLike | None) -> tuple[str, list[str]]:
     return ("1", []) if level is None else ("level = ?", [str(Level.parse(level))])
 
 
-def _standing(level: str, kind: str, *figures: Any) -> Standing:
+def _tally(level: str, kind: str, *figures: Any) -> LevelTally:
     games, won, ranked, ranked_won = map(int, figures[:-1])
     best = None if figures[-1] is None else int(figures[-1])
     name = as_choice(kind, "kind", KINDS)
-    return Standing(Level.parse(level), name, games, won, ranked, ranked_won, best)
+    return LevelTally(Level.parse(level), name, games, won, ranked, ranked_won, best)
 
 
-def _entry(number: int, finished: str, level: str, kind: str, won: int, *rest: Any) -> Entry:
-    milliseconds, clicks, bbbv = map(int, rest[:-1])
-    aids = tuple(as_choice(aid, "an aid", AIDS) for aid in str(rest[-1]).split(",") if aid)
-    when, name = datetime.datetime.fromisoformat(finished), as_choice(kind, "kind", KINDS)
-    return Entry(
-        number, when, Level.parse(level), name, bool(won), milliseconds, clicks, bbbv, aids
+def _listed_game(
+    number: int, finished: str, level: str, kind: str, aids: object, *counts: Any
+) -> ListedGame:
+    won, given_up, milliseconds, clicks, bbbv, solved = map(int, counts)
+    return ListedGame(
+        *(milliseconds, clicks, bbbv, solved),
+        number=number,
+        finished=datetime.datetime.fromisoformat(finished),
+        level=Level.parse(level),
+        kind=as_choice(kind, "kind", KINDS),
+        won=bool(won),
+        given_up=bool(given_up),
+        aids=tuple(as_choice(aid, "an aid", AIDS) for aid in str(aids).split(",") if aid),
     )

@@ -3,14 +3,15 @@
 from typing import Final
 
 from deminer._services.records._record import Kind
-from deminer._services.records._store import Entry, Standing
+from deminer._services.records._store import LevelTally, ListedGame
 from deminer.level import LEVELS, Level
 
 STANDINGS: Final = ("Level", "Games", "Won", "Win rate", "Ranked", "Ranked rate", "Best time")
 ENTRIES: Final = ("Finished", "Game", "Result", "Time", "3BV", "3BV/s", "Clicks")
+_FIGURES: Final = ("time", "3BV", "3BV/s", "clicks")
 
 
-def standing_row(standing: Standing) -> tuple[str, ...]:
+def standing_row(standing: LevelTally) -> tuple[str, ...]:
     best = standing.best_milliseconds
     return (
         name_of(standing.level, standing.kind),
@@ -28,14 +29,7 @@ def name_of(level: Level, kind: Kind) -> str:
     return name if kind == "standard" else f"{name}, {kind}"
 
 
-def entry_row(entry: Entry) -> tuple[str, ...]:
-    seconds = entry.milliseconds / 1000
-    return (
-        f"{entry.finished.astimezone():%Y-%m-%d %H:%M}",
-        str(entry.number),
-        "won" if entry.won else "lost",
-        f"{seconds:,.2f} s",
-        str(entry.bbbv),
-        f"{entry.bbbv / seconds:.2f}" if entry.won and seconds else "-",
-        str(entry.clicks),
-    )
+def entry_row(game: ListedGame) -> tuple[str, ...]:
+    result, figures = "won" if game.won else "given up" if game.given_up else "lost", game.words()
+    when = f"{game.finished.astimezone():%Y-%m-%d %H:%M}"
+    return when, str(game.number), result, *map(figures.__getitem__, _FIGURES)

@@ -1,92 +1,88 @@
 """The Play page. The browser keeps the clock, and sends each move until it is saved."""
 
+import threading
 from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any, Final, get_args
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from typing import Any
 
 import numpy as np
 
+from deminer._apps.web import _limits
 from deminer._apps.web._private import shapes
-from deminer._apps.web._private.tables import Table, Tables
-from deminer._io.replays import Action, TimedMove
-from deminer._kernel.checks import as_cell, as_choice, as_int, show
+from deminer._io.replays import TimedMove
+from deminer._kernel.checks import as_choice, as_int
 from deminer._kernel.wording import sentence
 from deminer._services import coach
 from deminer._services.engine._request import Request
-from deminer._services.playing import ending, recording
-from deminer._services.playing.attempt import Attempt, Rules
-from deminer._services.records import KINDS, Aid, History
-from deminer._services.records._history import LARGEST_COUNT
+from deminer._services.playing import ending, saving
+from deminer._services.playing.attempt import Attempt, Dealer
+from deminer._services.records import KINDS, Aid, Record, TakeBack
+from deminer._services.records._history import LARGEST_COUNT, read_events
 from deminer._services.records.tables import name_of
 from deminer.errors import GenerationFailed, InvalidInput
 from deminer.game import State
 from deminer.level import LEVELS, Level
 from deminer.position import Position
 
-_UNTIL_DRAWN: Final = 0.025  # seconds, in which a save would vie with its click's answer
-
 
 class Play:
     """A method for each route. Those that may change a game answer with its state."""
 
     def __init__(self) -> None:
-        self._tables = Tables()
+        # Held here to spare a move the reading of its game, and to play on if none can be saved.
+        self._open: dict[str, tuple[Attempt, threading.Lock]] = {}
 
     def open(self, request: Request) -> dict[str, Any]:
         """The game of an `id`, or else the latest, or else a new one."""
-        table = self._tables.find(request.get("id")) or next(
-            iter(self._tables.latest_first()), None
-        )
-        return self._show(table or self._tables.add(Rules().deal(LEVELS["beginner"])))
+        found = self._find(request) or next(filter(_fits, saving.saved()), None)
+        return self._show(found or Dealer().deal(LEVELS["beginner"]))
 
     def deal(self, request: Request) -> dict[str, Any]:
         """The game of `id` is kept if it is in progress, unless the player `gives_up`."""
-        level = Level.parse(request.get("level"))
+        level, kind = (
+            Level.parse(request.get("level")),
+            as_choice(request.get("kind"), "kind", KINDS),
+        )
         shapes.check_size(*level.shape)
-        if request.get("kind") != "daily":
-            kind = as_choice(request.get("kind"), "kind", KINDS)
-            return self._replace(request, Rules().dealing(kind).deal(level))
-        fresh = recording.deal_daily(level)
-        for table in self._tables.latest_first():
-            begun = table.attempt
-            if (begun.day, begun.game.level, begun.game.over) == (fresh.day, level, False):
-                return self._show(table)
+        fresh = saving.deal_daily(level) if kind == "daily" else Dealer(kind).deal(level)
         return self._replace(request, fresh)
 
     def again(self, request: Request) -> dict[str, Any]:
-        with self._at(request) as table:
-            fresh = _finished(table).again()
-        return self._replace(request, fresh)
+        with self._at(request) as attempt:
+            _finished(attempt)
+        return self._replace(request, attempt.again())
 
     def moves(self, request: Request) -> dict[str, Any]:
-        """Makes those of `moves` that are new. `after` counts the clicks before the first."""
-        with self._at(request) as table:
-            attempt, notice = table.attempt, ""
-            sent, after = _moves(request, attempt.game.level), as_int(request.get("after"), "after")
-            known = [event for event in attempt.history.events if isinstance(event, TimedMove)]
-            both = zip(sent, known[after:], strict=False)
-            if after > attempt.clicks or any(new.cell != old.cell for new, old in both):
-                return _state(table) | {"notice": "This game has gone on in another window."}
+        """Makes those of `moves` that are new, and sets the clock to `milliseconds`.
+
+        `after` counts the clicks before the first of them.
+        """
+        with self._at(request) as attempt:
+            sent = _moves(read_events(request.get("moves"), attempt.game.level))
+            clock = as_int(request.get("milliseconds") or 0, "milliseconds", 0, LARGEST_COUNT)
+            resent = attempt.record.clicks - as_int(request.get("after"), "after", 0)
+            known = _moves(attempt.history.events)[-resent:] if resent > 0 else []
+            if resent < 0 or [m.cell for m in sent[:resent]] != [m.cell for m in known]:
+                return _state(attempt) | {"notice": saving.ELSEWHERE}
+            notice = ""
             try:
-                for move in sent[attempt.clicks - after :]:
+                for move in sent[resent:]:
                     _make(attempt, move)
             except (GenerationFailed, InvalidInput) as error:
                 notice = sentence(error)
-            table.standing = recording.record(attempt) or table.standing
-            if attempt.game.over:
-                self._tables.save(table).result()
-            else:
-                self._tables.save(table, _UNTIL_DRAWN)
-            return _state(table) | {"notice": notice}
+            _advance_clock(attempt, clock)
+            is_in_step = saving.save(attempt) if sent else saving.save_clock(attempt)
+            return _state(attempt) | {"notice": notice if is_in_step else saving.ELSEWHERE}
 
     def take_back(self, request: Request) -> dict[str, Any]:
-        with self._at(request) as table:
-            if table.attempt.can_take_back:
-                table.attempt.take_back()
-                table.attempt.stop_clock()
-                table.standing = ""
-                self._tables.save(table).result()
-            return _state(table)
+        """After a loss the game goes on under a new id."""
+        with self._at(request) as attempt:
+            if attempt.can_take_back:
+                entry = self._open.pop(attempt.record.id, (attempt, threading.Lock()))
+                attempt.take_back()
+                self._open[attempt.record.id] = entry
+                saving.save(attempt)
+            return _state(attempt)
 
     def hint(self, request: Request) -> dict[str, Any]:
         return shapes.of_advice(coach.advise(*self._helped(request, "hint")))
@@ -96,114 +92,115 @@ class Play:
 
     def verdict(self, request: Request) -> dict[str, Any]:
         """On the move that lost."""
-        with self._at(request) as table:
-            game, history = _finished(table).game, table.attempt.history
-            if game.state is not State.LOST or game.board is None:
+        with self._at(request) as attempt:
+            if attempt.game.state is not State.LOST:
                 raise InvalidInput("the game was not lost")
-            *earlier, last = history.moves
-            before = History(history.given, [*earlier]).played(game.board).position
-        return shapes.of_advice(ending.verdict(before, game.position, last))
+            return shapes.of_advice(ending.verdict(attempt.record))
 
     def record(self, request: Request) -> bytes:
-        with self._at(request) as table:
-            return recording.as_record(_finished(table)).to_json().encode()
+        with self._at(request) as attempt:
+            return _finished(attempt).to_json().encode()
+
+    def _find(self, request: Request) -> Attempt | None:
+        if not isinstance(name := request.get("id"), str):
+            return None
+        return entry[0] if (entry := self._open.get(name)) else saving.find(name)
+
+    def _at(self, request: Request) -> AbstractContextManager[Attempt]:
+        if (attempt := self._find(request)) is None:
+            raise InvalidInput("that game is no longer kept: start a new one")
+        return self._holding(attempt)
 
     @contextmanager
-    def _at(self, request: Request) -> Iterator[Table]:
-        if (table := self._tables.find(request.get("id"))) is None:
-            raise InvalidInput("that game is no longer kept: start a new one")
-        with table.lock:
-            yield table
+    def _holding(self, attempt: Attempt) -> Iterator[Attempt]:
+        """The game to itself, with whatever other windows have done to it."""
+        shapes.check_size(*attempt.game.level.shape)
+        attempt, lock = self._open.setdefault(attempt.record.id, (attempt, threading.Lock()))
+        with lock:
+            saving.save(attempt, even_untouched=True)
+            yield attempt
 
     def _helped(self, request: Request, aid: Aid) -> tuple[Position, bool]:
         """Notes the help. Gives the position, and whether the next click is promised safe."""
-        with self._at(request) as table:
-            attempt = table.attempt
-            if aid not in attempt.history.aids:
-                attempt.use(aid)
-                self._tables.save(table).result()
+        with self._at(request) as attempt:
+            saving.use(attempt, aid)
             return attempt.game.position, attempt.starts_safely
 
     def _replace(self, request: Request, fresh: Attempt) -> dict[str, Any]:
-        old = self._tables.find(request.get("id"))
-        if old and (request.flag("gives_up") or not _is_worth_keeping(old.attempt)):
-            self._tables.remove(old)
-        return self._show(self._tables.add(fresh))
+        if old := self._find(request):
+            # A game with no mines yet may be held by a long search for them.
+            with nullcontext(old) if old.game.board is None else self._holding(old) as old:
+                if request.flag("gives_up") or not old.has_begun:
+                    saving.give_up(old)
+            if not old.trouble:
+                self._open.pop(old.record.id, None)
+        return self._show(fresh)
 
-    def _show(self, table: Table) -> dict[str, Any]:
+    def _show(self, attempt: Attempt) -> dict[str, Any]:
         """The state, with what the page offers beside it."""
         others = [
-            {"id": other.id, "title": _title(other.attempt), "seconds": other.attempt.seconds}
-            for other in self._tables.latest_first()
-            if other is not table and other.attempt.in_progress
+            {"id": other.record.id, "title": _title(other.record), "seconds": other.seconds}
+            for other in filter(_fits, saving.in_progress())
+            if other.record.id != attempt.record.id
         ]
-        with table.lock:
-            return _state(table) | {"unfinished": others, "levels": LEVELS}
+        with self._holding(attempt) as held:
+            return _state(held) | {"unfinished": others, "levels": LEVELS}
 
 
-def _is_worth_keeping(attempt: Attempt) -> bool:
-    """A daily board would not be ranked if it were dealt again."""
-    return attempt.in_progress or (attempt.day is not None and not attempt.game.over)
+def _fits(attempt: Attempt) -> bool:
+    """The terminal plays larger boards than the pages do."""
+    return attempt.game.level.cells <= _limits.PAGES.cells
 
 
-def _finished(table: Table) -> Attempt:
-    if not table.attempt.game.over:
+def _finished(attempt: Attempt) -> Record:
+    if not attempt.is_over:
         raise InvalidInput("the game is not over yet")
-    return table.attempt
+    return attempt.record
 
 
-def _moves(request: Request, level: Level) -> list[TimedMove]:
-    moves = request.get("moves")
-    if not isinstance(moves, list) or any(type(m) is not list or len(m) != 4 for m in moves):
-        raise InvalidInput(f"moves must be a list of [time, action, row, col], not {show(moves)}")
-    return [
-        TimedMove(
-            as_int(time, "a move's time", 0, LARGEST_COUNT),
-            as_choice(action, "a move's action", get_args(Action)),
-            as_cell(cell, *level.shape),
-        )
-        for time, action, *cell in moves
-    ]
+def _moves(events: list[TimedMove | TakeBack]) -> list[TimedMove]:
+    return [event for event in events if isinstance(event, TimedMove)]
 
 
 def _make(attempt: Attempt, move: TimedMove) -> None:
     """A reveal of an open cell is a chord. Clicks that come after the end are dropped."""
-    if attempt.game.over:
-        return
-    is_chord = move.action == "reveal" and attempt.game.cells[move.cell] >= 0
-    attempt.banked_seconds = max(attempt.banked_seconds, move.milliseconds / 1000)
-    attempt.play("chord" if is_chord else move.action, move.cell, keeps_time=False)
+    if not attempt.is_over:
+        is_chord = move.action == "reveal" and attempt.game.cells[move.cell] >= 0
+        _advance_clock(attempt, move.milliseconds)
+        attempt.play("chord" if is_chord else move.action, move.cell)
 
 
-def _title(attempt: Attempt) -> str:
-    if attempt.day is not None:
-        return f"{name_of(attempt.game.level, 'standard')}, daily {attempt.day}"
-    return name_of(attempt.game.level, attempt.rules.kind)
+def _advance_clock(attempt: Attempt, milliseconds: int) -> None:
+    if attempt.is_under_way:
+        attempt.record.milliseconds = max(attempt.record.milliseconds, milliseconds)
 
 
-def _state(table: Table) -> dict[str, Any]:
+def _title(record: Record) -> str:
+    return name_of(record.level, record.kind) + (f" {record.day}" if record.day else "")
+
+
+def _state(attempt: Attempt) -> dict[str, Any]:
     """The mines are sent only once the game is over."""
-    attempt, game = table.attempt, table.attempt.game
-    result = None
-    if game.over and game.board is not None:
+    record, game, result = attempt.record, attempt.game, None
+    if attempt.is_over:
         result = {
-            "mines": np.flatnonzero(game.board.mask),
-            "figures": ending.figures(attempt),
-            "standing": table.standing,
-            "record": attempt.record_number,
+            "outcome": ending.outcome(record),
+            "mines": np.flatnonzero(record.board.mask),
+            "figures": record.figures().words(),
+            "standing": ending.standing(attempt),
         }
     return {
-        "id": table.id,
-        "title": _title(attempt),
+        "id": record.id,
+        "title": _title(record),
         "level": game.level,
-        "kind": "daily" if attempt.day else attempt.rules.kind,
+        "kind": record.kind,
         "position": shapes.of_position(game.position),
-        "state": game.state,
+        "state": "given up" if record.given_up else game.state,
         "mines_left": game.mines_left,
-        "milliseconds": round(attempt.seconds * 1000),
-        "clicks": attempt.clicks,
-        "saved_clicks": table.saved_clicks,
-        "trouble": table.trouble,
+        "milliseconds": record.milliseconds,
+        "clicks": record.clicks,
+        "saved_clicks": attempt.file.clicks if attempt.file else 0,
+        "trouble": attempt.trouble,
         "aids": sorted(attempt.history.aids),
         "can_take_back": attempt.can_take_back,
         "result": result,

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from deminer._services.engine._request import Request
-from deminer._services.records import Entry, Records
+from deminer._services.records import ListedGame, Records
 from deminer._services.records.tables import ENTRIES, STANDINGS, entry_row, name_of, standing_row
 from deminer.level import Level
 
@@ -32,7 +32,7 @@ def game(request: Request) -> bytes:
     return Records().game(request.get("number")).to_json().encode()
 
 
-def _rows(entries: Iterable[Entry]) -> list[dict[str, Any]]:
+def _rows(entries: Iterable[ListedGame]) -> list[dict[str, Any]]:
     return [
         {
             "number": entry.number,

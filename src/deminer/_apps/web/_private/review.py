@@ -8,12 +8,12 @@ import numpy as np
 
 from deminer._apps.web import _limits
 from deminer._apps.web._private import shapes
-from deminer._boards.metrics import bbbv
 from deminer._io.replays import Replay, Track, dumps_replay, load_replay
 from deminer._kernel.types import EXPLODED
 from deminer._kernel.wording import printable
-from deminer._services.coach import Advice, Review, ReviewedMove, report, review, review_moves
-from deminer._services.records import Record
+from deminer._services.coach import Advice, Review, ReviewedMove, report, review
+from deminer._services.playing import ending
+from deminer._services.records import Figures, Record
 from deminer._text.form import POSITION
 from deminer.errors import InvalidInput
 from deminer.game import Game
@@ -29,24 +29,21 @@ def is_record(data: bytes) -> bool:
 def game(data: bytes) -> dict[str, Any]:
     played = _load(data)
     found = _review(played)
-    start = Game.from_position(found.start, found.board)
-    given_bbbv, moves = start.solved_bbbv, _frames(start, found)
+    moves = _frames(Game.from_position(found.start, found.board), found)
     for move in found.moves:
         moves[move.index]["judged"] = _judged(move)
     if isinstance(played, Replay):
-        figures = played.statistics
-        solved, clicks = figures.solved_bbbv, figures.clicks
+        made = played.statistics
+        figures = Figures(made.milliseconds, made.clicks, made.bbbv, made.solved_bbbv)
     else:
-        solved, clicks = start.solved_bbbv - given_bbbv, played.clicks
+        figures = played.figures()
     return {
         "start": shapes.of_position(found.start),
         "mines": np.flatnonzero(found.board.mask),
         "state": found.state,
         "player": printable(played.player) if isinstance(played, Replay) else "",
         "milliseconds": played.milliseconds,
-        "bbbv": bbbv(found.board),
-        "solved_bbbv": solved,
-        "clicks": clicks,
+        "figures": figures.words(),
         "overview": [*report.overview(found), *report.timing(found)],
         "moves": moves,
         "track": _points(played.track) if isinstance(played, Replay) and played.track else None,
@@ -77,10 +74,7 @@ def _load(data: bytes) -> Replay | Record:
 
 
 def _review(played: Replay | Record) -> Review:
-    if isinstance(played, Replay):
-        return review(played)
-    history = played.history
-    return review_moves(history.opening(played.board), history.moves, start=played.start)
+    return review(played) if isinstance(played, Replay) else ending.review(played)
 
 
 def _frames(game: Game, found: Review) -> list[dict[str, Any]]:

@@ -9,7 +9,9 @@ export class Clock {
     return Math.round(this.#banked + (this.#since === null ? 0 : performance.now() - this.#since));
   }
 
-  start() {
+  /** It runs on from this time, unless it is past that already. @param {number} least */
+  start(least) {
+    this.#banked += Math.max(least - this.milliseconds, 0);
     this.#since ??= performance.now();
   }
 

@@ -56,7 +56,7 @@ export class Coach {
   /** @param {Session} session */
   async hint(session) {
     if (this.proof.advice) return this.proof.step(1);
-    await session.settled();
+    await session.report();
     if (session.game.result) return;
     showRanking(session.game, ["hint"]);
     const cell = (await this.#advise("hint", session.game)).cell;

@@ -52,6 +52,8 @@ function drawPressed() {
 }
 
 function show() {
+  const address = `#${session.game.id}`; // A loss that is taken back goes on as another game.
+  if (location.hash !== address) history.replaceState(null, "", address);
   coach.follow(session.game);
   draw();
   drawPressed();
@@ -63,13 +65,12 @@ function show() {
 async function begin(route, question) {
   const signal = latest.next();
   // A game that is given up need not wait for its board, which may be long in coming.
-  if (!question.gives_up) await session?.settled();
+  if (!question.gives_up || session.game.state !== "ready") await session?.report();
   /** @type {Dealt} */
   const game = await ask(`play/${route}`, { id: session?.game.id, ...question }, signal);
   tell(""); // Whatever was wrong was so of the last game.
   session?.close(question.gives_up === true);
   session = new Session(game, show);
-  history.replaceState(null, "", `#${game.id}`);
   coach.reset();
   showDealing(game);
   show();
@@ -116,6 +117,8 @@ onClick("chances", chances);
 onClick("take-back", takeBack);
 addEventListener("hashchange", followAddress);
 addEventListener("pagehide", () => session.keep());
+addEventListener("blur", () => session.report());
+setInterval(() => session.report(), 1000);
 setInterval(() => showClock(session), 100);
 bindKeys([
   { shown: "Left click, tap", does: "Open a cell, or chord on a number" },

@@ -1,5 +1,7 @@
 // The classic mouse: the right button flags as it goes down, and all else acts as it comes up.
 
+import { faceAt, isCovered } from "../shared/position.js";
+
 /** @import { Board } from "../board/board.js" */
 /** @import { Cell } from "../shared/position.js" */
 /** @import { Action } from "./session.js" */
@@ -30,7 +32,8 @@ export function watchMouse(board, hand) {
     if (button === MIDDLE || (buttons & BOTH) === BOTH || (button === LEFT && shiftKey)) {
       held = "chord";
     } else if (button === RIGHT || (button === LEFT && ctrlKey)) {
-      if (cell) hand.move("flag", cell);
+      // On an open cell it is the first half of a chord, and no click of its own.
+      if (cell && isCovered(faceAt(board.position, cell))) hand.move("flag", cell);
     } else if (button === LEFT) held = "reveal";
     if (held) hand.hold(held, cell);
   });

@@ -15,7 +15,7 @@ import { Clock } from "./clock.js";
  * @property {string} level
  * @property {string} kind
  * @property {Position} position
- * @property {"ready" | "playing" | "won" | "lost"} state
+ * @property {"ready" | "playing" | "won" | "lost" | "given up"} state
  * @property {number} mines_left
  * @property {number} milliseconds
  * @property {number} clicks
@@ -26,7 +26,7 @@ import { Clock } from "./clock.js";
  * @property {boolean} can_take_back
  * @property {Result | null} result
  */
-/** @typedef {{mines: number[], figures: Record<string, string>, standing: string, record: number | null}} Result */
+/** @typedef {{outcome: string, mines: number[], figures: Record<string, string>, standing: string}} Result */
 
 export class Session {
   clock = new Clock();
@@ -46,7 +46,7 @@ export class Session {
     this.#after = kept?.after ?? game.clicks;
     this.#log = kept?.log ?? [];
     this.clock.set(Math.max(game.milliseconds, kept?.milliseconds ?? 0));
-    if (game.state === "playing" && game.clicks) this.clock.start();
+    if (game.state === "playing") this.clock.start(0);
     if (this.#after <= game.clicks && this.waiting.length) this.#send();
     else [this.#after, this.#log] = [game.clicks, []];
   }
@@ -59,26 +59,25 @@ export class Session {
   /** @param {Action} action @param {Cell} cell */
   move(action, cell) {
     if (this.game.result) return;
-    // The first reveal starts the clock only once it is answered, as its board may take a search.
-    if (this.game.state === "playing") this.clock.start();
     this.#log.push([this.clock.milliseconds, action, ...cell]);
     if (!this.#sending) this.#send();
     this.keep();
   }
 
-  /** Waits until the server has every move. */
-  async settled() {
+  /** Waits until the server has every move, and the time. It answers with other windows' moves. */
+  async report() {
+    if (!this.#sending && (this.game.state === "playing" || this.game.trouble)) this.#send();
     await this.#sending;
   }
 
   async takeBack() {
-    await this.settled();
+    await this.report();
     this.#accept(await ask("play/take-back", { id: this.game.id }));
   }
 
   keep() {
     const kept = { after: this.#after, log: this.#log, milliseconds: this.clock.milliseconds };
-    const isWorthIt = !this.game.result && (this.#log.length > 0 || this.game.clicks > 0);
+    const isWorthIt = !this.game.result && (this.#log.length > 0 || this.game.state === "playing");
     remember("localStorage", this.#key, isWorthIt ? kept : null);
   }
 
@@ -97,10 +96,12 @@ export class Session {
   #send() {
     const sendAll = async () => {
       try {
-        while (this.waiting.length) {
-          const question = { id: this.game.id, after: this.#after, moves: this.#log };
+        do {
+          const { id } = this.game;
+          const { milliseconds } = this.clock;
+          const question = { id, after: this.#after, moves: this.#log, milliseconds };
           this.#accept(await ask("play/moves", question, this.#closing.signal));
-        }
+        } while (this.waiting.length && !this.#closing.signal.aborted);
       } catch (error) {
         this.#accept({ ...this.game, notice: causeOf(error) });
       }
@@ -112,6 +113,7 @@ export class Session {
   /** @param {Game} game */
   #accept(game) {
     if (this.#closing.signal.aborted) return;
+    const before = this.game;
     this.game = game;
     if (game.notice || game.result) {
       this.#log = [];
@@ -121,9 +123,11 @@ export class Session {
       this.#after = game.saved_clicks;
     }
     if (game.notice || game.trouble) tell(game.notice || game.trouble, true);
-    if (game.state === "playing") this.clock.start();
+    // The first reveal starts the clock only now, as its board may have taken a search.
+    if (game.state === "playing") this.clock.start(game.milliseconds);
     else this.clock.set(game.milliseconds);
     this.keep();
-    this.#onChange();
+    const isNews = game.clicks !== before.clicks || game.position.cells !== before.position.cells;
+    if (isNews || game.notice || game.result) this.#onChange();
   }
 }

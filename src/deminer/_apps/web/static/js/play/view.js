@@ -23,12 +23,11 @@ export function showCounters({ id, title, state, mines_left, result }) {
   byId("board").classList.toggle("live", !result);
   byId("result").hidden = !result;
   if (!result) return;
-  write("outcome", `You ${state}`);
+  write("outcome", result.outcome);
   byId("outcome").className = `headline ${state}`;
   write("standing", result.standing);
   showFigures("figures", result.figures);
-  const which = result.record === null ? `played=${id}` : `game=${result.record}`;
-  byId("review", HTMLAnchorElement).href = `/review#${which}`;
+  byId("review", HTMLAnchorElement).href = `/review#played=${id}`;
 }
 
 /** Sinks the cells that these moves would open, whether they are held or on their way.

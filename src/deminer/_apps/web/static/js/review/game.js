@@ -30,9 +30,7 @@
  * @property {string} state
  * @property {string} player
  * @property {number} milliseconds
- * @property {number} bbbv
- * @property {number} solved_bbbv
- * @property {number} clicks
+ * @property {Record<string, string>} figures
  * @property {string[]} overview
  * @property {Move[]} moves
  * @property {Track | null} track

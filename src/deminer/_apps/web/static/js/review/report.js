@@ -11,17 +11,12 @@ import { markedMoves, signOf, styleOf } from "./game.js";
 
 /** @param {Game} game */
 export function showReport(game) {
-  const { start, state, player, bbbv, solved_bbbv: solved, clicks } = game;
-  const seconds = game.milliseconds / 1000;
+  const { start, state, player } = game;
+  const { time, ...figures } = game.figures;
   const result = { won: "Won in", lost: "Lost after" }[state] ?? "Unfinished after";
-  write("game-title", `${result} ${seconds.toFixed(2)} s`);
+  write("game-title", `${result} ${time}`);
   write("game-about", `${start.width}x${start.height}/${start.mines}${player && `, by ${player}`}`);
-  showFigures("figures", {
-    "3BV": solved === bbbv ? `${bbbv}` : `${solved} of ${bbbv}`,
-    "3BV/s": seconds ? (solved / seconds).toFixed(2) : "-",
-    clicks: `${clicks}`,
-    efficiency: clicks ? `${Math.round((100 * solved) / clicks)}%` : "-",
-  });
+  showFigures("figures", figures);
   fill(byId("overview"), ...game.overview.map((text) => make("p", {}, ...prose(text))));
 
   const rows = markedMoves(game).map(({ index, judged }) => {

@@ -1,0 +1,58 @@
+"""Where the store's files are, and how they are locked, added to and set aside."""
+
+import itertools
+import os
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Literal
+
+import platformdirs
+
+
+def user_folder(kind: Literal["DATA", "STATE"] = "DATA") -> Path:
+    """The XDG variables hold on every system, though platformdirs ignores them on Windows."""
+    named = Path(os.environ.get(f"XDG_{kind}_HOME", ""))
+    usual = platformdirs.user_data_path if kind == "DATA" else platformdirs.user_state_path
+    return named / "deminer" if named.is_absolute() else usual("deminer", appauthor=False)
+
+
+@contextmanager
+def locked(folder: Path, seconds: float) -> Iterator[None]:
+    """Hold a folder's lock. It is SQLite's, on an empty file: portable, and freed by a kill."""
+    folder.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(folder / "lock", seconds, isolation_level=None)) as lock:
+            lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
+            yield
+    except sqlite3.Error as error:
+        raise OSError(f"cannot use {folder}: {error}") from None
+
+
+def append(path: Path, data: bytes) -> None:
+    """Once this returns, the data are on the disk. If it fails, the file is as it was."""
+    size = size_of(path)
+    try:
+        with path.open("ab") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+    except OSError:
+        if size_of(path) > size:
+            os.truncate(path, size)
+        raise
+
+
+def size_of(path: Path) -> int:
+    try:
+        return path.stat().st_size
+    except FileNotFoundError:
+        return 0
+
+
+def set_aside(path: Path, folder: Path) -> Path:
+    """Move a file into a folder, under a numbered name that is free."""
+    folder.mkdir(exist_ok=True)
+    names = (folder / f"{path.stem}-{number}{path.suffix}" for number in itertools.count(1))
+    return path.rename(next(name for name in names if not name.exists()))

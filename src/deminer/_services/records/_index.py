@@ -1,0 +1,142 @@
+"""The journal of finished games, a line each, and its index in SQLite.
+
+The journal is the truth, and the index is made again from it whenever it is damaged or missing.
+A game that is in the journal twice counts once, so any step here may be repeated after a kill.
+"""
+
+import hashlib
+import re
+import sqlite3
+import zlib
+from collections.abc import Callable
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any, BinaryIO, Final, TypeVar
+
+from deminer._boards.saved_game import field_of, read_versioned
+from deminer._kernel.checks import as_int
+from deminer._services.records._files import append, set_aside
+from deminer._services.records._history import AIDS, LARGEST_COUNT, read_aids
+from deminer._services.records._record import FORMAT, VERSION, is_id, read_result
+from deminer.errors import InvalidInput
+from deminer.level import Level
+
+Result = TypeVar("Result")
+
+SHOWN: Final = "deminer-shown-board"  # the format of a line that holds only a board's key
+
+_SCHEMA: Final = """
+BEGIN;
+CREATE TABLE games (
+    number INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, finished TEXT NOT NULL,
+    level TEXT NOT NULL, kind TEXT NOT NULL, day TEXT, won INTEGER NOT NULL,
+    given_up INTEGER NOT NULL, milliseconds INTEGER NOT NULL, clicks INTEGER NOT NULL,
+    bbbv INTEGER NOT NULL, solved_bbbv INTEGER NOT NULL, aids TEXT NOT NULL,
+    first_try INTEGER NOT NULL, board TEXT NOT NULL, record BLOB NOT NULL
+);
+CREATE INDEX by_result ON games (level, kind, first_try, aids, won, milliseconds);
+CREATE INDEX by_board ON games (board);
+CREATE INDEX daily_wins ON games (day) WHERE day IS NOT NULL AND won AND first_try;
+CREATE TABLE shown (board TEXT PRIMARY KEY);
+CREATE TABLE journal AS SELECT 0 AS bytes_read, x'' AS tail;
+PRAGMA user_version = 1;
+COMMIT;
+"""
+_INSERT: Final = """INSERT OR IGNORE INTO games VALUES (
+    NULL, :id, :finished, :level, :kind, :day, :won, :given_up, :milliseconds, :clicks, :bbbv,
+    :solved_bbbv, :aids, :first_try, :board, :record
+)"""
+_TAIL_BYTES: Final = 2048
+_PASSING: Final = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+
+
+class Index:
+    """Its caller holds the folder's lock. Each schema has its own file, so releases never clash."""
+
+    def __init__(self, folder: Path, seconds: float) -> None:
+        self.journal, self.path = folder / "games.jsonl", folder / "index-v1.sqlite"
+        self.set_aside: list[Path] = []
+        self._seconds = seconds
+
+    def add(self, lines: list[bytes]) -> None:
+        if lines:  # The first line break ends whatever a killed writer left.
+            append(self.journal, b"\n".join([b"", *lines, b""]))
+
+    def ask(self, question: Callable[[sqlite3.Connection], Result]) -> Result:
+        """The answer from an index that is sound and up to date."""
+        try:
+            return self._ask(question)
+        except (sqlite3.DatabaseError, zlib.error, UnicodeError) as error:
+            if not is_damage(error):
+                raise
+        Path(f"{self.path}-journal").unlink(missing_ok=True)
+        self.set_aside.append(set_aside(self.path, self.path.with_name("damaged")))
+        return self._ask(question)
+
+    def _ask(self, question: Callable[[sqlite3.Connection], Result]) -> Result:
+        with closing(sqlite3.connect(self.path, self._seconds)) as connection:
+            if connection.execute("PRAGMA user_version").fetchone() == (0,):
+                connection.executescript(_SCHEMA)
+            if self.journal.exists():
+                with connection, self.journal.open("rb") as journal:
+                    _catch_up(connection, journal)
+            return question(connection)
+
+
+def _catch_up(connection: sqlite3.Connection, journal: BinaryIO) -> None:
+    done, tail = connection.execute("SELECT max(bytes_read), tail FROM journal").fetchone()
+    if not isinstance(done, int) or done < 0:
+        raise sqlite3.DatabaseError("its place in the journal is lost")
+    if _tail(journal, done) != tail:  # The journal has been cut or replaced.
+        journal.seek(0)
+    for line in filter(None, map(bytes.strip, journal)):
+        with suppress(InvalidInput):  # It stays in the journal.
+            _insert(connection, line)
+    if (place := (end := journal.tell(), _tail(journal, end))) != (done, tail):
+        connection.execute("UPDATE journal SET bytes_read = ?, tail = ?", place)
+
+
+def _tail(journal: BinaryIO, end: int) -> bytes:
+    return journal.read(end - journal.seek(max(end - _TAIL_BYTES, 0)))
+
+
+def is_damage(error: Exception) -> bool:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF not in _PASSING
+
+
+def board_key(text: str) -> str:
+    """Of a board's text, whatever its first click."""
+    mines = re.sub(r" at \d+,\d+", "", text, count=1)
+    return hashlib.blake2b(mines.encode(errors="replace"), digest_size=16).hexdigest()
+
+
+def row_of(line: bytes) -> dict[str, Any]:
+    """Raises unless the line is the record of a finished game."""
+    stored = read_versioned(line, FORMAT, VERSION)
+    row = read_result(stored)
+    if row["finished"] is None:
+        raise InvalidInput("the game is not finished")
+    counts = ("bbbv", "solved_bbbv")
+    return row | {
+        "finished": row["finished"].isoformat(),
+        "day": row["day"] and row["day"].isoformat(),
+        "level": str(Level.parse(field_of(stored, "level"))),
+        "aids": read_aids(stored),
+        "board": board_key(str(field_of(stored, "board"))),
+        **{key: as_int(field_of(stored, key), key, 0, LARGEST_COUNT) for key in counts},
+    }
+
+
+def _insert(connection: sqlite3.Connection, line: bytes) -> None:
+    if SHOWN.encode() in line:
+        if is_id(key := field_of(read_versioned(line, SHOWN, 1), "board")):
+            connection.execute("INSERT OR IGNORE INTO shown VALUES (?)", [key])
+        return
+    row = row_of(line)
+    aids, earlier = row["aids"], "SELECT 1 FROM games WHERE board = :board"
+    is_new = not connection.execute(earlier, row).fetchone()
+    if not is_new and "take-back" not in aids:
+        aids.add("seen before")
+    row["first_try"] = is_new and "take-back" not in aids
+    row["aids"] = ",".join(aid for aid in AIDS if aid in aids)
+    connection.execute(_INSERT, row | {"record": zlib.compress(line)})

@@ -1,0 +1,147 @@
+"""The routes behind the Play page, and the store that they share with other windows."""
+
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+
+import deminer
+from deminer._services.playing import saving
+from deminer.records import Records
+
+pytest.importorskip("starlette")
+
+from deminer._apps.web import _limits
+from deminer._apps.web._private import records, review
+from deminer._apps.web._private.play import Play
+from deminer._services.engine._request import Request
+
+
+def in_process():
+    """Another server on the test's own folder, without its sockets."""
+    play = Play()
+
+    def ask(route, keys):
+        return getattr(play, route.removeprefix("play/"))(Request(keys, _limits.PAGES))
+
+    return SimpleNamespace(ask=ask)
+
+
+def deal(server, level="beginner", kind="no guess"):
+    return server.ask("play/deal", {"level": level, "kind": kind})["id"]
+
+
+def send(server, name, after, *moves):
+    return server.ask("play/moves", {"id": name, "after": after, "moves": list(moves)})
+
+
+def test_moves_that_are_sent_again_are_made_once(server):
+    name, moves = deal(server), [[0, "flag", 0, 0], [0, "flag", 0, 1], [0, "flag", 0, 0]]
+    send(server, name, 0, *moves[:2])
+    state = send(server, name, 0, *moves)
+    assert (state["clicks"], state["position"]["cells"][:2]) == (3, "?F")
+    assert send(server, name, 1, *moves[1:])["clicks"] == 3
+
+
+@pytest.mark.parametrize("after", [0, 5])
+def test_moves_from_a_window_that_is_out_of_step_are_refused(server, after):
+    send(server, name := deal(server), 0, [0, "flag", 0, 0])
+    state = send(server, name, after, [0, "flag", 1, 1], [0, "reveal", 2, 2])
+    assert state["clicks"] == 1
+    assert "another window" in state["notice"]
+
+
+def test_a_game_hides_its_mines_and_ends_in_the_terminals_records(server):
+    name = deal(server, "expert", "standard")
+    assert send(server, name, 0, [0, "reveal", 4, 4])["result"] is None
+    assert server.send("/private/play/record", {"id": name}).status == 400
+    mask = server.game(name).board.mask
+    mine = np.argwhere(mask)[0].tolist()
+    state = send(server, name, 1, [1500, "reveal", *mine], [1600, "flag", 0, 0])
+    assert (state["state"], state["clicks"], state["milliseconds"]) == ("lost", 2, 1500)
+    assert state["result"]["mines"] == np.flatnonzero(mask).tolist()
+    record = Records(server.folder / "data/deminer").game()
+    assert (record.won, record.milliseconds, record.history.aids) == (False, 1500, set())
+    assert str(tuple(mine)) in server.ask("play/verdict", {"id": name})["text"]
+    practice = server.ask("play/take-back", {"id": name})
+    assert (practice["aids"], server.game(practice["id"]).state) == (["take-back"], "playing")
+    assert server.ask("play/open", {"id": name})["state"] == "lost"
+
+
+def test_the_daily_board_is_the_librarys_and_is_dealt_once(server):
+    name = deal(server, "intermediate", "daily")
+    assert (server.game(name, 0).board.mask == deminer.daily("intermediate").mask).all()
+    server.ask("play/deal", {"id": name, "level": "beginner", "kind": "standard"})
+    again = server.ask("play/deal", {"level": "intermediate", "kind": "daily"})
+    assert (again["id"], again["aids"]) == (name, [])
+
+
+def test_a_second_server_overwrites_none_of_the_first_s_moves():
+    first, second = in_process(), in_process()
+    second.ask("play/open", {"id": (name := deal(first, "expert"))})
+    for count in range(50):
+        send(first, name, count, [0, "flag", *divmod(count, 30)])
+    assert "another window" in send(second, name, 0, [0, "flag", 9, 9])["notice"]
+    assert send(second, name, 50, [0, "flag", 9, 9])["saved_clicks"] == 51
+    assert first.ask("play/open", {"id": name})["mines_left"] == 99 - 51
+
+
+def test_no_game_is_deleted_to_make_room():
+    server = in_process()
+    for _ in range(101):
+        send(server, deal(server, "newbie", "standard"), 0, [0, "flag", 0, 0])
+    assert len(in_process().ask("play/open", {})["unfinished"]) == 100
+
+
+def test_a_game_that_was_never_touched_leaves_no_file():
+    server = in_process()
+    name = server.ask("play/open", {})["id"]
+    fresh = server.ask("play/deal", {"id": name, "level": "newbie", "kind": "standard"})["id"]
+    assert [attempt.record.id for attempt in saving.saved()] == [fresh]
+
+
+def test_a_game_goes_from_the_terminal_to_the_browser_and_back(command):
+    command("play", "expert", stdin="flag 0 0")
+    command("play", "300x300/9", stdin="flag 0 0")  # past the pages' limit
+    server = in_process()
+    state = server.ask("play/open", {})
+    assert (state["mines_left"], state["unfinished"]) == (98, [])
+    send(server, state["id"], 1, [0, "flag", 0, 1])
+    assert "Mines left: 96" in command("play", "--resume", stdin="flag 0 2").out
+    assert server.ask("play/open", {"id": state["id"]})["mines_left"] == 96
+
+
+def test_the_clock_never_goes_back():
+    server = in_process()
+    send(server, name := deal(server, "expert"), 0, [0, "reveal", 4, 4])
+    server.ask("play/moves", {"id": name, "after": 1, "moves": [], "milliseconds": 19_000})
+    assert send(in_process(), name, 1, [200, "reveal", 4, 4])["milliseconds"] == 19_000
+
+
+def test_a_game_that_is_given_up_counts_and_is_over_in_every_window():
+    first, second = in_process(), in_process()
+    send(first, name := deal(first, "expert"), 0, [0, "reveal", 4, 4])
+    second.ask("play/deal", {"id": name, "level": "expert", "kind": "standard", "gives_up": True})
+    assert send(first, name, 1, [5, "flag", 0, 0])["result"]["outcome"] == "You gave up"
+    assert [(tally.games, tally.won) for tally in Records().standings()] == [(1, 0)]
+
+
+def test_a_game_has_the_same_figures_on_every_page():
+    server, safe = in_process(), np.argwhere(~deminer.daily("beginner").mask).tolist()
+    name = deal(server, "beginner", "daily")
+    figures = send(server, name, 0, *([7000, "reveal", *at] for at in safe))["result"]["figures"]
+    assert " of " in figures["3BV"]
+    assert review.game(server.ask("play/record", {"id": name}))["figures"] == figures
+    [row] = records.tables(Request({}, _limits.PAGES))["latest"]
+    assert (row["name"], row["words"][3:]) == ("beginner, daily", (*figures.values(),)[:4])
+
+
+def test_a_folder_that_cannot_be_written_stops_no_game_and_none_is_called_saved():
+    (folder := Records().folder).parent.mkdir(parents=True)
+    folder.touch()
+    server = in_process()
+    state = send(server, name := deal(server), 0, [0, "flag", 0, 0])
+    assert (state["clicks"], state["saved_clicks"]) == (1, 0)
+    assert "cannot be saved" in state["trouble"]
+    folder.unlink()
+    assert send(server, name, 1)["saved_clicks"] == 1
