@@ -8,10 +8,10 @@ import sys
 import numpy as np
 import pytest
 
-from deminer import Board, InvalidInput, dumps, generate
+from deminer import Board, Game, InvalidInput, dumps, generate, render
 from deminer._io.replays import _files
 from deminer._kernel.pure import unpack as pure
-from deminer.replays import load_replay, replay_format
+from deminer.replays import dumps_replay, load_replay, replay_format
 from tests.io.replays import writers
 from tests.io.replays.writers import BOARD, WIN, WRITERS, avf, evf, mvf, rawvf, rmv, script
 
@@ -44,6 +44,68 @@ def test_every_layout_gives_the_same_game(name):
         assert replay.started.replace(tzinfo=None) == datetime.datetime(2031, 3, 9, 17, 0, 8)
     else:
         assert name in ("mvf old", "mvf older", "rawvf")
+
+
+PROGRAMS = {
+    "avf": "Arbiter 0.52.3",
+    "avf 0.45": "Arbiter 0.45.3",
+    "avf FreeSweeper": "FreeSweeper 10",
+    "rmv 1": "Vienna Minesweeper - Release 5",
+    "evf 3": "Meta",
+    "evf 4 converted": "Meta",
+    "mvf 0.97": "0.97 beta",
+    "mvf 2007": "2007 release 2",
+    "mvf old": "0.8-0.96",
+    "rawvf": "",
+}
+
+
+@pytest.mark.parametrize("name", PROGRAMS)
+def test_programs(name):
+    assert load_replay(WRITERS[name]()).program == PROGRAMS[name]
+
+
+@each_writer
+@pytest.mark.parametrize("format", ["evf", "rawvf"])
+def test_every_layout_is_written_whole(name, format):
+    replay = load_replay(WRITERS[name](name="Zoë".encode()))
+    again = load_replay(dumps_replay(replay, format))
+    for field in ("board", "moves", "statistics", "player", "program", "mode"):
+        assert getattr(again, field) == getattr(replay, field), field
+
+
+@each_writer
+def test_an_expert_game_with_far_pixels_and_a_long_clock(name):
+    """Its places and times need every byte of their fields."""
+    board = generate("expert", (15, 29), start="opening", seed=2)
+    game, events, cells = Game(Board(board.mask)), [], []
+    for row, col in np.argwhere(~board.mask)[::-1].tolist():
+        if game.reveal(row, col):
+            time, place = 1230 * len(cells), (16 * col + 15, 16 * row + 15)
+            events += [(time, "lc", *place), (time + 10, "lr", *place)]
+            cells.append((row, col))
+    if name.startswith("mvf old"):  # Its clock has one byte for the seconds.
+        events = [(time // 100 * 10, *rest) for time, *rest in events]
+    replay = load_replay(WRITERS[name](events, board))
+    assert (replay.board, replay.won) == (board, True)
+    assert [move.cell for move in replay.moves] == cells
+    assert replay.milliseconds == events[-1][0] - events[1][0]
+    assert replay.milliseconds > 256_000 or name.startswith("mvf old")
+
+
+@pytest.mark.parametrize(
+    ("stamp", "started"),
+    [
+        ("9.3.2031.17:00:08:6660", "2031-03-09T17:00:08"),
+        ("1930842008", "2031-03-09T17:00:08+00:00"),
+        ("2031-03-09T17:00:08.000Z", "2031-03-09T17:00:08+00:00"),
+        ("31.2.2031.17:00:08:6660", None),
+        ("yesterday", None),
+    ],
+)
+def test_rawvfs_timestamps(stamp, started):
+    found = load_replay(rawvf(Timestamp=stamp)).started
+    assert (found and found.isoformat()) == started
 
 
 @each_writer
@@ -97,6 +159,8 @@ def test_damage_never_crashes_a_reader(name):
         (rawvf(Width=10**8), "past the limit"),
         (rawvf() + b"\n" * 10**6, "limit of 1,000,000 lines"),
         (rawvf(SquareSize=0), "0 pixels"),
+        (rawvf(SquareSize=1001), "limit of 1,000 pixels"),
+        (mvf().replace(b"2005", b"2009"), "unknown version of Minesweeper Clone"),
         (rawvf(Lives=3), "Lives, which changes the rules"),
         (rawvf(Lawnmower="On"), "Lawnmower"),
         (rawvf(WIN[:6], Time="3.4"), "took 3.400 s, but its events leave it unfinished"),
@@ -144,6 +208,13 @@ def test_a_board_is_not_taken_for_a_replay(format):
         encodings = ("utf-8", "utf-16-be", "utf-32-be") if isinstance(data, str) else ()
         for saved in [data.encode(encoding) for encoding in encodings] or [data]:
             assert replay_format(saved) is None
+
+
+def test_a_picture_is_not_taken_for_a_replay():
+    image = pytest.importorskip("PIL.Image").fromarray(render.rgb(BOARD))
+    for format in ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "ICO"):
+        image.save(file := io.BytesIO(), format)
+        assert replay_format(file.getvalue()) is None
 
 
 @pytest.mark.parametrize(

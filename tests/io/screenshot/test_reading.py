@@ -1,14 +1,18 @@
 """Reading drawn screenshots: skins, surroundings, cut sides, counters and doubts."""
 
+import io
+
 import numpy as np
 import pytest
 
-from deminer import FLAG, HIDDEN, Board, InvalidInput, Position, generate, render
+from deminer import FLAG, HIDDEN, Board, Game, InvalidInput, Position, generate, render, solve
 from deminer._io.screenshot import read_screenshot
 
 pytest.importorskip("cv2")
 from PIL import Image, ImageDraw
 
+from deminer._io.screenshot._cells import VALUES, CellChances
+from deminer._io.screenshot._logic import check
 from tests.io.screenshot.pictures import (
     MINE,
     POSITION,
@@ -218,6 +222,59 @@ def test_cells_under_a_dialog_are_doubted():
     wrong = np.argwhere(reading.position.cells != cells).tolist()
     assert wrong
     assert set(map(tuple, wrong)) <= set(reading.doubtful)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_a_worn_picture_of_a_real_game_is_read_right_or_doubted(seed):
+    board = generate("intermediate", (8, 8), start="opening", seed=seed)
+    game = Game(board)
+    for cell in solve(board, strategy="fast").moves[: 10 + 10 * seed]:
+        if not board.mask[cell]:
+            game.reveal(*cell)
+    if seed % 2:
+        image = draw(game.cells, [*SKINS][seed // 2], size=(20, 20)).image
+    else:
+        image = Image.open(io.BytesIO(render.png(game.position, cell_size=20)))
+    scale = 0.8 + 0.1 * seed
+    image = image.resize((round(image.width * scale), round(image.height * scale)))
+    reading = read_screenshot(saved(image, "JPEG", quality=50))
+    assert reading.position.shape == (16, 16)
+    wrong = np.argwhere(reading.position.cells != game.cells).tolist()
+    assert set(map(tuple, wrong)) <= set(reading.doubtful)
+    assert len(reading.doubtful) < 0.1 * game.cells.size
+
+
+def test_a_skin_may_write_its_zeros():
+    shot = draw(skin="flat")
+    canvas = ImageDraw.Draw(shot.image)
+    for row, col in np.argwhere(CELLS == 0).tolist():
+        middle = shot.box[0] + 24 * col + 12, shot.box[1] + 24 * row + 12
+        canvas.text(middle, "0", "#2e3436", anchor="mm", font_size=19, stroke_width=0.6)
+    assert_reads(shot.image)
+
+
+def test_a_board_that_scrolls_in_its_frame_is_cut_where_its_numbers_need_more():
+    reading = read_screenshot(draw(CELLS[:, :4]).image)
+    assert reading.position == Position(CELLS[:, :4], "unknown", cut="right")
+    assert reading.notes[0] == "the numbers fit only if the board goes on past its right"
+    assert {(row, 3) for row in range(9)} <= set(reading.doubtful)
+
+
+def test_a_grid_that_is_no_game_is_refused():
+    cells = np.random.default_rng(1).choice([HIDDEN, 0, 0, 0, 0, 8], (9, 9))
+    with pytest.raises(InvalidInput, match="cells make no sense"):
+        read_screenshot(draw(cells).image)
+
+
+@pytest.mark.parametrize(("odds", "doubted"), [(1, False), (5, True)])
+def test_a_digit_that_fits_no_layout_gives_way_to_its_rival(odds, doubted):
+    """The 4 at (2, 4) looks like an 8 by these log odds. To overrule a plain 8 is doubtful."""
+    chances = np.where(CELLS[..., None] == VALUES, 0.0, -20.0)
+    chances[2, 4, 8], chances[2, 4, 4] = 0, -odds
+    kinds, none = np.arange(CELLS.size).reshape(CELLS.shape), np.zeros(CELLS.shape, bool)
+    checked = check(CellChances(chances, kinds, none, none, lost=False), ())
+    assert (checked.cells.tolist(), checked.fits) == (CELLS.tolist(), True)
+    assert np.argwhere(checked.doubtful).tolist() == [[2, 4]] * doubted
 
 
 def test_a_box_chooses_between_two_games():
