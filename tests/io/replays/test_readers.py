@@ -314,6 +314,15 @@ def test_evfs_codes_that_depend_on_the_buttons_held(version):
     assert replays[0].statistics.double == 3
 
 
+@pytest.mark.parametrize("version", [3, 4])
+@pytest.mark.parametrize("releases", ["lr rr", "rr lr", "l r"])
+def test_evfs_press_of_both_buttons_at_once_is_a_chord(version, releases):
+    events = script(f"lc04 lr rc00 rr cc01 {releases} cc31 {releases}")
+    replay = load_replay(evf(events, version=version, summary=0))
+    assert [move[1:] for move in replay.moves[1:]] == [("flag", (0, 0)), ("chord", (0, 1))]
+    assert (replay.statistics.left, replay.statistics.right, replay.statistics.double) == (1, 1, 2)
+
+
 @pytest.mark.parametrize(
     "change",
     [

@@ -13,6 +13,7 @@ from deminer._io.replays._recording import (
     Recording,
     button_events,
     unix_time,
+    with_inserted,
 )
 from deminer._kernel import backend, mouse
 from deminer._kernel.mouse import Events
@@ -21,7 +22,7 @@ from deminer.errors import InvalidInput
 _END, _END_WITHOUT_CHECKSUM = 0, 255
 
 # Codes whose meaning depends on which buttons are held.
-_EITHER_DOWN: Final = 9
+_BOTH_DOWN: Final = 9  # left and right, of which one or neither was down before
 _SWITCHES: Final = {10: mouse.LEFT_DOWN, 11: mouse.RIGHT_DOWN, 12: mouse.MIDDLE_DOWN}
 
 _FIXED_RECORD: Final = np.dtype([("head", ">u4"), ("x", ">u2"), ("y", ">u2")])
@@ -90,11 +91,15 @@ def _check_closing(cursor: Cursor, checksum: int) -> None:
 def _resolve_buttons(events: Events) -> Events:
     """Turn the codes that depend on the buttons held into plain presses and releases."""
     kinds = events[:, mouse.KIND]
-    if kinds.max(initial=0) < _EITHER_DOWN:
+    if kinds.max(initial=0) < _BOTH_DOWN:
         return events
     held: set[int] = set()  # Each button goes by its press, and its release is the next kind.
+    extras = []
     for index, kind in button_events(events):
-        if kind == _EITHER_DOWN:
+        if kind == _BOTH_DOWN:
+            if not held & {mouse.LEFT_DOWN, mouse.RIGHT_DOWN}:  # Left first, so nothing is flagged.
+                extras.append((index, index, mouse.LEFT_DOWN))
+                held.add(mouse.LEFT_DOWN)
             kinds[index] = kind = mouse.RIGHT_DOWN if mouse.LEFT_DOWN in held else mouse.LEFT_DOWN
         elif kind in _SWITCHES:
             kinds[index] = kind = _SWITCHES[kind] + (_SWITCHES[kind] in held)
@@ -102,4 +107,4 @@ def _resolve_buttons(events: Events) -> Events:
             held.discard(kind - 1)
         else:
             held.add(kind)
-    return events
+    return with_inserted(events, extras)
