@@ -56,6 +56,7 @@ PROGRAMS = {
     "mvf 0.97": "0.97 beta",
     "mvf 2007": "2007 release 2",
     "mvf old": "0.8-0.96",
+    "mvf older": "0.76",
     "rawvf": "",
 }
 
@@ -270,12 +271,13 @@ def test_a_names_encoding_can_be_given():
         (evf(mode=999), "other", False),
         (rmv(mode=1), "known board", False),
         (mvf(mode=3), "known board", False),
+        (mvf().replace(b"2005", b"2008"), "known board", False),
         (rawvf(Mode="upk"), "known board", False),
         (rawvf(Mode="Lucky"), "lucky", True),
         (avf(version=0, lucky=True), "lucky", True),
         (avf(lucky=True), "standard", False),
     ],
-    ids=range(12),
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_modes(data, mode, mines_moved):
     replay = load_replay(data)

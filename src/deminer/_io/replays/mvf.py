@@ -1,5 +1,6 @@
 """MVF, from Rodrigo Silveira Camargo's Minesweeper Clone. It samples the mouse's state."""
 
+from dataclasses import replace
 from math import cos, sin, sqrt
 from typing import Final
 
@@ -52,7 +53,8 @@ def read(data: bytes) -> Recording:
     recording = _read_body(cursor, program, is_097)
     cursor.part = "checksum"
     cursor.take(32)
-    return recording
+    # The "Funny Mode" patch of 2008 plays on a board that is known, whatever mode it states.
+    return replace(recording, mode=KNOWN_BOARD) if year == b"8" else recording
 
 
 def _read_body(cursor: Cursor, program: bytes, is_097: bool) -> Recording:
@@ -97,9 +99,11 @@ def _read_old(cursor: Cursor) -> Recording:
     cursor.part = "events"
     marks = cursor.take(2)[0]
     if not (data[-1:].isdigit() or data[-22:-21].isdigit()):
-        end = len(data) - 125
+        end, program = len(data) - 125, b"0.8-0.96"
+    elif data[-13:-10] == b"   ":
+        end, program = len(data) - 113, b"0.76"
     else:
-        end = len(data) - (113 if data[-13:-10] == b"   " else 13)
+        end, program = len(data) - 13, b"0.75 or earlier"
     if end < cursor.at + 8:
         raise cursor.cut_off()
     samples = cursor.table((end - cursor.at) // 8, 8).astype(np.int64)
@@ -122,7 +126,7 @@ def _read_old(cursor: Cursor) -> Recording:
         mask=mask,
         events=_events_of(time, x, y, left=buttons & 1, right=buttons & 4, middle=buttons & 2),
         player=Name(player.rstrip(b" \0")),
-        program=Name(b"0.8-0.96"),
+        program=Name(program),
         marks=bool(marks),
         says_over=True,
     )
