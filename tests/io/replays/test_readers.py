@@ -2,6 +2,7 @@ import contextlib
 import datetime
 import io
 import random
+import re
 import subprocess
 import sys
 
@@ -168,7 +169,10 @@ def test_damage_never_crashes_a_reader(name):
         (rawvf(WIN[:-1], Time="3.4"), "unfinished after 3.300 s"),
         (rawvf()[:-10], "not '3.500 l'"),
         (rawvf()[:-4], "line 38: it is cut off"),
-        (rawvf() + b"Board:\n", "second board"),
+        (rawvf() + b"Board:\n", "line 39: its mines are laid anew"),
+        (rawvf() + b"reset 2 2\n", "line 39: its mines are laid anew"),
+        (rawvf(WIN[:6], Status="won"), "should be won, but its events leave it unfinished"),
+        (b"Board:\nEvents:\n", "no cells"),
         (rawvf(board=Board([[1]])), "all mines"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -273,6 +277,10 @@ def test_a_names_encoding_can_be_given():
         (mvf(mode=3), "known board", False),
         (mvf().replace(b"2005", b"2008"), "known board", False),
         (rawvf(Mode="upk"), "known board", False),
+        (rawvf(Mode="NG"), "no guess", False),
+        (rawvf(Mode="Classic NG"), "no guess", False),
+        (rawvf(Mode="Cheat (hinted)"), "cheat", False),
+        (rawvf(Mode="Eff Boards"), "other", False),
         (rawvf(Mode="Lucky"), "lucky", True),
         (avf(version=0, lucky=True), "lucky", True),
         (avf(lucky=True), "standard", False),
@@ -346,6 +354,23 @@ def test_rawvf_as_people_save_it(change):
         clean.moves,
         clean.statistics,
     )
+
+
+@pytest.mark.parametrize("keys", ["Mines", "Width", "Height", "Width|Height|Mines"])
+def test_rawvfs_rows_tell_what_its_header_leaves_out(keys):
+    replay = load_replay(re.sub(f"({keys}): .*\n", "", rawvf().decode()).encode())
+    assert (replay.board, replay.won) == (BOARD, True)
+
+
+@pytest.mark.parametrize("stated", [12, 17, 24, 64])
+@pytest.mark.parametrize("is_scaled", [False, True])
+def test_rawvfs_pixels_may_be_scaled_to_16_whatever_size_it_states(stated, is_scaled):
+    side = 16 if is_scaled else stated
+    data = rawvf([], RawVF_Version="RMV 6.2", SquareSize=stated)
+    for time, kind, x, y in WIN:
+        place = f"{x // 16 + 1} {y // 16 + 1} ({x * side // 16} {y * side // 16})"
+        data += f"{time / 1000:.3f} {kind} {place}\n".encode()
+    assert load_replay(data).moves == load_replay(rawvf()).moves
 
 
 @pytest.mark.native

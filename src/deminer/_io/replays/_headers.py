@@ -117,7 +117,8 @@ def _is_rawvf(head: bytes) -> bool:
     # Less its zeros, ASCII in UTF-16 or UTF-32 is plain. A byte order mark is no part of a word.
     lines = head[:8192].replace(b"\0", b"").lower().splitlines()
     keys = {key[1] for line in lines if (key := re.match(rb"\W*+(\w++)[ \t]*+:", line))}
-    return b"rawvf_version" in keys or {b"width", b"height", b"mines", b"board"} <= keys
+    has_size = {b"width", b"height"} <= keys
+    return b"rawvf_version" in keys or (b"board" in keys and (has_size or b"events" in keys))
 
 
 # A test may raise InvalidInput to say no. The surest come first.

@@ -16,6 +16,7 @@ SQUARE: Final = 16  # a cell's side in pixels, unless a file says otherwise
 
 # Modes go by their numbers in EVF.
 STANDARD, KNOWN_BOARD, CHEAT, DENSITY = range(4)
+NO_GUESS: Final = 5
 LUCKY: Final = 10
 OTHER_MODE: Final = 0xFFFF
 MINE_MOVING_MODES: Final = range(7, 11)
@@ -26,7 +27,7 @@ MODES: Final = {
     CHEAT: "cheat",
     DENSITY: "density",
     4: "windows 7",
-    5: "no guess",
+    NO_GUESS: "no guess",
     6: "strict no guess",
     7: "strict forced guesses spared",
     8: "forced guesses spared",

@@ -4,6 +4,7 @@ import codecs
 import datetime
 import re
 import unicodedata
+from itertools import takewhile
 from typing import Final
 
 import numpy as np
@@ -11,6 +12,7 @@ import numpy as np
 from deminer._io.replays._recording import (
     KNOWN_BOARD,
     MODES,
+    NO_GUESS,
     OTHER_MODE,
     SQUARE,
     STANDARD,
@@ -42,7 +44,7 @@ _KINDS: Final = {
 _MODE_NAMES: Final = MODES | {STANDARD: "classic", KNOWN_BOARD: "UPK"}
 _MODE_NUMBERS: Final = {
     name.lower(): mode for names in (MODES, _MODE_NAMES) for mode, name in names.items()
-} | {"": STANDARD, "normal": STANDARD}
+} | {"": STANDARD, "normal": STANDARD, "ng": NO_GUESS, "classic ng": NO_GUESS}
 _LEVELS: Final = {"8x8/10": "Beginner", "16x16/40": "Intermediate", "30x16/99": "Expert"}
 _OTHER_RULES: Final = ("Autoflag", "Lawnmower", "ElmarTechnique", "NonoMouse", "SuperFlag")
 _MOST_SQUARE: Final = 1000
@@ -57,6 +59,8 @@ _MOUSE_LINE: Final = re.compile(
 _OTHER_LINE: Final = re.compile(
     rf"(?:{_SECONDS}\s+)?(?!(?:{'|'.join(_KINDS)})\b)(?:[a-z]{{2}}|[#/])"
 )
+_CELL_AND_PIXEL: Final = re.compile(r"\s(\d{1,9})\s++(\d{1,9})\s*+\((\d{1,9})[\s,]++(\d{1,9})\)")
+_ROW: Final = re.compile(r"[*0-8.]++")
 _BOARD_LINE: Final = re.compile(r"(?i)board\s*:")
 
 _NumberedLine = tuple[int, str]
@@ -78,13 +82,11 @@ class _Options:
     def is_on(self, key: str) -> bool:
         return self.get(key).lower() in ("on", "true", "yes", "1")
 
-    def number(self, key: str, default: int | None = None) -> int:
-        value = self.get(key)
-        if not value and default is not None:
+    def number(self, key: str, default: int) -> int:
+        if not (value := self.get(key)):
             return default
         if not re.fullmatch("[0-9]{1,9}", value):
-            found = f"not {show(value)}" if value else "but there is none"
-            raise InvalidInput(f"its header needs a whole number for {key}, {found}")
+            raise InvalidInput(f"its header needs a whole number for {key}, not {show(value)}")
         return int(value)
 
 
@@ -98,25 +100,20 @@ def read(data: bytes) -> Recording:
         raise InvalidInput('it is cut off or damaged: it has no line "Board:"')
     header = _Options(lines[:top])
     _check_rules(header)
-    height, width = header.number("Height"), header.number("Width")
-    check_size(height, width)
-    mask = _read_board(lines[top + 1 : top + 1 + height], height, width)
-    if (found := np.count_nonzero(mask)) != header.number("Mines"):
-        raise InvalidInput(f"it gives {header.number('Mines'):,} mines, but lays {found:,}")
-    square = header.number("SquareSize", SQUARE)
-    if square > _MOST_SQUARE:
-        raise InvalidInput(f"SquareSize is past the limit of {_MOST_SQUARE:,} pixels")
+    mask = _read_board(lines[top + 1 :], header)
+    event_lines = lines[top + 1 + len(mask) :]
     time = re.fullmatch(_SECONDS, header.get("Time"))
     return Recording(
         mask=mask,
-        events=_read_events(lines[top + 1 + height :]),
+        events=_read_events(event_lines),
         player=Name(header.stored("Player")),
         program=Name(header.stored("Program") + b" " + header.stored("Version")),
         started=_start_of(header.get("Timestamp")),
-        mode=_MODE_NUMBERS.get(header.get("Mode").lower(), OTHER_MODE),
-        square=square,
+        mode=_MODE_NUMBERS.get(header.get("Mode").partition("(")[0].strip().lower(), OTHER_MODE),
+        square=_read_square(event_lines, header),
         marks=header.is_on("Marks") or header.is_on("QuestionMarks"),
         left_chords=header.is_on("SuperClick"),
+        says_won=header.get("Status").lower() == "won",
         says_milliseconds=_milliseconds(time[0]) if time else 0,
     )
 
@@ -177,18 +174,41 @@ def _check_rules(header: _Options) -> None:
         raise InvalidInput(f"it was played with {changed[0]}, which changes the rules")
 
 
-def _read_board(lines: list[_NumberedLine], height: int, width: int) -> Mask:
+def _read_board(lines: list[_NumberedLine], header: _Options) -> Mask:
+    """The rows at the start of `lines`. They tell whatever of the size the header leaves out."""
+    laid = list(takewhile(_ROW.fullmatch, (_as_plain(text) for _, text in lines)))
+    height = header.number("Height", len(laid))
+    width = header.number("Width", len(laid[0]) if laid else 0)
+    check_size(height, width)
     rows = []
-    for number, text in lines:
+    for number, text in lines[:height]:
         rows.append(row := _as_plain(text))
-        if len(row) != width or row.strip("*012345678."):
+        if len(row) != width or not _ROW.fullmatch(row):
             raise InvalidInput(
                 f"line {number}: expected a row of {width} cells, each * or 0, not {show(row)}"
             )
     if len(rows) < height:
         raise InvalidInput(f"it is cut off: its board has {len(rows)} of {height} rows")
     mask: Mask = np.frombuffer("".join(rows).encode(), np.uint8) == ord("*")
+    if (found := int(np.count_nonzero(mask))) != (stated := header.number("Mines", found)):
+        raise InvalidInput(f"it gives {stated:,} mines, but lays {found:,}")
     return mask.reshape(height, width)
+
+
+def _read_square(lines: list[_NumberedLine], header: _Options) -> int:
+    """A cell's side in the events' pixels, as their columns and rows bear it out.
+
+    The "RMV 6.2" converter scales the pixels to 16 a cell, yet states the game's own size.
+    """
+    stated = header.number("SquareSize", SQUARE)
+    if stated > _MOST_SQUARE:
+        raise InvalidInput(f"SquareSize is past the limit of {_MOST_SQUARE:,} pixels")
+    if stated in (0, SQUARE):
+        return stated
+    found = (_CELL_AND_PIXEL.search(_as_plain(text)) for _, text in lines)
+    places = np.array([each.groups() for each in found if each], np.int64).reshape(-1, 4)
+    cells, pixels = places[:, :2] - 1, places[:, 2:]
+    return max((stated, SQUARE), key=lambda side: np.count_nonzero(pixels // side == cells))
 
 
 def _read_events(lines: list[_NumberedLine]) -> Events:
@@ -198,8 +218,8 @@ def _read_events(lines: list[_NumberedLine]) -> Events:
         if found := _MOUSE_LINE.fullmatch(text):
             seconds, kind, x, y = found.groups()
             events.append((_milliseconds(seconds), _KINDS[kind], int(x), int(y)))
-        elif _BOARD_LINE.fullmatch(text):
-            raise InvalidInput(f"line {number}: it holds a second board, and only one can be read")
+        elif _BOARD_LINE.fullmatch(text) or text.startswith("reset "):
+            raise InvalidInput(f"line {number}: its mines are laid anew, which changes the rules")
         elif text and not _OTHER_LINE.match(text):
             raise InvalidInput(
                 f"line {number}: it is cut off or damaged: expected an event such as "
