@@ -8,6 +8,7 @@ from deminer._io.replays import (
     Track,
     dumps_replay,
     load_replay,
+    load_replays,
     replay_format,
     save_replay,
 )
@@ -20,6 +21,7 @@ __all__ = [
     "Track",
     "dumps_replay",
     "load_replay",
+    "load_replays",
     "replay_format",
     "save_replay",
 ]

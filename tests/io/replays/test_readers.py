@@ -12,9 +12,9 @@ import pytest
 from deminer import Board, Game, InvalidInput, dumps, generate, render
 from deminer._io.replays import _files
 from deminer._kernel.pure import unpack as pure
-from deminer.replays import dumps_replay, load_replay, replay_format
+from deminer.replays import dumps_replay, load_replay, load_replays, replay_format
 from tests.io.replays import writers
-from tests.io.replays.writers import BOARD, WIN, WRITERS, avf, evf, mvf, rawvf, rmv, script
+from tests.io.replays.writers import BOARD, WIN, WRITERS, avf, evf, evfs, mvf, rawvf, rmv, script
 
 each_writer = pytest.mark.parametrize("name", WRITERS)
 
@@ -180,6 +180,48 @@ def test_damage_never_crashes_a_reader(name):
 def test_a_bad_file_gets_its_cause(data, cause):
     with pytest.raises(InvalidInput, match=cause):
         load_replay(data)
+
+
+SITTING = [WIN, script("lc04 lr lc00 lr"), script("lc04 lr")]
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        evfs(*(evf(events, summary=0) for events in SITTING)),
+        evfs(*(evf(events, summary=0) for events in SITTING), checksum=0),
+        b"Description:\n".join(map(rawvf, SITTING)),
+        b"".join(b"Description:\n" + rawvf(events) for events in SITTING).decode().encode("utf-16"),
+    ],
+    ids=range(4),
+)
+def test_a_file_of_many_games(data):
+    replays = load_replays(data)
+    assert [replay.state for replay in replays] == ["won", "lost", "playing"]
+    assert [one.moves for one in replays] == [load_replay(rawvf(each)).moves for each in SITTING]
+    with pytest.raises(InvalidInput, match="holds 3 games, not one: load_replays"):
+        load_replay(data)
+
+
+@each_writer
+def test_a_file_of_one_game_is_a_list_of_one(name):
+    assert [replay.won for replay in load_replays(WRITERS[name]())] == [True]
+
+
+@pytest.mark.parametrize(
+    ("data", "cause"),
+    [
+        (evfs(evf(), evf(WIN[:6])), "game 2: .* should be won"),
+        (evfs(evf(), evf())[:-40], "ends inside its games"),
+        (evfs(), "1 to 10,000 games"),
+        (evfs(*[b""] * 10_001), "1 to 10,000 games"),
+        (b"\1" + evfs(evf())[1:], "version 1"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_set_of_games_gets_its_cause(data, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        load_replays(data, format="evfs")
 
 
 def test_a_replay_comes_from_a_path_of_any_name_or_bytes_or_a_file(tmp_path):

@@ -6,7 +6,7 @@ import pytest
 
 from deminer import Board, InvalidInput
 from deminer._io.replays import WRITTEN_FORMATS
-from deminer.replays import dumps_replay, load_replay, replay_format
+from deminer.replays import dumps_replay, load_replay, load_replays, replay_format
 
 COUNTS = ("bbbv", "left", "right", "double", "effective", "flags")
 FORMATS = ("avf", "evf", "mvf", "rawvf", "rmv")
@@ -59,6 +59,13 @@ def test_half_a_binary_recording_is_refused(recordings):
         if path.suffix != ".rawvf":
             with pytest.raises(InvalidInput, match="cut off"):
                 load_replay(data[: len(data) // 2])
+
+
+def test_metasweepers_files(samples):
+    counts = load_replay(samples / "metasweeper" / "both-buttons.evf").statistics
+    assert (counts.left, counts.right, counts.double) == (2, 1, 1)
+    games = load_replays(samples / "metasweeper" / "two-games.evfs")
+    assert [game.state for game in games] == ["won", "lost"]
 
 
 def test_a_name_can_be_read_in_another_encoding(samples):

@@ -132,6 +132,11 @@ def evf(events=WIN, board=BOARD, name=b"Ann", version=4, summary=0x80, mode=0, c
     return data + u(1, 82, 0, 0) + u(2, 4) + b"cccc"
 
 
+def evfs(*games, checksum=32):
+    units = ("游戏\0".encode() + u(4, len(game)) + game + b"c" * checksum for game in games)
+    return u(1, 0) + u(2, checksum) + b"".join(units)
+
+
 def _states(events):
     held = set()
     for time, kind, x, y in events:
@@ -194,6 +199,7 @@ WRITERS = {
     **{f"evf {version}": _with(evf, version=version) for version in range(5)},
     "evf 3 unsigned": _with(evf, version=3, checksum=False),
     "evf 4 converted": _with(evf, summary=0x88),
+    "evfs": lambda *arguments, **options: evfs(evf(*arguments, **options)),
     **{f"mvf {layout}": _with(mvf, layout=layout) for layout in ("0.97", "2007", "bare")},
     "mvf old": old_mvf,
     "mvf older": _with(old_mvf, tail=113),

@@ -6,7 +6,7 @@ from deminer._io.lazy import lazy_names
 from deminer._io.replays._headers import FORMATS, HEAD_BYTES, WRITTEN_FORMATS, replay_format
 
 if TYPE_CHECKING:
-    from deminer._io.replays._files import dumps_replay, load_replay, save_replay
+    from deminer._io.replays._files import dumps_replay, load_replay, load_replays, save_replay
     from deminer._io.replays._replay import Action, Replay, TimedMove
     from deminer._io.replays._statistics import Statistics
     from deminer._io.replays._track import Track
@@ -14,7 +14,7 @@ else:
     __getattr__ = lazy_names(
         __name__,
         {
-            "_files": "dumps_replay load_replay save_replay",
+            "_files": "dumps_replay load_replay load_replays save_replay",
             "_replay": "Action Replay TimedMove",
             "_statistics": "Statistics",
             "_track": "Track",
@@ -32,6 +32,7 @@ __all__ = [
     "Track",
     "dumps_replay",
     "load_replay",
+    "load_replays",
     "replay_format",
     "save_replay",
 ]

@@ -1,8 +1,9 @@
 """Loads and saves replays."""
 
 import os
+from collections.abc import Callable, Iterable
 from dataclasses import replace
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import BinaryIO, Final, TypeAlias
 
@@ -19,14 +20,20 @@ FilePath: TypeAlias = str | os.PathLike[str]
 Source: TypeAlias = FilePath | bytes | bytearray | memoryview | BinaryIO
 
 MAX_BYTES: Final = 16 * 2**20
+MAX_GAMES: Final = 10_000
 _PIECE: Final = 2**16
 
 _READERS: Final = {
     "avf": avf.read,
     "evf": evf.read,
+    "evfs": evf.read,
     "mvf": mvf.read,
     "rawvf": rawvf.read,
     "rmv": rmv.read,
+}
+_SPLITTERS: Final[dict[str, Callable[[bytes], Iterable[bytes]]]] = {
+    "evfs": evf.split_set,
+    "rawvf": rawvf.split_games,
 }
 _WRITERS: Final = {"evf": evf_writer.write, "rawvf": rawvf.write}
 _SUFFIXES: Final = {f".{name}": name for name in FORMATS} | {".fsvf": "avf"}
@@ -35,20 +42,19 @@ _SUFFIXES: Final = {f".{name}": name for name in FORMATS} | {".fsvf": "avf"}
 def load_replay(
     source: Source, *, format: str | None = None, encoding: str | None = None
 ) -> Replay:
-    """Read an AVF, RMV, MVF, EVF or RAWVF file, from a path, bytes or an open binary file.
+    """Read the one game of an AVF, RMV, MVF, EVF, EVFS or RAWVF: a path, bytes or a binary file.
 
     The content tells the format, unless `format` does. `encoding` is that of the player's name,
     which most formats leave to a guess.
     """
-    formats = [] if format is None else [as_choice(format, "format", FORMATS)]
-    _check_encoding(encoding)
-    if not isinstance(source, str | os.PathLike):
-        return _read(_bytes_of(source), formats, None, encoding)
-    with (path := Path(source)).open("rb") as file:
-        try:
-            return _read(_bytes_of(file), formats, _SUFFIXES.get(path.suffix.lower()), encoding)
-        except InvalidInput as error:
-            raise InvalidInput(f"{printable(os.fspath(source))}: {error}") from None
+    return _load(source, format, encoding, several=False)[0]
+
+
+def load_replays(
+    source: Source, *, format: str | None = None, encoding: str | None = None
+) -> list[Replay]:
+    """As `load_replay`, but every game of the file: an EVFS or a RAWVF may hold many."""
+    return _load(source, format, encoding, several=True)
 
 
 def dumps_replay(replay: Replay, format: str) -> bytes:
@@ -67,17 +73,29 @@ def save_replay(replay: Replay, path: FilePath, format: str | None = None) -> No
         file.write(data)
 
 
-def _read(data: bytes, formats: list[str], named: str | None, encoding: str | None) -> Replay:
+def _load(source: Source, format: str | None, encoding: str | None, several: bool) -> list[Replay]:
+    formats = [] if format is None else [as_choice(format, "format", FORMATS)]
+    _check_encoding(encoding)
+    if not isinstance(source, str | os.PathLike):
+        return _read(_bytes_of(source), formats, None, encoding, several)
+    with (path := Path(source)).open("rb") as file:
+        try:
+            named = _SUFFIXES.get(path.suffix.lower())
+            return _read(_bytes_of(file), formats, named, encoding, several)
+        except InvalidInput as error:
+            raise InvalidInput(f"{printable(os.fspath(source))}: {error}") from None
+
+
+def _read(
+    data: bytes, formats: list[str], named: str | None, encoding: str | None, several: bool
+) -> list[Replay]:
     if not data:
         raise InvalidInput("the replay is empty")
     faults = []
     # A header too damaged to tell by is left to the reader that the file's name suggests.
     for format in formats or chain(likely_formats(data), [named] if named else []):
         try:
-            recording = _READERS[format](data)
-            if encoding:
-                recording = replace(recording, player=Name(recording.player.stored, [encoding]))
-            return Replay(recording, format)
+            return _read_games(data, format, encoding, several)
         except InvalidInput as error:
             faults.append(f"cannot read this {format.upper()} replay: {error}")
     raise InvalidInput(
@@ -85,6 +103,26 @@ def _read(data: bytes, formats: list[str], named: str | None, encoding: str | No
         if faults
         else "this is no AVF, RMV, MVF, EVF or RAWVF replay, or its header is cut off or damaged"
     )
+
+
+def _read_games(data: bytes, format: str, encoding: str | None, several: bool) -> list[Replay]:
+    games = (
+        list(islice(_SPLITTERS[format](data), MAX_GAMES + 1)) if format in _SPLITTERS else [data]
+    )
+    if not 0 < len(games) <= MAX_GAMES:
+        raise InvalidInput(f"it must hold 1 to {MAX_GAMES:,} games")
+    if len(games) > 1 and not several:
+        raise InvalidInput(f"it holds {len(games):,} games, not one: load_replays reads them all")
+    replays = []
+    for number, game in enumerate(games, 1):
+        try:
+            recording = _READERS[format](game)
+            if encoding:
+                recording = replace(recording, player=Name(recording.player.stored, [encoding]))
+            replays.append(Replay(recording, format))
+        except InvalidInput as error:
+            raise InvalidInput(f"game {number}: " * (len(games) > 1) + str(error)) from None
+    return replays
 
 
 def _bytes_of(source: object) -> bytes:

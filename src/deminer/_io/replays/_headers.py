@@ -100,6 +100,13 @@ def _is_evf(head: bytes) -> bool:
     return header.square > 0 and bool(header.mask.any() or header.bbbv == 1)
 
 
+def _is_evfs(head: bytes) -> bool:
+    cursor = Cursor(head, 3)
+    cursor.until()  # the first game's name
+    cursor.take(4)  # and its size
+    return head[0] == 0 and _is_evf(cursor.rest())
+
+
 def _is_mvf(head: bytes) -> bool:
     if head.startswith(MVF_SIGNATURE + b"inesweeper Clone"):
         return True
@@ -125,6 +132,7 @@ def _is_rawvf(head: bytes) -> bool:
 _TESTS: Final[dict[str, Callable[[bytes], bool]]] = {
     "rmv": lambda head: head.startswith(RMV_SIGNATURE + b"\0"),
     "avf": _is_avf,
+    "evfs": _is_evfs,
     "evf": _is_evf,
     "mvf": _is_mvf,
     "rawvf": _is_rawvf,

@@ -1,5 +1,6 @@
-"""Reads EVF, from eee555's Metasweeper, in versions 0 to 4."""
+"""Reads EVF, from eee555's Metasweeper, in versions 0 to 4, and its sets of games."""
 
+from collections.abc import Iterator
 from typing import Final
 
 import numpy as np
@@ -46,6 +47,19 @@ def read(data: bytes) -> Recording:
         says_won=header.won,
         says_bbbv=header.bbbv,
     )
+
+
+def split_set(data: bytes) -> Iterator[bytes]:
+    """The EVF files in an EVFS, which holds the games of one sitting."""
+    cursor = Cursor(data)
+    version, checksum = cursor.number(), cursor.number(2)
+    if version:
+        raise InvalidInput(f"it is in version {version}, and only 0 is known")
+    cursor.part = "games"
+    while cursor.at < len(data):
+        cursor.until()  # the game's file name
+        yield cursor.counted(4)
+        cursor.take(checksum)
 
 
 def _read_records(cursor: Cursor) -> Events:

@@ -61,6 +61,7 @@ _OTHER_LINE: Final = re.compile(
 )
 _CELL_AND_PIXEL: Final = re.compile(r"\s(\d{1,9})\s++(\d{1,9})\s*+\((\d{1,9})[\s,]++(\d{1,9})\)")
 _ROW: Final = re.compile(r"[*0-8.]++")
+_DESCRIPTION_LINE: Final = re.compile(r"(?im)^[ \t]*+description[ \t]*+:[ \t]*+$")
 _BOARD_LINE: Final = re.compile(r"(?i)board\s*:")
 
 _NumberedLine = tuple[int, str]
@@ -90,10 +91,19 @@ class _Options:
         return int(value)
 
 
+def split_games(data: bytes) -> list[bytes]:
+    """From revision 7 on, a line `Description:` starts another game."""
+    text = _as_text(data)
+    _check_length(text.count("\n"))
+    games = _DESCRIPTION_LINE.split(text)
+    if len(games) > 1 and "board" not in games[0].lower():
+        games[:2] = [games[0] + games[1]]  # The first game may have the line too.
+    return [game.encode("latin-1") for game in games]
+
+
 def read(data: bytes) -> Recording:
-    whole = _as_text(data)
-    _check_length(whole.count("\n"))
-    numbered = enumerate(whole.split("\n"), 1)
+    """One of the games that `split_games` gives."""
+    numbered = enumerate(data.decode("latin-1").split("\n"), 1)
     lines = [(number, text) for number, line in numbered if (text := line.strip(" \t"))]
     top = next((k for k, (_, text) in enumerate(lines) if _BOARD_LINE.fullmatch(text)), None)
     if top is None:
