@@ -191,7 +191,9 @@ SITTING = [WIN, script("lc04 lr lc00 lr"), script("lc04 lr")]
         evfs(*(evf(events, summary=0) for events in SITTING)),
         evfs(*(evf(events, summary=0) for events in SITTING), checksum=0),
         b"Description:\n".join(map(rawvf, SITTING)),
-        b"".join(b"Description:\n" + rawvf(events) for events in SITTING).decode().encode("utf-16"),
+        b"".join(b"\nDescription:\n" + rawvf(events) for events in SITTING)
+        .decode()
+        .encode("utf-16"),
     ],
     ids=range(4),
 )

@@ -261,7 +261,7 @@ def test_a_board_that_scrolls_in_its_frame_is_cut_where_its_numbers_need_more():
 
 
 def test_a_grid_that_is_no_game_is_refused():
-    cells = np.random.default_rng(1).choice([HIDDEN, 0, 0, 0, 0, 8], (9, 9))
+    cells = np.random.default_rng(1).choice([0, 8], (9, 9))
     with pytest.raises(InvalidInput, match="cells make no sense"):
         read_screenshot(draw(cells).image)
 

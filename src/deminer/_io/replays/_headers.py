@@ -101,10 +101,10 @@ def _is_evf(head: bytes) -> bool:
 
 
 def _is_evfs(head: bytes) -> bool:
-    cursor = Cursor(head, 3)
-    cursor.until()  # the first game's name
-    cursor.take(4)  # and its size
-    return head[0] == 0 and _is_evf(cursor.rest())
+    start = re.match(
+        rb"(?s)\0..[^\0]*+\0....", head
+    )  # up to the first game, past its name and size
+    return start is not None and _is_evf(head[start.end() :])
 
 
 def _is_mvf(head: bytes) -> bool:

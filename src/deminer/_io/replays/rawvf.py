@@ -61,7 +61,7 @@ _OTHER_LINE: Final = re.compile(
 )
 _CELL_AND_PIXEL: Final = re.compile(r"\s(\d{1,9})\s++(\d{1,9})\s*+\((\d{1,9})[\s,]++(\d{1,9})\)")
 _ROW: Final = re.compile(r"[*0-8.]++")
-_DESCRIPTION_LINE: Final = re.compile(r"(?im)^[ \t]*+description[ \t]*+:[ \t]*+$")
+_DESCRIPTION_LINE: Final = re.compile(r"(?im)\n[ \t]*+description[ \t]*+:[ \t]*+$")
 _BOARD_LINE: Final = re.compile(r"(?i)board\s*:")
 
 _NumberedLine = tuple[int, str]
@@ -97,7 +97,7 @@ def split_games(data: bytes) -> list[bytes]:
     _check_length(text.count("\n"))
     games = _DESCRIPTION_LINE.split(text)
     if len(games) > 1 and "board" not in games[0].lower():
-        games[:2] = [games[0] + games[1]]  # The first game may have the line too.
+        games[:2] = ["\n".join(games[:2])]  # The first game may have the line too.
     return [game.encode("latin-1") for game in games]
 
 
