@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from deminer._boards import saved_game
 from deminer._boards.generation import Method, Recipe, as_index
 from deminer._boards.metrics import solved_bbbv
-from deminer._boards.saved_game import Deal, Snapshot
+from deminer._boards.saved_game import Deal
 from deminer._kernel import backend
 from deminer._kernel.checks import as_cell, show
 from deminer._kernel.difficulty import Difficulty
@@ -81,12 +81,12 @@ class Game(backend.game.GameBase):
         """Go on from a position, over mines that fit it."""
         if not isinstance(position, Position):
             raise InvalidInput(f"position must be a Position, not {show(position)}")
-        return cls._restore(Snapshot(position, mask if isinstance(mask, Board) else Board(mask)))
+        return cls._restore(position, mask if isinstance(mask, Board) else Board(mask), None)
 
     @classmethod
     def from_json(cls, text: str | bytes) -> Self:
         """Read what `to_json` wrote, in this release or an earlier one."""
-        return cls._restore(saved_game.read(text))
+        return cls._restore(*saved_game.read(text))
 
     @property
     def level(self) -> Level:
@@ -136,7 +136,7 @@ class Game(backend.game.GameBase):
 
     def to_json(self) -> str:
         """The whole game, mines included."""
-        return saved_game.write(self._snapshot())
+        return saved_game.write(self.position, self._board, self._deal)
 
     def __copy__(self) -> Self:
         return self.copy()
@@ -153,12 +153,8 @@ class Game(backend.game.GameBase):
     def __repr__(self) -> str:
         return f"<Game {self._level}, {self.state}>"  # Unlike to_json, it gives no mine away.
 
-    def _snapshot(self) -> Snapshot:
-        return Snapshot(self.position, self._board, self._deal)
-
     @classmethod
-    def _restore(cls, snapshot: Snapshot) -> Self:
-        position, board, deal = snapshot
+    def _restore(cls, position: Position, board: Board | None, deal: Deal | None) -> Self:
         _check_fit(position, board)
         game = cls.__new__(cls)
         game._begin(

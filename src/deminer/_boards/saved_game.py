@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from deminer._boards.generation import Recipe, as_index
 from deminer._kernel.checks import as_int, show
@@ -25,16 +25,7 @@ class Deal:
     index: int
 
 
-class Snapshot(NamedTuple):
-    """All that there is to a game. It has a board, a deal or both."""
-
-    position: Position
-    board: Board | None
-    deal: Deal | None = None
-
-
-def write(snapshot: Snapshot) -> str:
-    position, board, deal = snapshot
+def write(position: Position, board: Board | None, deal: Deal | None) -> str:
     options = None
     if deal is not None:
         options = {name: getattr(deal.recipe, name) for name in _OPTIONS[VERSION]}
@@ -50,7 +41,8 @@ def write(snapshot: Snapshot) -> str:
     )
 
 
-def read(text: str | bytes) -> Snapshot:
+def read(text: str | bytes) -> tuple[Position, Board | None, Deal | None]:
+    """A game has a board, a deal or both."""
     saved = read_versioned(text, FORMAT, VERSION)
     position = Position.parse(_lines(saved, "position"))
     board = None if field_of(saved, "board") is None else Board.parse(_lines(saved, "board"))
@@ -58,11 +50,11 @@ def read(text: str | bytes) -> Snapshot:
     if options is None:
         if board is None:
             raise InvalidInput("the saved game has neither a board nor a way to generate one")
-        return Snapshot(position, board)
+        return position, board, None
     as_int(field_of(options, "seed"), "seed")  # None would draw a fresh one.
     names = _OPTIONS[saved["version"]]
     recipe = Recipe.of(position.level, **{name: field_of(options, name) for name in names})
-    return Snapshot(position, board, Deal(recipe, as_index(field_of(options, "index"))))
+    return position, board, Deal(recipe, as_index(field_of(options, "index")))
 
 
 def read_versioned(text: str | bytes, format: str, version: int) -> dict[str, Any]:
