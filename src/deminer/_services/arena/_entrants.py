@@ -15,7 +15,7 @@ from deminer._kernel.checks import show
 from deminer._kernel.cluster import WorkerPool
 from deminer._kernel.types import Cells
 from deminer._services.arena._alarm import guarded
-from deminer._services.arena._external import Connection, ExternalBot, Refusal, hosted
+from deminer._services.arena._external import Connection, Declined, ExternalBot, hosted
 from deminer._services.arena._results import Standing
 from deminer._solver.bots.batch_bot import BatchBot, name_of
 from deminer._solver.bots.referee import BOTS_TURN, Bot, Foul, Reason, is_address
@@ -114,8 +114,8 @@ def _enter_program(
     with suppress(Foul):  # A program that fails to start is tried again for each game.
         try:
             connection.open()
-        except Refusal as refusal:
-            raise InvalidInput(str(refusal)) from None
+        except Declined as declined:
+            raise InvalidInput(str(declined)) from None
     return Entrant(name, partial(_play_program, connection, schedule.index), WorkerPool(1))
 
 

@@ -52,7 +52,7 @@ class ExternalBot:
         return _command_line.join(self.command)
 
 
-class Refusal(Foul):
+class Declined(Foul):
     """A program answered the greeting, and will not play."""
 
 
@@ -124,11 +124,11 @@ class Connection:
         }
         reply = _ask(child, _compact(greeting) + b"\n", self._bot.startup)
         if "error" in reply:
-            raise Refusal(str(reply["error"]), "raised")
+            raise Declined(str(reply["error"]), "raised")
         if "protocol" not in reply:
             raise Foul(f"the bot answered the greeting with {show(reply)}")
         if reply["protocol"] != PROTOCOL:
-            raise Refusal(f"it speaks protocol {show(reply['protocol'])}, not {PROTOCOL}")
+            raise Declined(f"it speaks protocol {show(reply['protocol'])}, not {PROTOCOL}")
 
 
 def hosted(address: str) -> ExternalBot:
