@@ -1,7 +1,5 @@
 """Every public function, given odd arrays, odd numbers and extreme levels."""
 
-from contextlib import suppress
-
 import numpy as np
 import pytest
 
@@ -199,6 +197,7 @@ EXTREMES = [
     "9x9/79",
     "9x9/1",
 ]
+NO_ROOM_FOR_AN_OPENING = ["2x1/1", "1x2/1", "1x300/299", "9x9/80", "9x9/79"]
 
 
 @pytest.mark.parametrize("level", EXTREMES)
@@ -216,15 +215,26 @@ def test_the_bots_agree_with_the_game_on_extreme_levels(level, strategy):
         assert (solution.won, game.state) == (expected, "won" if expected else "lost")
 
 
+@pytest.mark.parametrize("level", [each for each in EXTREMES if each not in NO_ROOM_FOR_AN_OPENING])
+def test_an_extreme_level_has_a_board_that_needs_no_guess(level):
+    board = dm.generate(level, no_guess=True, seed=1)
+    solution = dm.solve(board)
+    assert (board.level, dm.is_no_guess(board)) == (Level.parse(level), True)
+    assert (solution.won, solution.guesses) == (True, [])
+
+
+@pytest.mark.parametrize("level", NO_ROOM_FOR_AN_OPENING)
+def test_a_no_guess_board_needs_room_for_its_opening(level):
+    with pytest.raises(InvalidInput, match="do not fit"):
+        dm.generate(level, no_guess=True, seed=1)
+
+
 @pytest.mark.parametrize("level", EXTREMES)
 def test_everything_else_works_on_extreme_levels(level):
     board = dm.generate(level, (0, 0), seed=1)
     mines, last = board.level.mines, tuple(side - 1 for side in board.level.shape)
     assert board.metrics().bbbv == dm.bbbv(board.mask) > 0
     assert dm.odds(level).remaining_mines == mines
-    with suppress(InvalidInput, dm.GenerationFailed):
-        if board.level.cells < 100:
-            assert dm.is_no_guess(dm.generate(level, no_guess=True, seed=1))
     for game in (Game(Board(board.mask)), Game(board)):
         position = game.position
         assert np.nansum(dm.analyse(position).probabilities) == pytest.approx(mines)
