@@ -1,10 +1,12 @@
-"""`deminer analyse` as a whole process, and hints."""
+"""`deminer analyse` and `deminer hint` as whole processes, and hints."""
 
 import os
+import resource
 import statistics
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
@@ -20,19 +22,31 @@ from deminer.game import Game
 from tests.solver.explanation.test_steps import stuck_positions
 
 
-def whole_process() -> Work:
-    """By the clock, since that is what a user waits."""
+def write_stuck_position(path: Path) -> Path:
     game = Game(generate("expert", start="opening", seed=5))
     while (move := hint(game.position)).logic is not None:
         game.reveal(*move.cell)
-    Path("stuck.txt").write_text(str(game.position))
-    line = [sys.executable, "-m", "deminer", "analyse", "stuck.txt"]
-    # An installed package has its bytecode, so the warm-up may write some.
-    cache = {"PYTHONPYCACHEPREFIX": str(Path.cwd()), "PYTHONDONTWRITEBYTECODE": ""}
-    run = partial(
-        subprocess.run, line, env=os.environ | cache, check=True, stdout=subprocess.DEVNULL
-    )
+    path.write_text(str(game.position))
+    return path
+
+
+def process(*line: object, bytecode: Path) -> Callable[[], object]:
+    """An installed package has its bytecode, so the first run may write some in that folder."""
+    cache = {"PYTHONPYCACHEPREFIX": str(bytecode), "PYTHONDONTWRITEBYTECODE": ""}
+    words = [sys.executable, *map(str, line)]
+    return partial(subprocess.run, words, env=os.environ | cache, check=True, capture_output=True)
+
+
+def whole_process() -> Work:
+    """By the clock, since that is what a user waits."""
+    stuck = write_stuck_position(Path("stuck.txt"))
+    run = process("-m", "deminer", "analyse", stuck, bytecode=Path.cwd())
     return Work(run, clock=time.perf_counter)
+
+
+def cpu_of_children() -> float:
+    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return usage.ru_utime + usage.ru_stime
 
 
 def hints_of_a_game() -> Work:
@@ -67,6 +81,19 @@ bench_hint = timed(
     ),
     Race("`hint`, 1000x1000", core=large_hint),
 )
+
+
+def bench_start_up(rows: list[Row], tmp_path: Path) -> None:
+    """In turns, so that a drift in the machine's speed falls on both. The first turn warms up."""
+    stuck = write_stuck_position(tmp_path / "stuck.txt")
+    ours, numpy = (
+        Work(process(*line, bytecode=tmp_path), clock=cpu_of_children)
+        for line in (("-m", "deminer", "hint", stuck), ("-c", "import numpy"))
+    )
+    _, *ratios = (ours.seconds(1) / numpy.seconds(1) for _ in range(16))
+    ratio = statistics.median(ratios)
+    job = "`deminer hint` where logic ends, its CPU time over that of `import numpy`"
+    rows.append(Row(job, f"{ratio:.2f}x", target="2.3x", met=ratio <= 2.3, topic="waiting"))
 
 
 def bench_hint_wording(rows: list[Row]) -> None:
