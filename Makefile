@@ -15,7 +15,8 @@ PYTEST := $(BIN)/pytest --numprocesses logical --maxprocesses 4 --dist worksteal
 # What reaches the pure-Python twins in _kernel/pure. The rest is the same code on both back ends.
 FALLBACK_TESTS := tests/kernel tests/nouns tests/solver tests/io/replays/test_replay.py \
 	tests/apps/gym/test_gym.py tests/apps/gym/test_options.py tests/services/coach/test_verdicts.py \
-	tests/package/test_back_ends.py tests/package/test_odd_input.py tests/package/test_properties.py
+	tests/package/test_back_ends.py tests/package/test_manual_examples.py \
+	tests/package/test_odd_input.py tests/package/test_properties.py
 
 # Python's own -fwrapv would hide signed overflows, which MSVC does not forgive.
 SANITIZERS := -O1 -g1 -fno-wrapv -fsanitize=address,undefined -fno-sanitize-recover=all

@@ -62,7 +62,7 @@ def test_a_screenshot_is_read():
 
 
 def test_the_server(tmp_path):
-    pytest.importorskip("fastapi")
+    pytest.importorskip("uvicorn")
     with Server(tmp_path) as server:
         assert server.send("/analyse").status == 200
         for question in ("hint", "best_move", "evaluate"):
