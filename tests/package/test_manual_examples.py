@@ -12,7 +12,6 @@ import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
 from urllib.parse import urlsplit
-from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
@@ -28,8 +27,12 @@ NOT_RUN = {
     r"^pip install ": "is for `make packages` to check",
     r"^\.venv/bin/pytest bench ": "is timed",
     r" -m tools\.fit ": "takes over an hour",
-    r"\bhead(:8786| +#)": "needs a cluster with a machine called head",
+    r"^dask | --scheduler ": "needs a cluster",
+    r" --host ": "listens to other machines",
+    r"\bcurl (?!localhost:8099/)": "asks another machine",
 }
+# Any other program fails the test without being run, until it is put here or above.
+PROGRAMS = {"deminer", "printf", "echo", "curl"}
 SCRIPTS = [
     pytest.param(text, id=page)
     for page in PAGES
@@ -90,9 +93,7 @@ def serving(line):
     pytest.importorskip("uvicorn")
     with subprocess.Popen([*shlex.split(line), "--port=0"], stdout=subprocess.PIPE) as server:
         try:
-            address = server.stdout.readline().decode().split()[-1]
-            build_opener(ProxyHandler({})).open(address).close()
-            yield urlsplit(address).port
+            yield urlsplit(server.stdout.readline().decode().split()[-1]).port
         finally:
             server.terminate()
 
@@ -104,6 +105,7 @@ def test_the_commands(page, folder):
     make_files(folder, [example.line for example in runnable(page)])
     with ExitStack() as stack:
         for line, typed, shown in runnable(page):
+            assert {part.split()[0] for part in line.split(" | ")} <= PROGRAMS, line
             line = line if shown else shortened(line)
             if line.startswith("deminer serve"):
                 port = stack.enter_context(serving(line))
