@@ -42,8 +42,8 @@ test: lint test-native test-python  ## Lint, run the tests, then the fallback's
 test test-native test-python lint: export DEMINER_BACKEND = native
 sanitize sanitized-core fuzz bench: export DEMINER_BACKEND = native
 
-# BLAS's threads spin while they wait, which on a busy machine slows the tiny fit many times over.
-test-native test-python sanitize: export OPENBLAS_NUM_THREADS = 1
+# The workers fill the cores already, and the threads of BLAS and PyTorch spin while they wait.
+test-native test-python sanitize: export OMP_NUM_THREADS = 1
 
 test-native: $(VENV)/.extra-test core $(NODE_TOOLS)
 	$(PYTEST)

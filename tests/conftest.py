@@ -1,5 +1,6 @@
 import io
 import os
+import signal
 import sys
 import uuid
 from pathlib import Path
@@ -60,6 +61,14 @@ def _no_terminal():
     for name in TERMINAL_VARIABLES:
         os.environ.pop(name, None)
         os.unsetenv(name)  # readline sets the size behind os.environ's back, for children to find.
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _usual_signals():
+    """A shell's `&` and nohup have their children ignore signals, which some tests send."""
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    if hasattr(signal, "SIGHUP"):
+        signal.signal(signal.SIGHUP, signal.SIG_DFL)
 
 
 @pytest.fixture(autouse=True)
