@@ -13,7 +13,7 @@ from deminer._services.playing import saving
 from deminer._services.playing.attempt import Dealer
 
 KILLS = 200
-TARGET = 0.005
+TARGET = 0.002
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs fork")
@@ -40,6 +40,6 @@ def bench_stored_move(rows, tmp_path, monkeypatch):
             saving.save(attempt)
             delays.append(time.perf_counter() - start)
     assert not attempt.trouble
-    job, delay = f"An expert move, made and on the disk, median of {len(delays)}", median(delays)
+    job, delay = f"An expert move, made and saved, median of {len(delays)}", median(delays)
     met = delay < TARGET
     rows.append(Row(job, duration(delay), target=duration(TARGET), met=met, topic="waiting"))

@@ -12,7 +12,7 @@ import pytest
 from deminer import Board, Game, Level, daily
 from deminer._services.playing import ending, saving
 from deminer._services.playing.attempt import Attempt, Dealer
-from deminer._services.records import Record
+from deminer._services.records import Record, _saves
 from deminer.records import Records
 from tests import DATA
 
@@ -48,11 +48,11 @@ def clock(monkeypatch):
 
 @pytest.fixture
 def fill_disk(monkeypatch):
-    def fail(descriptor):
+    def fail(*arguments, **keywords):
         raise OSError(errno.ENOSPC, "No space left on device")
 
-    sound = os.fsync
-    return lambda is_full: monkeypatch.setattr(os, "fsync", fail if is_full else sound)
+    sound = _saves.append
+    return lambda is_full: monkeypatch.setattr(_saves, "append", fail if is_full else sound)
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs fork")
@@ -107,6 +107,19 @@ def test_a_line_that_was_cut_short_is_dropped_and_written_over():
         attempt.file.path.write_bytes(whole[:length])
         assert move(resumed(), "flag", 5)
         assert [each.cell[1] for each in resumed().history.moves] == [0, 5]
+
+
+def test_only_a_move_in_the_middle_of_a_game_does_not_wait_for_the_disk(monkeypatch, clock):
+    waits = []
+    monkeypatch.setattr(os, "fsync", waits.append)
+    attempt = begun()
+    attempt.start_clock()
+    move(attempt, "flag", 5)
+    assert len(waits) == 1
+    clock[0] += 1
+    saving.save_clock(attempt)
+    move(attempt, "reveal", 2)
+    assert len(waits) == 3
 
 
 def test_moves_that_could_not_be_saved_are_saved_when_there_is_room(fill_disk):

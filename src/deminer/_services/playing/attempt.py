@@ -7,7 +7,6 @@ from datetime import date
 from deminer._io.replays import Action, TimedMove
 from deminer._kernel.types import HIDDEN, Cell, Start
 from deminer._services.records import History, Kind, Record, SaveFile, TakeBack
-from deminer._services.records._record import new_id, now
 from deminer.game import Game, State
 from deminer.level import LEVELS, Level
 from deminer.position import Position
@@ -124,16 +123,13 @@ class Attempt:
         self.record.clicks += 1
         self._note_outcome()
 
-    def give_up(self) -> None:
-        self.bank_time()
-        self.record.given_up, self.record.finished = True, now()
-
     def take_back(self) -> None:
         """Undo the last move that changed anything. The clock and the clicks go on."""
         self.bank_time()
         record, position = self.record, self.game.position
-        if self.is_over:  # The loss stays in the records, and what follows is another game.
-            record.id, record.finished, self.file = new_id(), None, None
+        if self.is_over:
+            record.reopen()
+            self.file = None
         while self.game.position == position and self.can_take_back:
             self.history.events.append(TakeBack(record.milliseconds))
             self.history.aids.add("take-back")
@@ -169,7 +165,7 @@ class Attempt:
         if game.board is not None:
             record.layout = game.board
         if game.over and not self.is_over:
-            record.won, record.finished = game.state is State.WON, now()
+            record.finish(won=game.state is State.WON)
 
 
 def _shown(game: Game) -> Position | None:

@@ -71,7 +71,8 @@ def give_up(attempt: Attempt) -> None:
     A daily board that has only been looked at stays, with its clock.
     """
     if attempt.is_under_way and attempt.record.clicks:
-        attempt.give_up()
+        attempt.stop_clock()
+        attempt.record.finish(given_up=True)
         save(attempt)
     elif attempt.is_under_way and attempt.has_begun:
         save(attempt)

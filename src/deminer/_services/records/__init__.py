@@ -4,13 +4,14 @@ A game in progress has a file of its own, to which each move is added (`_saves`)
 moves to the journal, of which an index gives the best times, win rates and streak (`_index`).
 """
 
-from deminer._services.records._history import Aid, History, TakeBack
+from deminer._services.records._history import LARGEST_COUNT, Aid, History, TakeBack, read_events
 from deminer._services.records._record import KINDS, Figures, Kind, Record
 from deminer._services.records._saves import SaveFile
 from deminer._services.records._store import LevelTally, ListedGame, Records, Streak
 
 __all__ = [
     "KINDS",
+    "LARGEST_COUNT",
     "Aid",
     "Figures",
     "History",
@@ -22,4 +23,5 @@ __all__ = [
     "SaveFile",
     "Streak",
     "TakeBack",
+    "read_events",
 ]

@@ -30,14 +30,15 @@ def locked(folder: Path, seconds: float) -> Iterator[None]:
         raise OSError(f"cannot use {folder}: {error}") from None
 
 
-def append(path: Path, data: bytes) -> None:
-    """Once this returns, the data are on the disk. If it fails, the file is as it was."""
+def append(path: Path, data: bytes, *, syncs: bool = True) -> None:
+    """The data outlive a kill, and with `syncs` a power cut. A failure leaves nothing behind."""
     size = size_of(path)
     try:
         with path.open("ab") as file:
             file.write(data)
             file.flush()
-            os.fsync(file.fileno())
+            if syncs:
+                os.fsync(file.fileno())
     except OSError:
         if size_of(path) > size:
             os.truncate(path, size)

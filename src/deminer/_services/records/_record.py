@@ -83,6 +83,13 @@ class Record:
             raise InvalidInput("the game has no mines yet")
         return self.layout
 
+    def finish(self, *, won: bool = False, given_up: bool = False) -> None:
+        self.won, self.given_up, self.finished = won, given_up, now()
+
+    def reopen(self) -> None:
+        """The ending stays in the records, so what follows it is another game."""
+        self.id, self.finished = new_id(), None
+
     def played(self) -> Game:
         """The game as it stands."""
         if isinstance(self.layout, Board):

@@ -58,7 +58,9 @@ class SaveFile:
             elif not self._holds(record):
                 is_whole = _stage(record) != self._stage
                 line = record.to_json() if is_whole else compact(record.progress(self._events))
-                append(self.path, f"{line}\n".encode())
+                # A move does not wait for the disk. The next saving of the clock does that for it.
+                is_move = len(record.history.events) > self._events and not is_whole
+                append(self.path, f"{line}\n".encode(), syncs=not is_move)
                 self.note(record, size_of(self.path))
         return record
 

@@ -16,8 +16,7 @@ from deminer._services import coach
 from deminer._services.engine._request import Request
 from deminer._services.playing import ending, saving
 from deminer._services.playing.attempt import Attempt, Dealer
-from deminer._services.records import KINDS, Aid, Record, TakeBack
-from deminer._services.records._history import LARGEST_COUNT, read_events
+from deminer._services.records import KINDS, LARGEST_COUNT, Aid, Record, TakeBack, read_events
 from deminer._services.records.tables import name_of
 from deminer.errors import GenerationFailed, InvalidInput
 from deminer.game import State
