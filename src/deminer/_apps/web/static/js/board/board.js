@@ -1,7 +1,7 @@
 // The board of every page. It draws what it is given, and knows no rule of the game.
 
 import { byId, fill, make, onClick } from "../shared/dom.js";
-import { blank, faceAt } from "../shared/position.js";
+import { blank, faceAt, SIDES } from "../shared/position.js";
 import { lookOf, paint } from "./cell.js";
 
 /** @import { Binding } from "../shared/keys.js" */
@@ -29,7 +29,7 @@ export class Board {
   #zoom = 0;
   #columns = make("div", { className: "ruler of-columns", ariaHidden: "true" });
   #rows = make("div", { className: "ruler of-rows", ariaHidden: "true" });
-  #edges = make("div");
+  #edges = make("div", { className: "edges" });
   #cursorRing = make("div", { className: "ring", hidden: true });
   #pointedRing = make("div", { className: "ring pointed", hidden: true });
 
@@ -53,7 +53,9 @@ export class Board {
     const isResized = width !== this.position.width || height !== this.position.height;
     this.position = position;
     if (isResized) this.#build();
-    this.#edges.className = ["edges", ...cut.map((side) => `cut-${side}`)].join(" ");
+    for (const side of SIDES) {
+      this.#edges.style.setProperty(`border-${side}-width`, cut.includes(side) ? "2px" : "");
+    }
     this.#cells.forEach((element, index) => {
       const face = cells.charAt(index);
       const marks = [];

@@ -36,7 +36,7 @@ export class Proof {
       make("button", { className: "square", ariaLabel, onclick: () => this.step(by) }, icon(name));
     this.#stepper = make(
       "div",
-      { className: "stepper" },
+      { className: "row stepper" },
       this.#counter,
       button("back", "The step before", -1),
       button("next", "The next step", 1),

@@ -3,6 +3,7 @@
 import { write } from "./dom.js";
 import { askOnLine, connect } from "./line.js";
 import "./messages.js";
+import { capital } from "./words.js";
 
 const GONE = "The server is not answering. Nothing is lost: start deminer serve again to go on.";
 const LOCKED = "The server has a new token. Nothing is lost: open its new address in another tab.";
@@ -17,7 +18,7 @@ export class Refusal extends Error {
 
   /** @param {string} cause */
   constructor(cause) {
-    super(`${cause.charAt(0).toUpperCase()}${cause.slice(1).replace(/\.$/, "")}.`);
+    super(`${capital(cause).replace(/\.$/, "")}.`);
   }
 }
 
