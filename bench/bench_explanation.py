@@ -15,9 +15,8 @@ import numpy as np
 from bench.positions import replay
 from bench.races import Race, Work, timed
 from bench.table import Row
-from deminer import HIDDEN, Position
+from deminer import HIDDEN, Position, hint
 from deminer._boards.generation import generate
-from deminer._solver.explanation import hint
 from deminer.game import Game
 from tests.solver.explanation.test_steps import stuck_positions
 

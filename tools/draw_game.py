@@ -6,11 +6,10 @@ import re
 import tempfile
 from pathlib import Path
 
-from deminer import HIDDEN, Level
+from deminer import HIDDEN, Level, hint
 from deminer._apps.terminal.screen import Minesweeper
 from deminer._services.playing.attempt import Attempt, Dealer
 from deminer._solver.analysis import analyse
-from deminer._solver.explanation import hint
 
 PICTURE = Path(__file__).resolve().parents[1] / "docs" / "images" / "game.svg"
 

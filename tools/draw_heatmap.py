@@ -2,10 +2,9 @@
 
 from pathlib import Path
 
-from deminer import render
+from deminer import hint, render
 from deminer._boards.generation import generate
 from deminer._solver.analysis import analyse
-from deminer._solver.explanation import hint
 from deminer.game import Game
 
 SEED = 0

@@ -42,8 +42,9 @@ if TYPE_CHECKING:
     from deminer._io.screenshot import Reading, read_screenshot
     from deminer._services.arena import Comparison, Difference, ExternalBot, Standing, compare
     from deminer._services.coach import Review, review
+    from deminer._services.study import hint
     from deminer._solver.evaluation import Evaluation, Evaluations, evaluate, evaluate_many
-    from deminer._solver.explanation import Explanation, Hint, Step, explain, hint
+    from deminer._solver.explanation import Explanation, Hint, Step, explain
     from deminer._solver.simulation import Interrupted, Simulation, simulate
     from deminer._solver.strategy import (
         Move,
@@ -61,7 +62,8 @@ _LATE_NAMES = {
     "_services.arena": "Comparison Difference ExternalBot Standing compare",
     "_services.coach": "Review review",
     "_solver.evaluation": "Evaluation Evaluations evaluate evaluate_many",
-    "_solver.explanation": "Explanation Hint Step explain hint",
+    "_solver.explanation": "Explanation Hint Step explain",
+    "_services.study": "hint",
     "_io.formats": "FORMATS dumps load load_all loads save",
     "_io.replays": "Replay load_replay",
     "_io.screenshot": "Reading read_screenshot",

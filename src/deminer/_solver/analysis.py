@@ -25,7 +25,13 @@ from deminer._kernel.types import EXPLODED, Cell, Cells
 from deminer._solver.clicks import as_clicks
 from deminer._solver.consistency import cells_where, inconsistency, with_flags
 from deminer._solver.totals import leaning, mine_bound
-from deminer.errors import BudgetExceeded, DeminerError, InconsistentPosition, InvalidInput
+from deminer.errors import (
+    BudgetExceeded,
+    DeminerError,
+    GameOver,
+    InconsistentPosition,
+    InvalidInput,
+)
 from deminer.level import LEVELS
 from deminer.position import Position
 
@@ -107,7 +113,7 @@ def analyse(
 
 
 def analyse_quietly(
-    position: Position, trust_flags: bool, budget: float, density: float | None
+    position: Position, trust_flags: bool = False, budget: float = 1.0, density: float | None = None
 ) -> Analysis:
     """`analyse`, for a caller that looks at `meets_total` itself."""
     cells, mines = solver_cells(position, fragment=True), position.mines
@@ -286,6 +292,17 @@ def solver_cells(position: Position, *, fragment: bool = False) -> Cells:
     height, width = cells.shape if fragment else position.level.shape
     check_size(height, width, MAX_SOLVER_CELLS)
     return cells
+
+
+def check_alive(cells: Cells) -> None:
+    if (cells == EXPLODED).any():
+        raise GameOver("the game is lost: a mine has exploded")
+
+
+def check_has_move(analysis: Analysis) -> None:
+    check_alive(analysis.position.cells)
+    if not (analysis.probabilities < 1).any():
+        raise GameOver("there is no move left: every covered cell is a mine")
 
 
 def as_budget(budget: Any) -> float:

@@ -20,13 +20,20 @@ from deminer._kernel.checks import (
 )
 from deminer._kernel.driver import as_threads, fill_on_threads
 from deminer._kernel.types import FLAG, Cell, Cells, Mask, Start
-from deminer._solver.analysis import Analysis, analyse, naming_position, solver_cells
+from deminer._solver.analysis import (
+    Analysis,
+    analyse,
+    check_alive,
+    check_has_move,
+    naming_position,
+    solver_cells,
+)
 from deminer._solver.bots import simul
 from deminer._solver.bots.batch_bot import BatchBot, seats_for
 from deminer._solver.bots.referee import Bot
 from deminer._solver.bots.simul import Finished
 from deminer._solver.effort import EFFORTS, equip, make_player
-from deminer._solver.evaluation import check_alive, check_has_move, words
+from deminer._solver.evaluation import words
 from deminer._solver.evaluation.reasons import REASONS, Reason, justify
 from deminer.board import Board
 from deminer.errors import BackendUnavailable, InvalidInput

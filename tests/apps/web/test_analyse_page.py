@@ -95,7 +95,7 @@ def test_typed_text_its_total_its_cuts_and_its_faults(visit):
     press(page, "1")
     expect_said(page, (2, 0), "in conflict")
     page.get_by_role("button", name="It fits if the board goes on").click()
-    expect(page.locator("#basis")).to_contain_text("With no total")
+    expect(page.locator("#basis")).to_contain_text("No total")
     page.get_by_role("button", name="Copy text").click()
     assert Position.parse(clipboard(page)).cut
 

@@ -9,10 +9,9 @@ import pytest
 
 import deminer
 from deminer import FLAG, HIDDEN, InconsistentPosition, InvalidInput, Position, analyse, explain
-from deminer._apps.cli._doubts import weigh
 from deminer._io.render import palette
-from deminer._io.screenshot import Reading
 from deminer._kernel import extras
+from deminer._services.study import Study
 
 pytest.importorskip("cv2")
 from PIL import Image, ImageDraw
@@ -77,19 +76,18 @@ def test_what_rests_on_a_doubt_is_marked(files, command):
 
 @pytest.mark.parametrize("cell", [(2, 4), (3, 5), (5, 7), (7, 6), (6, 0)])
 def test_firm_advice_holds_whatever_a_doubtful_cell_shows(cell):
-    reading = Reading(POSITION, [cell], SHOT.box, [], False, np.asarray(SHOT.image))
-    doubts = weigh(reading, analyse(POSITION), 1.0)
-    lost = set()
+    study, lost = Study(POSITION, doubtful=[cell]), set()
+    move, resting = study.hint(), set(study.resting_on_doubts)
     for value in range(HIDDEN, 9):
         with suppress(InconsistentPosition):
             other = analyse(Position(POSITION.with_cell(cell, value).cells, None))
-            assert set(doubts.firmly_safe) <= set(other.safe)
-            assert set(doubts.firm_mines) <= set(other.certain_mines)
-            lost |= set(doubts.resting) - {*other.safe, *other.certain_mines}
-    assert lost == set(doubts.resting)
-    for resting in doubts.resting:
-        assert "RESTS ON" in doubts.paragraphs(explain(POSITION, resting))[0]
-    assert not doubts.bear_on(explain(POSITION, doubts.firmly_safe[0]))
+            assert move.cell in other.safe
+            assert set(study.analysis.safe) - resting <= set(other.safe)
+            assert set(study.analysis.certain_mines) - resting <= set(other.certain_mines)
+            lost |= resting - {*other.safe, *other.certain_mines}
+    assert lost == resting
+    assert all(study.rests_on_doubts(explain(POSITION, each)) for each in resting)
+    assert move.caveats == ("This move is safe whatever the doubtful cells show.",)
 
 
 def test_a_correction_ends_the_doubt(files, command):

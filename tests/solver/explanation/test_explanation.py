@@ -12,9 +12,10 @@ from deminer import (
     InconsistentPosition,
     InvalidInput,
     Position,
+    hint,
 )
 from deminer._solver.analysis import analyse
-from deminer._solver.explanation import explain, hint
+from deminer._solver.explanation import explain
 from deminer._solver.strategy import best_move
 
 
@@ -164,10 +165,10 @@ def test_a_hint_takes_a_flag_off_only_when_it_must():
     assert found.text.endswith("Take its flag off first.")
 
 
-def test_the_first_hint_is_the_standard_first_click():
+def test_a_strategy_starts_at_the_standard_first_click():
     untouched = Position(np.full((9, 9), HIDDEN), 10)
-    assert hint(untouched).text == "Nothing is open yet: start at (0, 0)."
-    assert hint(untouched, start="opening").cell == (2, 2)
+    assert hint(untouched, strategy="fast").text == "Nothing is open yet: start at (0, 0)."
+    assert hint(untouched, strategy="fast", start="opening").cell == (2, 2)
 
 
 @pytest.mark.parametrize("grid", ["1?", "0?1X"])

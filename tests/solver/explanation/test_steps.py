@@ -5,8 +5,8 @@ import numpy as np
 import pytest
 
 import deminer
-from deminer import FLAG, Game, Position, analyse, count_neighbours, generate
-from deminer._solver.explanation import Explanation, explain, hint
+from deminer import FLAG, Game, Position, analyse, count_neighbours, generate, hint
+from deminer._solver.explanation import Explanation, explain
 from tests.oracles import brute
 from tests.solver.explanation.checking import assert_proved, can_meet, cells_where
 

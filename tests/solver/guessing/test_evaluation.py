@@ -210,14 +210,13 @@ def test_an_estimate_never_claims_a_certain_win(monkeypatch):
 
 
 @native
-def test_a_rough_analysis_does_not_mislead_the_search():
+def test_the_search_counts_on_the_budget_of_its_analysis():
     cells = hard.EXPERT["lattice"](1)[0].cells
-    possible, impossible = (analyse(Position(cells, mines), budget=1e-6) for mines in (85, 80))
-    assert (possible.exact, impossible.exact) == (False, False)
-    expected = evaluate(possible.position, effort=0.01).win_chances
-    np.testing.assert_array_equal(evaluation_from(possible, 0.01).win_chances, expected)
-    with pytest.raises(InconsistentPosition):
-        evaluation_from(impossible)
+    for mines in (85, 80):  # Only a larger budget would find that nothing fits 80.
+        rough = analyse(Position(cells, mines), budget=1e-6)
+        found = evaluation_from(rough, 0.01, budget=1e-6)
+        assert (rough.exact, found.exact) == (False, False)
+        assert rough.probabilities[found.cell] == pytest.approx(np.nanmin(rough.probabilities))
 
 
 def test_flags_change_nothing():

@@ -1,64 +1,17 @@
-"""What `analyse` and `hint` say of a screenshot: its doubts, and the advice that rests on them."""
+"""What `analyse` and `hint` say of a screenshot: how it was read, and how to correct it."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING
 
 from deminer._apps.cli._output import say
 from deminer._io import render
-from deminer._kernel.types import FLAG, HIDDEN, Cell
+from deminer._kernel.types import FLAG, HIDDEN
 from deminer._kernel.wording import listed
-from deminer._services.coach.doubts import firmness
-from deminer._solver.analysis import Analysis
-from deminer._solver.explanation import Explanation
 from deminer.errors import InconsistentPosition, InvalidInput
 
 if TYPE_CHECKING:
     from deminer._io.screenshot import Reading
-
-
-class Doubts(NamedTuple):
-    """`resting` are the cells that are certain only if the doubtful ones were read right.
-
-    `firmly_safe` and `firm_mines` are certain whatever those show.
-    """
-
-    reading: "Reading"
-    resting: list[Cell]
-    firmly_safe: list[Cell]
-    firm_mines: list[Cell]
-
-    @property
-    def marked(self) -> list[Cell]:
-        return sorted({*self.reading.doubtful, *self.resting})
-
-    def bear_on(self, claim: Explanation | None) -> bool:
-        """Whether a misread cell could make the claim false. Any cell may change a chance."""
-        if claim is None or not self.reading.doubtful:
-            return False
-        return claim.cell not in self.firmly_safe and claim.cell not in self.firm_mines
-
-    def paragraphs(self, move: Explanation | None) -> list[str]:
-        if self.bear_on(move):
-            verdict = "This move RESTS ON DOUBTFUL CELLS."
-            if self.firmly_safe:
-                verdict += f" {self.firmly_safe[0]} is safe whatever they show."
-        elif move and self.reading.doubtful:
-            verdict = "This move is safe whatever the doubtful cells show."
-        else:
-            return _account(self.reading)
-        return [verdict, *_account(self.reading)]
-
-    def as_json(self, move: Explanation | None) -> dict[str, object]:
-        names = "position", "doubtful", "notes", "box", "lost", "counted"
-        return {name: getattr(self.reading, name) for name in names} | {
-            "rests_on_doubts": self.resting,
-            "move_rests_on_doubts": self.bear_on(move),
-        }
-
-
-def weigh(reading: "Reading", analysis: Analysis, budget: float) -> Doubts:
-    return Doubts(reading, *firmness(analysis, reading.doubtful, budget))
 
 
 @contextmanager
@@ -69,13 +22,14 @@ def shown_on_error(reading: "Reading | None") -> Iterator[None]:
     except (InconsistentPosition, InvalidInput):
         if reading is not None:
             grid = render.text(reading.position, doubtful=reading.doubtful)
-            for line in [*grid.split("\n"), "", *_account(reading)]:
+            for line in [*grid.split("\n"), "", *account_of(reading)]:
                 say(line)
         raise
 
 
-def _account(reading: "Reading") -> list[str]:
-    """How the picture was taken, what is doubted, and how to correct it."""
+def account_of(reading: "Reading | None") -> list[str]:
+    if reading is None:
+        return []
     position = reading.position
     words = ["Read from a picture, so check the grid."]
     if reading.counted:

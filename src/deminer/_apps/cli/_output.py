@@ -5,8 +5,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
+from deminer._io.json_text import plain
 from deminer._kernel.wording import printable
-from deminer._services.engine import plain
 
 
 def say(message: str) -> None:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from deminer._apps.cli._grid import grid_text, lines_of, screen
-from deminer._apps.cli._study import IF_UNCUT, NO_TOTAL, Study, doubted
+from deminer._apps.cli._study import NO_TOTAL, Findings
 from deminer._io import render
 from deminer._kernel.types import FLAG, Cell
-from deminer._kernel.wording import layouts_that_fit, listed, percent
-from deminer._solver.analysis import Analysis
+from deminer._kernel.wording import listed, percent
+from deminer._services.study import ESTIMATED, IF_UNCUT
 from deminer._solver.explanation import Explanation
 
 _MOST_LISTED: Final = 100
@@ -30,15 +30,16 @@ class _Listing(NamedTuple):
         return lines_of(next((text for text in texts if len(lines_of(text)) == 1), self.text(2)))
 
 
-def report(study: Study, explanation: Explanation | None) -> list[str]:
-    move, size = study.move, screen()
+def report(found: Findings, explanation: Explanation | None) -> list[str]:
+    move, size = found.move, screen()
     proof = explanation or move
     mark, steps = move.cell if move else None, proof.steps if proof else ()
-    grid = grid_text(study.drawing, mark, steps, doubted(study, study.drawing)).split("\n")
+    drawing = found.evaluation or found.study.analysis
+    grid = grid_text(drawing, mark, steps, found.doubted(drawing)).split("\n")
     asked = [explanation.text] if explanation else []
-    if study.doubts and study.doubts.bear_on(explanation):
+    if found.study.rests_on_doubts(explanation):
         asked.append("That holds only if the doubtful cells were read right.")
-    layouts = list(_layouts(study, grid, asked))
+    layouts = list(_layouts(found, grid, asked))
     if size is None:
         return layouts[0]
     # The prompt takes a line. A grid that cannot fit leaves the lists as all that is in sight.
@@ -46,19 +47,19 @@ def report(study: Study, explanation: Explanation | None) -> list[str]:
     return next((lines for lines in layouts if len(lines) < size.lines), last_resort)
 
 
-def _layouts(study: Study, grid: list[str], asked: list[str]) -> Iterator[list[str]]:
+def _layouts(found: Findings, grid: list[str], asked: list[str]) -> Iterator[list[str]]:
     """From the fullest to the tightest."""
-    title, listings, move = lines_of(_title(study)), _listings(study), study.move
+    title, listings, move = lines_of(_title(found)), _listings(found), found.move
     best = [] if move is None else [f"Best move: {move.cell}, risk {percent(move.risk)}"]
-    if study.evaluation:
-        best[0] += f", wins {percent(study.evaluation.win_chance)}"
+    if found.evaluation:
+        best[0] += f", wins {percent(found.evaluation.win_chance)}"
 
-    answer = lines_of(*best, *study.advice) + (["", *lines_of(*asked)] if asked else [])
+    answer = lines_of(*best, *found.advice) + (["", *lines_of(*asked)] if asked else [])
     whole = lines_of(*(listing.text(_MOST_LISTED) for listing in listings))
     for lists in (whole, [line for listing in listings for line in listing.one_line()]):
         yield [*title, "", *grid, "", *lists, "", *answer]
 
-    first, *rest = study.advice
+    first, *rest = found.advice
     answer = lines_of(". ".join([*best, first]), *rest, *asked)
     listings = [listing for listing in listings if listing.cells]
     for kept in (listings, [listing for listing in listings if not listing.is_drawn]):
@@ -66,8 +67,8 @@ def _layouts(study: Study, grid: list[str], asked: list[str]) -> Iterator[list[s
         yield [*title, *filter(None, grid), *lists, *answer]
 
 
-def _listings(study: Study) -> list[_Listing]:
-    analysis = study.analysis
+def _listings(found: Findings) -> list[_Listing]:
+    study, analysis = found.study, found.study.analysis
     cells, mines = analysis.position.cells, analysis.certain_mines
     unflagged = [cell for cell in mines if cells[cell] != FLAG]
     flagged = len(mines) - len(unflagged)
@@ -78,33 +79,21 @@ def _listings(study: Study) -> list[_Listing]:
     if_any = [
         _Listing("Wrong flags", study.wrong_flags),
         _Listing(f"Safe {IF_UNCUT}", study.safe_if_uncut, is_drawn=False),
+        _Listing("Resting on doubtful cells", study.resting_on_doubts),
     ]
-    if study.doubts:
-        if_any.append(_Listing("Resting on doubtful cells", study.doubts.resting))
-    if study.evaluation:
+    if found.evaluation:
         if_any += [
-            *(_Listing("50/50", cells, is_drawn=False) for cells in study.evaluation.fifty_fifties),
-            _Listing("Dead", study.evaluation.dead),
+            *(_Listing("50/50", cells, is_drawn=False) for cells in found.evaluation.fifty_fifties),
+            _Listing("Dead", found.evaluation.dead),
         ]
     return always + [listing for listing in if_any if listing.cells]
 
 
-def _title(study: Study) -> str:
-    analysis = study.analysis
-    if analysis.density is None:
-        return f"{render.name_of(analysis)}: {_count(analysis)}"
-    if study.cut_is_assumed:
-        height, width = analysis.position.shape
-        title = f"{width}x{height}/?: {NO_TOTAL}"
-    else:
-        density = percent(analysis.density)
-        title = f"{render.name_of(analysis)}: no total, so chances assume a density of {density}"
-    return title if analysis.exact else f"{title}; {_count(analysis)}"
-
-
-def _count(analysis: Analysis) -> str:
-    if not analysis.meets_total:
-        return "too hard to count, and the estimate cannot meet that total, which may be wrong"
-    if not analysis.exact:
-        return "too hard to count, so the chances are estimates (a larger --budget may help)"
-    return layouts_that_fit(analysis.log10_layouts)
+def _title(found: Findings) -> str:
+    name, clauses = render.name_of(found.study.analysis), found.study.basis
+    if found.cut_is_assumed:
+        height, width = found.study.position.shape
+        name, clauses[0] = f"{width}x{height}/?", NO_TOTAL
+    return f"{name}: {'; '.join(clauses)}" + " (a larger --budget may help)" * (
+        ESTIMATED in clauses
+    )

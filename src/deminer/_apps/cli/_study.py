@@ -1,34 +1,30 @@
-"""What `analyse` and `hint` find out about a position, and the options that they share."""
+"""What `analyse` and `hint` share: their options, the study of their file, and its pictures."""
 
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Annotated, Final, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Final, TypeAlias, TypeVar
 
 import typer
 
-from deminer._apps.cli._doubts import Doubts, weigh
+from deminer._apps.cli._doubts import account_of, shown_on_error
 from deminer._io import render
 from deminer._io.atomic import write_whole
 from deminer._io.formats.reading import Contents
 from deminer._io.render import Drawable
-from deminer._kernel.sides import SIDES, Cut
-from deminer._kernel.types import FLAG, Cell
-from deminer._kernel.wording import listed
-from deminer._services.coach.doubts import cut_that_fits
-from deminer._solver.analysis import Analysis, analyse_quietly
-from deminer._solver.evaluation import Evaluation, as_effort, evaluation_from
-from deminer._solver.explanation import (
-    Explanation,
-    Hint,
-    analyse_naming_conflict,
-    hint_by,
-    hint_from,
-)
-from deminer._solver.strategy import as_strategy
+from deminer._kernel.sides import SIDES
+from deminer._kernel.types import Cell
+from deminer._kernel.wording import listed, sentence
+from deminer._services.study import IF_UNCUT, Study
+from deminer._services.study.cuts import cut_that_fits
+from deminer._solver.evaluation import Evaluation
+from deminer._solver.explanation import Explanation, Hint
 from deminer.errors import GameOver, InconsistentPosition, InvalidInput
 from deminer.position import Position
+
+if TYPE_CHECKING:
+    from deminer._io.screenshot import Reading
 
 Density: TypeAlias = Annotated[
     float | None,
@@ -43,7 +39,6 @@ Svg: TypeAlias = Annotated[Path | None, typer.Option(metavar="OUT", help="Save a
 Command = TypeVar("Command", bound=Callable[..., None])
 
 NO_TOTAL: Final = "no total (--mines N), so the board may go on past any edge (--cut)"
-IF_UNCUT: Final = "if the edges are the board's own"
 _HOW_TO_TYPE: Final = """
 Type a row to a line: 0 to 8 for an open cell, ? for a covered one and F for a flag. Most other
 symbols, spaces between cells and labels round the grid are understood too.
@@ -60,40 +55,51 @@ For part of a board, leave out --mines, and name the sides where it goes on: --c
 
 
 @dataclass(frozen=True, slots=True)
-class Study:
-    """If `cut_is_assumed`, nothing said where the board ends, and `analysis` cuts every side.
+class Findings:
+    """`text` is the reason for the `move`, or says why there is none.
 
-    `safe_if_uncut` then holds the further cells that are safe if none is cut, and `move_if_uncut`
-    one of them, where there is no safe move otherwise. With no `move`, `ending` says why.
-    With an `evaluation`, the move is its best. A screenshot comes with `doubts`.
+    If `cut_is_assumed`, nothing said where the board ends, and the study cuts every side.
     """
 
-    analysis: Analysis
+    study: Study
     move: Hint | None
-    ending: str
-    cut_is_assumed: bool
-    safe_if_uncut: list[Cell]
-    move_if_uncut: Hint | None
+    text: str
     evaluation: Evaluation | None
-    doubts: Doubts | None
-
-    @property
-    def drawing(self) -> Analysis | Evaluation:
-        return self.evaluation or self.analysis
-
-    @property
-    def wrong_flags(self) -> list[Cell]:
-        cells = self.analysis.position.cells
-        return [cell for cell in self.analysis.safe if cells[cell] == FLAG]
+    reading: "Reading | None"
+    cut_is_assumed: bool
 
     @property
     def advice(self) -> list[str]:
-        """The move's reason, in paragraphs."""
-        if self.doubts:
-            return [self.ending, *self.doubts.paragraphs(self.move)]
-        if self.move_if_uncut is None:
-            return [self.ending]
-        return [self.ending, f"But {IF_UNCUT} (--cut none), {self.move_if_uncut.text}"]
+        """The move's reason and its caveats, in paragraphs."""
+        caveats = [text for each in (self.move, self.evaluation) if each for text in each.caveats]
+        settled = [text.replace(IF_UNCUT, f"{IF_UNCUT} (--cut none)") for text in caveats]
+        return [self.text, *dict.fromkeys(settled), *account_of(self.reading)]
+
+    def doubted(self, thing: Drawable) -> list[Cell]:
+        """The cells to mark in a drawing. A bare position gives none of the certain cells away."""
+        resting = [] if isinstance(thing, Position) else self.study.resting_on_doubts
+        return sorted({*self.study.doubtful, *resting})
+
+    def doubts_as_json(self) -> dict[str, object]:
+        if self.reading is None:
+            return {}
+        names = "position", "doubtful", "notes", "box", "lost", "counted"
+        return {name: getattr(self.reading, name) for name in names} | {
+            "rests_on_doubts": self.study.resting_on_doubts,
+            "move_rests_on_doubts": self.study.rests_on_doubts(self.move),
+        }
+
+    def save_pictures(
+        self, thing: Drawable, proof: Explanation | None, png: Path | None, svg: Path | None
+    ) -> None:
+        mark, steps = self.move.cell if self.move else None, proof.steps if proof else ()
+        doubtful = self.doubted(thing)
+        if png is not None and self.reading:
+            _save(png, render.png_over(self.reading, thing, mark=mark, doubtful=doubtful))
+        elif png is not None:
+            _save(png, render.png(thing, mark=mark, steps=steps))
+        if svg is not None:
+            _save(svg, render.svg(thing, mark=mark, steps=steps, doubtful=doubtful).encode())
 
 
 def shows_typing(name: str) -> Callable[[Command], Command]:
@@ -106,50 +112,24 @@ def shows_typing(name: str) -> Callable[[Command], Command]:
     return add_help
 
 
-def study(
-    game: Contents,
-    strategy: str | None,
-    budget: float,
-    density: float | None,
-    effort: float | None = None,
-) -> Study:
-    """A text with no total is most often a crop, so its edges are not trusted unasked.
-
-    With an `effort`, every move is evaluated.
-    """
-    position = game.position
+def study_file(game: Contents, *, win_chances: bool = False, **options: Any) -> Findings:
+    """A text with no total is most often a crop, so its edges are not trusted unasked."""
+    position, reading = game.position, game.reading
     assert position is not None
-    if effort is not None and position.mines is None:
-        raise InvalidInput("win chances need the whole board and its total: give --mines N")
-    name, is_assumed = as_strategy(strategy), position.mines is None and not game.states_cut
-    analysis = _analyse(_cut(position, SIDES) if is_assumed else position, budget, density)
-    evaluation = None
+    if is_assumed := position.mines is None and not game.states_cut:
+        position = Position(position.cells, None, SIDES)
+    with shown_on_error(reading):
+        if win_chances and position.mines is None:
+            raise InvalidInput("win chances need the whole board and its total: give --mines N")
+        try:
+            study = Study(position, doubtful=reading.doubtful if reading else (), **options)
+        except InconsistentPosition as error:
+            raise _offering_a_cut(error, position) from None
     try:
-        if effort is None:
-            move = hint_from(analysis, strategy=name, budget=budget)
-        else:
-            evaluation = evaluation_from(analysis, as_effort(effort))
-            move = hint_by(evaluation)
-        ending = move.text
+        evaluation, move = study.evaluate() if win_chances else None, study.hint()
     except GameOver as error:
-        move, ending = None, f"{str(error).capitalize()}."
-
-    more: list[Cell] = []
-    other = None
-    if is_assumed:
-        with suppress(InconsistentPosition):
-            uncut = analyse_quietly(_cut(position, ()), False, budget, density)
-            more = sorted(set(uncut.safe) - set(analysis.safe))
-            other = hint_from(uncut) if more and move is not None and move.risk else None
-    doubts = weigh(game.reading, analysis, budget) if game.reading else None
-    return Study(analysis, move, ending, is_assumed, more, other, evaluation, doubts)
-
-
-def doubted(found: Study, thing: Drawable) -> list[Cell]:
-    """The cells to mark in a drawing. A bare position gives none of the certain cells away."""
-    if found.doubts is None:
-        return []
-    return found.doubts.reading.doubtful if isinstance(thing, Position) else found.doubts.marked
+        return Findings(study, None, sentence(error), None, reading, is_assumed)
+    return Findings(study, move, move.text, evaluation, reading, is_assumed)
 
 
 def refuse_overwriting(file: str, *pictures: Path | None) -> None:
@@ -159,42 +139,18 @@ def refuse_overwriting(file: str, *pictures: Path | None) -> None:
                 raise InvalidInput(f"{path} is the input: save the picture under another name")
 
 
-def save_pictures(
-    thing: Drawable,
-    found: Study,
-    proof: Explanation | None,
-    png: Path | None,
-    svg: Path | None,
-) -> None:
-    mark, steps = found.move.cell if found.move else None, proof.steps if proof else ()
-    doubtful = doubted(found, thing)
-    if png is not None and found.doubts:
-        _save(png, render.png_over(found.doubts.reading, thing, mark=mark, doubtful=doubtful))
-    elif png is not None:
-        _save(png, render.png(thing, mark=mark, steps=steps))
-    if svg is not None:
-        _save(svg, render.svg(thing, mark=mark, steps=steps, doubtful=doubtful).encode())
-
-
 def _save(path: Path, picture: bytes) -> None:
     with write_whole(path) as file:
         file.write(picture)
 
 
-def _cut(position: Position, cut: Cut) -> Position:
-    return Position(position.cells, None, cut)
-
-
-def _analyse(position: Position, budget: float, density: float | None) -> Analysis:
+def _offering_a_cut(error: InconsistentPosition, position: Position) -> InconsistentPosition:
     """Where the clues would fit if the board went on, the error says past which sides."""
-    try:
-        return analyse_naming_conflict(position, budget, density)
-    except InconsistentPosition as error:
-        if not error.clues or not (cut := cut_that_fits(position)):
-            raise
-        edges = listed([side for side in cut if side not in position.cut])
-        options = f"--cut {','.join(cut)}" + " --mines unknown" * (position.mines is not None)
-        lead, cause = str(error).split(": ", 1)
-        raise InconsistentPosition(
-            f"{lead}, unless the board goes on past the {edges} ({options}): {cause}", error.clues
-        ) from None
+    if not error.clues or not (cut := cut_that_fits(position)):
+        return error
+    edges = listed([side for side in cut if side not in position.cut])
+    options = f"--cut {','.join(cut)}" + " --mines unknown" * (position.mines is not None)
+    lead, cause = str(error).split(": ", 1)
+    return InconsistentPosition(
+        f"{lead}, unless the board goes on past the {edges} ({options}): {cause}", error.clues
+    )

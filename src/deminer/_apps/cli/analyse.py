@@ -5,7 +5,6 @@ from typing import Annotated
 import typer
 
 from deminer._apps.cli._aim import Box, Corrections, Shape, aim_of
-from deminer._apps.cli._doubts import shown_on_error
 from deminer._apps.cli._options import Json, StrategyName
 from deminer._apps.cli._output import print_json
 from deminer._apps.cli._reading import (
@@ -24,11 +23,10 @@ from deminer._apps.cli._study import (
     Png,
     Svg,
     refuse_overwriting,
-    save_pictures,
     shows_typing,
-    study,
+    study_file,
 )
-from deminer._services.engine import describe_analysis
+from deminer._services.study import answers
 from deminer._solver.explanation import explain_from
 from deminer.errors import InvalidInput
 
@@ -61,20 +59,26 @@ def command(
     as_json: Json = False,
 ) -> None:
     """Show a position's probabilities, its certain cells, and the best move with its reason."""
-    if win_chances and effort is None:
-        effort = 1
-    if effort is not None and strategy is not None:
+    win_chances = win_chances or effort is not None
+    if win_chances and strategy is not None:
         raise InvalidInput("with win chances the move is their best, so leave out --strategy")
     refuse_overwriting(file, png, svg)
     aim = aim_of(box, shape, corrections)
     game = read_fragment(file, input_format, mines, mines_left, cut=cut, symbols=symbols, aim=aim)
-    with shown_on_error(game.reading):
-        found = study(game, strategy, budget, density, effort)
-    explanation = None if why is None else explain_from(found.analysis, why)
-    save_pictures(found.drawing, found, explanation or found.move, png, svg)
+    effort = 1 if effort is None else effort
+    found = study_file(
+        game,
+        win_chances=win_chances,
+        strategy=strategy,
+        budget=budget,
+        density=density,
+        effort=effort,
+    )
+    study, evaluation = found.study, found.evaluation
+    explanation = None if why is None else explain_from(study.analysis, why)
+    found.save_pictures(evaluation or study.analysis, explanation or found.move, png, svg)
     if as_json:
-        extras = explanation, found.evaluation, found.safe_if_uncut
-        doubts = found.doubts.as_json(found.move) if found.doubts else {}
-        print_json(describe_analysis(found.analysis, found.move, *extras) | doubts)
+        answer = answers.of_study(study, found.move, explanation, evaluation)
+        print_json(answer | found.doubts_as_json())
     else:
         print("\n".join(report(found, explanation)))

@@ -18,7 +18,7 @@ def command(strategy: StrategyName = None) -> None:
     \b
         {"id": 1, "type": "analyse", "cells": [[1, -1, -1], [-1, -1, -1]], "mines": 1}
     """
-    session = Session(as_strategy(strategy))
+    session = Session(None if strategy is None else as_strategy(strategy))
     if sys.stdin is None:
         raise InvalidInput("standard input is closed")
     for line in _lines(sys.stdin.buffer, session.limits.request_bytes):

@@ -1,9 +1,6 @@
 """`deminer hint`: the one next move, and no more."""
 
-from dataclasses import fields
-
 from deminer._apps.cli._aim import Box, Corrections, Shape, aim_of
-from deminer._apps.cli._doubts import shown_on_error
 from deminer._apps.cli._grid import grid_text, lines_of
 from deminer._apps.cli._options import Json, StrategyName
 from deminer._apps.cli._output import print_json, say
@@ -22,12 +19,11 @@ from deminer._apps.cli._study import (
     Density,
     Png,
     Svg,
-    doubted,
     refuse_overwriting,
-    save_pictures,
     shows_typing,
-    study,
+    study_file,
 )
+from deminer._io.json_text import plain
 
 
 @shows_typing("hint")
@@ -52,21 +48,15 @@ def command(
     refuse_overwriting(file, png, svg)
     aim = aim_of(box, shape, corrections)
     game = read_fragment(file, input_format, mines, mines_left, cut=cut, symbols=symbols, aim=aim)
-    with shown_on_error(game.reading):
-        found = study(game, strategy, budget, density)
-    # A heat map would give the other moves away.
-    position, move = found.analysis.position, found.move
-    save_pictures(position, found, move, png, svg)
+    found = study_file(game, strategy=strategy, budget=budget, density=density)
+    position, move = found.study.position, found.move
+    found.save_pictures(position, move, png, svg)  # A heat map would give the other moves away.
     if found.cut_is_assumed:
         say(f"note: {NO_TOTAL}")
-    if as_json and found.doubts and move:
-        print_json(
-            {f.name: getattr(move, f.name) for f in fields(move)} | found.doubts.as_json(move)
-        )
-    elif as_json:
-        print_json(move)
-    else:
-        if found.doubts:
-            mark = move.cell if move else None
-            print(grid_text(position, mark, doubtful=doubted(found, position)), end="\n\n")
-        print("\n".join(lines_of(*found.advice)))
+    if as_json:
+        print_json(move and plain(move) | found.doubts_as_json())
+        return
+    if found.reading:
+        mark = move.cell if move else None
+        print(grid_text(position, mark, doubtful=found.doubted(position)), end="\n\n")
+    print("\n".join(lines_of(*found.advice)))

@@ -7,9 +7,9 @@ from numpy.typing import NDArray
 
 from deminer._boards.grid import count_neighbours
 from deminer._kernel.types import Cell, Mask
-from deminer._kernel.wording import percent
-from deminer._services.coach._verdicts import GOOD_SHARE, Judgement, Verdict, study
-from deminer._solver.explanation import Explanation, explain, hint
+from deminer._services.coach._verdicts import GOOD_SHARE, Judgement, Verdict
+from deminer._services.study import Study, hint
+from deminer._solver.explanation import Explanation, explain
 from deminer.position import Position
 
 _CAUSES: Final[dict[Verdict, str]] = {
@@ -37,12 +37,10 @@ class Chances(NamedTuple):
 
 def advise(position: Position, starts_safely: bool = True) -> Advice:
     """A hint. `starts_safely` says whether a first click is promised to miss the mines."""
-    if position.cells.max() >= 0:
-        found = hint(position)
-        return Advice(found.text, found.cell, found if found.risk == 0 else None)
-    if starts_safely:
+    if starts_safely and position.cells.max() < 0:
         return Advice("The first click is safe, wherever you make it.")
-    return Advice(f"With no clue yet, every cell's risk is {percent(position.level.density)}.")
+    found = hint(position, start="any")
+    return Advice(" ".join([found.text, *found.caveats]), found.cell, None if found.risk else found)
 
 
 def chances(position: Position, starts_safely: bool = True) -> Chances:
@@ -51,7 +49,7 @@ def chances(position: Position, starts_safely: bool = True) -> Chances:
     unclued = ~is_open & (count_neighbours(is_open) == 0)
     if starts_safely and not is_open.any():
         return Chances(np.zeros(position.level.shape), True, unclued)
-    analysis = study(position)
+    analysis = Study(position).analysis
     return Chances(analysis.probabilities, analysis.exact, unclued)
 
 

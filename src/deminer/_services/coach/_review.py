@@ -21,10 +21,10 @@ from deminer._services.coach._verdicts import (
     first_click,
     judge_from,
     safe_move,
-    study,
     targets_of,
 )
 from deminer._services.coach._worth import position_worth
+from deminer._services.study import Study
 from deminer._solver.analysis import solver_cells
 from deminer._solver.evaluation import as_effort
 from deminer.board import Board
@@ -104,7 +104,7 @@ class Review:
                 getattr(game, earlier.action)(*earlier.cell)
             made, chance = move.index, move.best_win_chance
             if move.verdict == "safe" and place % stride == 0:
-                chance = position_worth(study(game.position), self._effort)
+                chance = position_worth(game.position, self._effort)
             found.append(chance)
         return found
 
@@ -166,9 +166,9 @@ def review_moves(
                 judgement = first_click(move.cell, board.level.density if is_blind else 0.0)
             else:
                 interrupt.poll()
-                analysis = study(game.position)
-                proved |= analysis.probabilities == 0
-                judgement = judge_from(analysis, move.cell, targets, effort)
+                study = Study(game.position, effort=effort)
+                proved |= study.analysis.probabilities == 0
+                judgement = judge_from(study, move.cell, targets)
         getattr(game, move.action)(*move.cell)
         if judgement is not None:
             judged = (getattr(judgement, name) for name in _JUDGED)

@@ -10,8 +10,15 @@ from deminer._kernel.checks import as_cell, as_choice
 from deminer._kernel.types import FLAG, HIDDEN, Cell, Cells, Start
 from deminer._kernel.wording import percent
 from deminer._services.coach._worth import Worth, worth_of
-from deminer._solver.analysis import Analysis, analyse_quietly, solver_cells
-from deminer._solver.evaluation import as_effort, check_alive, check_has_move
+from deminer._services.study import Study
+from deminer._solver.analysis import (
+    Analysis,
+    analyse_quietly,
+    check_alive,
+    check_has_move,
+    solver_cells,
+)
+from deminer._solver.evaluation import as_effort
 from deminer.errors import InconsistentPosition, InvalidInput
 from deminer.position import Position
 
@@ -71,11 +78,7 @@ def judge(
         raise InvalidInput(f"a {action} at {cell} opens nothing")
     if cells.max() < 0:
         return first_click(cell, position.level.density if start == "any" else 0.0)
-    return judge_from(study(position), cell, targets, effort)
-
-
-def study(position: Position) -> Analysis:
-    return analyse_quietly(position, False, 1.0, None)
+    return judge_from(Study(position, effort=effort), cell, targets)
 
 
 def targets_of(cells: Cells, action: str, cell: Cell) -> list[Cell]:
@@ -104,16 +107,16 @@ def safe_move(clicked: Cell, targets: list[Cell]) -> Judgement:
     return Judgement(targets[0], 0.0, "safe", f"{what} was provably safe.")
 
 
-def judge_from(analysis: Analysis, clicked: Cell, targets: list[Cell], effort: float) -> Judgement:
-    """`judge`, for a move after the first, in a position that has been analysed."""
-    risks = analysis.probabilities
+def judge_from(study: Study, clicked: Cell, targets: list[Cell]) -> Judgement:
+    """`judge`, for a move after the first, in a position that has been studied."""
+    analysis, risks = study.analysis, study.analysis.probabilities
     highest = max(risks[target] for target in targets)
     if highest == 0:
         return safe_move(clicked, targets)
     check_has_move(analysis)
     least = 1 if highest == 1 else highest * _TIE
     cell = next(target for target in targets if risks[target] >= least)
-    risk, worth = float(risks[cell]), worth_of(analysis, cell, effort)
+    risk, worth = float(risks[cell]), worth_of(study, cell)
     has_safe_cell = risks[worth.best] == 0
     best = _plainest_safe_cell(analysis, cell) if has_safe_cell else worth.best
 
@@ -149,7 +152,7 @@ def _chord_survival(analysis: Analysis, clicked: Cell, targets: list[Cell]) -> f
     cells = np.where(position.cells == FLAG, np.int8(HIDDEN), position.cells)
     cells[around] = position.cells[around]
     try:
-        trusting = analyse_quietly(Position(cells, position.mines), True, 1.0, None)
+        trusting = analyse_quietly(Position(cells, position.mines), trust_flags=True)
     except InconsistentPosition:
         return 0.0
     share: float = 10 ** (trusting.log10_layouts - analysis.log10_layouts)

@@ -5,11 +5,11 @@ from typing import NamedTuple
 import numpy as np
 
 from deminer._kernel.types import Cell
-from deminer._solver.analysis import Analysis
+from deminer._services.study import Study
 from deminer._solver.effort import Thoroughness
-from deminer._solver.evaluation import evaluation_from
 from deminer._solver.evaluation._values import Valuer
 from deminer.errors import BackendUnavailable
+from deminer.position import Position
 
 
 class Worth(NamedTuple):
@@ -22,10 +22,11 @@ class Worth(NamedTuple):
     is_fifty_fifty: bool
 
 
-def worth_of(analysis: Analysis, cell: Cell, effort: float) -> Worth:
+def worth_of(study: Study, cell: Cell) -> Worth:
     try:
-        found = evaluation_from(analysis, effort)
+        found = study.evaluate()
     except BackendUnavailable:
+        analysis = study.analysis
         risks, groups = analysis.probabilities, Valuer(analysis, Thoroughness()).fifty_fifties()
         safest = divmod(int(np.nanargmin(risks)), risks.shape[1])
         return Worth(None, None, safest, False, any(cell in group for group in groups))
@@ -34,11 +35,12 @@ def worth_of(analysis: Analysis, cell: Cell, effort: float) -> Worth:
     return Worth(own, found.win_chance, found.cell, found.exact, is_fifty_fifty)
 
 
-def position_worth(analysis: Analysis, effort: float) -> float | None:
+def position_worth(position: Position, effort: float) -> float | None:
     """The chance to win with good play, or None where the fallback cannot find it."""
+    analysis = (study := Study(position, effort=effort)).analysis
     try:
         if (analysis.probabilities == 0).any():
             return Valuer(analysis, Thoroughness().times(effort)).value_position()[0]
-        return evaluation_from(analysis, effort).win_chance
+        return study.evaluate().win_chance
     except BackendUnavailable:
         return None

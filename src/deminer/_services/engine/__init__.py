@@ -3,8 +3,8 @@
 Nothing here reads, writes or opens a path: a command or a server carries the bytes.
 """
 
-from deminer._services.engine._json import decode, encode, plain
-from deminer._services.engine._questions import QUESTIONS, answer, describe_analysis, refusal
+from deminer._io.json_text import decode, encode, plain
+from deminer._services.engine._questions import QUESTIONS, answer, refusal
 from deminer._services.engine._request import Limits
 from deminer._services.engine._session import Session
 
@@ -14,7 +14,6 @@ __all__ = [
     "Session",
     "answer",
     "decode",
-    "describe_analysis",
     "encode",
     "plain",
     "refusal",

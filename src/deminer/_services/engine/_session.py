@@ -2,14 +2,13 @@
 
 from typing import Any, Final, get_args
 
+from deminer._io.json_text import decode, encode
 from deminer._kernel.checks import as_choice, as_int
 from deminer._kernel.types import Start
 from deminer._services.arena._external import PROTOCOL
-from deminer._services.engine._json import decode, encode
 from deminer._services.engine._questions import QUESTIONS, answer, refusal
 from deminer._services.engine._request import Limits, Request, as_id
-from deminer._solver.analysis import analyse_quietly
-from deminer._solver.evaluation import check_alive
+from deminer._solver.analysis import analyse_quietly, check_alive
 from deminer._solver.strategy import Strategy, as_strategy, move_from
 from deminer.errors import DeminerError, InvalidInput
 from deminer.level import Level
@@ -22,7 +21,8 @@ class Session:
     """Gives a line for a line. All that it remembers is the rules of the last `hello`."""
 
     def __init__(self, strategy: Strategy | None = None, limits: Limits | None = None) -> None:
-        self._strategy, self.limits = as_strategy(strategy), limits or Limits()
+        self._strategy = None if strategy is None else as_strategy(strategy)
+        self.limits = limits or Limits()
         self._rules: tuple[Level, Start] | None = None
 
     def reply(self, line: bytes) -> str:
@@ -51,9 +51,8 @@ class Session:
 
     def _greet(self, request: Request) -> dict[str, Any]:
         self._rules = None
-        as_int(
-            request.get("protocol", PROTOCOL), "protocol", PROTOCOL
-        )  # A newer arena speaks ours.
+        # A newer arena speaks our protocol too.
+        as_int(request.get("protocol", PROTOCOL), "protocol", PROTOCOL)
         level = Level(*map(request.get, ("width", "height", "mines")))
         request.check_size(level.cells)
         self._rules = level, as_choice(request.get("start", "safe"), "start", get_args(Start))
@@ -67,5 +66,5 @@ class Session:
             raise InvalidInput(f"the cells are not those of {level}, which hello named")
         position = Position(cells, level.mines)
         check_alive(position.cells)
-        analysis = analyse_quietly(position, False, 1.0, None)
+        analysis = analyse_quietly(position)
         return {"open": analysis.safe or [move_from(analysis, self._strategy, start).cell]}

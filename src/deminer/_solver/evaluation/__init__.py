@@ -10,18 +10,26 @@ from deminer._boards.generation import Recipe
 from deminer._kernel.checks import MAX_SOLVER_CELLS, as_cells, as_choice, as_totals, show
 from deminer._kernel.display import Displayable
 from deminer._kernel.driver import as_threads, fill_on_threads
-from deminer._kernel.types import EXPLODED, FLAG, Cell, Cells, Start
-from deminer._solver.analysis import Analysis, analyse, naming_position, solver_cells
+from deminer._kernel.types import FLAG, Cell, Cells, Start
+from deminer._solver.analysis import (
+    Analysis,
+    analyse,
+    check_alive,
+    check_has_move,
+    naming_position,
+    solver_cells,
+)
 from deminer._solver.effort import Thoroughness
 from deminer._solver.evaluation import words
 from deminer._solver.evaluation._alike import alike_cells, mirror_images
 from deminer._solver.evaluation._values import Valuer, Values
-from deminer.errors import GameOver, InconsistentPosition, InvalidInput
+from deminer.errors import InconsistentPosition, InvalidInput
 from deminer.position import Position
 
 MAX_EFFORT: Final = 1e6
 
 _TIE: Final = 1e-9
+_WELL_JUDGED_CELLS: Final = 1_000
 _HIGHEST_ESTIMATE: Final = 0.9999  # The value network can round to 1, which only a proof may claim.
 
 
@@ -50,6 +58,12 @@ class Evaluation(Displayable):
         """The best move's value, and so the position's."""
         return float(self.win_chances[self.cell])
 
+    @property
+    def caveats(self) -> tuple[str, ...]:
+        """What to say wherever these win chances are shown."""
+        is_rough = not self.exact and self.win_chances.size > _WELL_JUDGED_CELLS
+        return ("On a board this large, win chances can be far out.",) if is_rough else ()
+
     def __repr__(self) -> str:
         return (
             f"<Evaluation of {self.position.level}: {self.cell} wins {self.win_chance:.1%}, "
@@ -71,7 +85,7 @@ def evaluate(position: Position, *, effort: float = 1.0, start: Start = "safe") 
     On an untouched position, `start` is the promise that the first click has.
     """
     check_alive(solver_cells(position))
-    return _evaluation(analyse(position), as_effort(effort), start)
+    return evaluation_from(analyse(position), as_effort(effort), start)
 
 
 def evaluate_many(
@@ -99,15 +113,10 @@ def evaluate_many(
     return result
 
 
-def evaluation_from(analysis: Analysis, effort: float = 1.0, start: Start = "safe") -> Evaluation:
-    """`evaluate`, for a position that has been analysed with its flags ignored."""
-    if not analysis.exact:
-        # The search makes its own count, which may prove more than a smaller budget did.
-        analysis = analyse(analysis.position)
-    return _evaluation(analysis, effort, start)
-
-
-def _evaluation(analysis: Analysis, effort: float, start: Start) -> Evaluation:
+def evaluation_from(
+    analysis: Analysis, effort: float = 1.0, start: Start = "safe", budget: float = 1.0
+) -> Evaluation:
+    """`evaluate`, for a position that has been analysed on this budget, with its flags ignored."""
     cells, risks = solver_cells(analysis.position), analysis.probabilities
     start, limits = as_choice(start, "start", get_args(Start)), Thoroughness().times(effort)
     check_has_move(analysis)
@@ -115,7 +124,7 @@ def _evaluation(analysis: Analysis, effort: float, start: Start) -> Evaluation:
     if untouched and start != "any":
         values, fifty_fifties = _value_first_clicks(analysis, limits, start), []
     else:
-        valuer = Valuer(analysis, limits)
+        valuer = Valuer(analysis, limits, budget)
         fifty_fifties = valuer.fifty_fifties()
         values = valuer.value_moves(fifty_fifties)
 
@@ -129,17 +138,6 @@ def _evaluation(analysis: Analysis, effort: float, start: Start) -> Evaluation:
     text = words.first_click(move) if untouched else _explain(move, risks, wins, unavoidable)
     dead_cells = [(row, col) for row, col in np.argwhere(dead).tolist()]
     return Evaluation(analysis, wins, cell, values.exact, fifty_fifties, dead_cells, text)
-
-
-def check_alive(cells: Cells) -> None:
-    if (cells == EXPLODED).any():
-        raise GameOver("the game is lost: a mine has exploded")
-
-
-def check_has_move(analysis: Analysis) -> None:
-    check_alive(analysis.position.cells)
-    if not (analysis.probabilities < 1).any():
-        raise GameOver("there is no move left: every covered cell is a mine")
 
 
 def as_effort(effort: Any) -> float:

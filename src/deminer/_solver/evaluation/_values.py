@@ -29,13 +29,14 @@ class Values:
 class Valuer:
     """Holds one position that has a move, and the back end's study of it."""
 
-    def __init__(self, analysis: Analysis, limits: Thoroughness) -> None:
+    def __init__(self, analysis: Analysis, limits: Thoroughness, budget: float = 1.0) -> None:
         self._analysis, self._limits = analysis, limits
         self._cells = analysis.position.cells
         self._risks = analysis.probabilities.ravel()
         self._safe = self._risks == 0
         self._undecided = (self._risks > 0) & (self._risks < 1)
-        self._adviser = make_player(analysis.position.shape, EFFORTS["best"] if _NATIVE else None)
+        effort = EFFORTS["best"] if _NATIVE else None
+        self._adviser = make_player(analysis.position.shape, effort, budget)
         self._adviser.study(self._cells, analysis.position.mines)
 
     def fifty_fifties(self) -> list[list[Cell]]:

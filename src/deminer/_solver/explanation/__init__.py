@@ -1,17 +1,15 @@
-"""Why a cell is certain, what to try next, and which clues conflict."""
+"""Why a cell is certain, and which clues conflict."""
 
-from dataclasses import dataclass, field, fields, replace
-from typing import Final, get_args
+from dataclasses import dataclass, field, replace
+from typing import Final
 
 import numpy as np
 
 from deminer._boards.grid import count_neighbours
-from deminer._kernel.checks import as_cell, as_choice
-from deminer._kernel.sides import extend
-from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Cell, Cells, Logic, Mask, Start
+from deminer._kernel.checks import as_cell
+from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Cell, Cells, Logic, Mask
 from deminer._kernel.wording import percent
 from deminer._solver.analysis import Analysis, analyse_quietly, missed_total
-from deminer._solver.evaluation import Evaluation, check_has_move
 from deminer._solver.evaluation.reasons import Reason
 from deminer._solver.explanation._clues import Clues
 from deminer._solver.explanation._counter import MINE_COUNT
@@ -20,15 +18,12 @@ from deminer._solver.explanation._proof import lay_out
 from deminer._solver.explanation._reasons import find_reason
 from deminer._solver.explanation._step import Step
 from deminer._solver.explanation._subsets import Oracle
-from deminer._solver.strategy import Strategy, as_strategy, move_from, standard_first_click
 from deminer.errors import InconsistentPosition
-from deminer.level import Level
 from deminer.position import Position
 
-__all__ = ["MINE_COUNT", "Explanation", "Hint", "Step", "explain", "hint"]
+__all__ = ["MINE_COUNT", "Explanation", "Hint", "Step", "explain"]
 
 _MOST_CANDIDATES: Final = 200
-_TIE: Final = 1 + 1e-9
 
 
 @dataclass(frozen=True, slots=True)
@@ -58,11 +53,12 @@ class Explanation:
 class Hint(Explanation):
     """A cell to open. `flagged` says that its flag must come off first.
 
-    `reason` is as in `Move`.
+    `reason` is as in `Move`. `caveats` are sentences on what the move rests on.
     """
 
     flagged: bool = False
     reason: Reason | None = field(default=None, kw_only=True, compare=False, repr=False)
+    caveats: tuple[str, ...] = field(default=(), kw_only=True, compare=False, repr=False)
 
 
 def explain(position: Position, cell: Cell, *, density: float | None = None) -> Explanation:
@@ -71,21 +67,6 @@ def explain(position: Position, cell: Cell, *, density: float | None = None) -> 
     `density` is for a fragment, as in `analyse`.
     """
     return explain_from(analyse_naming_conflict(position, density=density), cell)
-
-
-def hint(
-    position: Position,
-    *,
-    strategy: Strategy | None = None,
-    start: Start = "safe",
-    density: float | None = None,
-) -> Hint:
-    """The safe cell that is easiest to prove, or else `best_move`'s guess.
-
-    On a fragment no strategy can look ahead, so the guess is the safest cell at `density`.
-    """
-    analysis = analyse_naming_conflict(position, density=density)
-    return hint_from(analysis, strategy=strategy, start=start)
 
 
 def analyse_naming_conflict(
@@ -118,46 +99,12 @@ def explain_from(analysis: Analysis, cell: Cell) -> Explanation:
     if risk in (0, 1):
         return _prove_in(analysis, [cell], is_mine=risk == 1)
     doubt = "is not certain" if analysis.exact else "could not be proved either way"
-    return Explanation(cell, risk, f"{cell} {doubt}: {_chance(risk, analysis)}.")
+    return Explanation(cell, risk, f"{cell} {doubt}: {chance_in_words(risk, analysis)}.")
 
 
-def hint_from(
-    analysis: Analysis,
-    *,
-    strategy: Strategy | None = None,
-    start: Start = "safe",
-    budget: float = 1.0,
-) -> Hint:
-    position = analysis.position
-    strategy, start = as_strategy(strategy), as_choice(start, "start", get_args(Start))
-    is_untouched = (position.cells < 0).all()
-    if _has_safe_move(analysis):
-        return _as_hint(analysis, _prove_in(analysis, _candidates(analysis), is_mine=False), "safe")
-
-    reason: Reason | None = "safest"
-    why = None
-    if position.mines is None:
-        cell, risk = _fragment_move(analysis, start)
-    else:
-        move = move_from(analysis, strategy, start, budget)
-        cell, risk, reason, why = move.cell, move.risk, move.reason, move.text
-    if is_untouched and not position.cut:
-        found = Explanation(cell, risk, f"Nothing is open yet: start at {cell}.")
-        return _as_hint(analysis, found, "first")
-    return _as_hint(analysis, _guess(analysis, cell, why), reason)
-
-
-def hint_by(evaluation: Evaluation) -> Hint:
-    """A hint whose cell has the highest of these win chances."""
-    analysis, cell = evaluation.analysis, evaluation.cell
-    if _has_safe_move(analysis):
-        return hint_from(analysis)
-    if (analysis.position.cells < 0).all():
-        return _as_hint(analysis, Explanation(cell, 0.0, evaluation.text), "first")
-    reason: Reason = "endgame" if evaluation.exact else "lookahead"
-    if any(cell in cells for cells in evaluation.fifty_fifties):
-        reason = "fifty-fifty"
-    return _as_hint(analysis, _guess(analysis, cell, evaluation.text), reason)
+def prove_easiest_safe(analysis: Analysis, safe: Mask) -> Explanation:
+    """Explain the easiest of these safe cells. One with no flag goes first."""
+    return _prove_in(analysis, _candidates(analysis, safe), is_mine=False)
 
 
 def prove(
@@ -168,20 +115,6 @@ def prove(
     The text takes the cells in `told` as known, and adds to it those that it proves on the way.
     """
     return _prove(Clues(cells, mines), targets, is_mine, set() if told is None else told)
-
-
-def _has_safe_move(analysis: Analysis) -> bool:
-    cells = analysis.position.cells
-    is_in_play = (cells >= 0).any() and not (cells == EXPLODED).any()
-    return bool(is_in_play and (analysis.probabilities == 0).any())
-
-
-def _as_hint(analysis: Analysis, found: Explanation, reason: Reason | None) -> Hint:
-    flagged = bool(analysis.position.cells[found.cell] == FLAG)
-    found = replace(found, text=found.text + " Take its flag off first." * flagged)
-    return Hint(
-        **{f.name: getattr(found, f.name) for f in fields(found)}, flagged=flagged, reason=reason
-    )
 
 
 def _prove(clues: Clues, targets: list[Cell], is_mine: bool, told: set[Cell]) -> Explanation:
@@ -222,10 +155,10 @@ def _right_flags(analysis: Analysis) -> Mask:
     return right
 
 
-def _candidates(analysis: Analysis) -> list[Cell]:
+def _candidates(analysis: Analysis, among: Mask) -> list[Cell]:
     """The safe cells worth comparing: unflagged if any is, and the most promising first."""
     cells = analysis.position.cells
-    safe = np.argwhere(analysis.probabilities == 0)
+    safe = np.argwhere(among)
     if (unflagged := cells[tuple(safe.T)] == HIDDEN).any():
         safe = safe[unflagged]
     is_open = cells >= 0
@@ -240,35 +173,7 @@ def _candidates(analysis: Analysis) -> list[Cell]:
     return [(row, col) for row, col in safe[order[:_MOST_CANDIDATES]].tolist()]
 
 
-def _fragment_move(analysis: Analysis, start: Start) -> tuple[Cell, float]:
-    """The safest cell. Of equals, one with no flag, and then the likeliest to open an area."""
-    position, chances, density = analysis.position, analysis.probabilities, analysis.density
-    (height, width), cells = position.shape, position.cells
-    assert density is not None
-    check_has_move(analysis)
-    if (cells < 0).all() and not position.cut:
-        level = Level(width, height, int(density * cells.size))
-        return standard_first_click(level, start), density if start == "any" else 0.0
-    safest = np.argwhere(chances <= np.nanmin(chances) * _TIE)
-    extended, origin = extend(cells, position.cut)
-    covered = count_neighbours(extended < 0)[tuple((safest + origin).T)]
-    row, col = safest[np.lexsort((covered, cells[tuple(safest.T)] == FLAG))[0]].tolist()
-    return (row, col), float(chances[row, col])
-
-
-def _guess(analysis: Analysis, cell: Cell, why: str | None) -> Explanation:
-    """`why` is a sentence that starts with the cell."""
-    risk = float(analysis.probabilities[cell])
-    stuck = "No cell is certain to be safe" if analysis.exact else "No cell could be proved safe"
-    choice = f". The best guess is {cell}"
-    if analysis.density is not None:
-        choice = f" by these clues. The safest is {cell}"
-    if why and analysis.exact:
-        return Explanation(cell, risk, f"{stuck}{choice}: it{why.removeprefix(str(cell))}")
-    return Explanation(cell, risk, f"{stuck}{choice}: {_chance(risk, analysis)}.")
-
-
-def _chance(risk: float, analysis: Analysis) -> str:
+def chance_in_words(risk: float, analysis: Analysis) -> str:
     words = f"its {'' if analysis.exact else 'estimated '}chance of a mine is {percent(risk)}"
     if analysis.density is not None:
         return f"{words}, at a density of {percent(analysis.density)}"

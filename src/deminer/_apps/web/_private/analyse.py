@@ -8,20 +8,14 @@ import numpy as np
 
 from deminer._io import render
 from deminer._kernel.checks import as_cell, as_choice, show
-from deminer._kernel.types import FLAG, Cell
-from deminer._kernel.wording import counted, layouts_that_fit, listed, percent, sentence
+from deminer._kernel.wording import counted, listed, sentence
 from deminer._services.coach.blind import STANDARD_LEVELS
-from deminer._services.coach.doubts import cut_that_fits, firmness
 from deminer._services.engine._request import Request
-from deminer._solver.analysis import Analysis, analyse_quietly, outcomes
-from deminer._solver.evaluation import Evaluation, check_has_move, evaluation_from
-from deminer._solver.explanation import (
-    Hint,
-    analyse_naming_conflict,
-    explain_from,
-    hint_by,
-    hint_from,
-)
+from deminer._services.study import IF_UNCUT, Study
+from deminer._services.study.cuts import cut_that_fits
+from deminer._solver.analysis import Analysis, check_has_move, outcomes
+from deminer._solver.evaluation import Evaluation
+from deminer._solver.explanation import Hint, explain_from
 from deminer.errors import (
     BackendUnavailable,
     BudgetExceeded,
@@ -33,7 +27,6 @@ from deminer.level import LEVELS
 from deminer.position import Position
 
 _MOST_MOVES: Final = 5
-_WELL_JUDGED_CELLS: Final = 1_000
 _RAISED: Final = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -41,55 +34,47 @@ def study(request: Request) -> dict[str, Any]:
     """The chances of a mine, or else the `conflict`."""
     position = request.position()
     try:
-        analysis = analyse_naming_conflict(position)
+        found = _study(request)
     except InconsistentPosition as error:
         cut = cut_that_fits(position) if error.clues else ()
         return {"conflict": sentence(error), "clues": error.clues, "cut_that_fits": cut}
-    risks, doubtful = analysis.probabilities, _cells(request, "doubtful", position.shape)
-    wrong_flags = np.argwhere((risks == 0) & (position.cells == FLAG)).tolist()
-    resting = firmness(analysis, doubtful).resting if doubtful else []
     notes = []
-    if wrong_flags:
-        count, places = (
-            counted(len(wrong_flags), "wrong flag"),
-            listed(list(map(tuple, wrong_flags))),
-        )
-        notes.append(f"{count}: {places}.")
-    if more := _safe_if_uncut(analysis):
-        notes.append(f"Safe too if the edges are the board's own: {listed(more)}.")
+    if flags := found.wrong_flags:
+        notes.append(f"{counted(len(flags), 'wrong flag')}: {listed(flags)}.")
+    if more := found.safe_if_uncut:
+        notes.append(f"Safe too {IF_UNCUT}: {listed(more)}.")
+    basis = sentence("; ".join(found.basis))
     return {
-        "risks": risks,
-        "headline": _headline(analysis),
-        "basis": _basis(analysis),
+        "risks": found.analysis.probabilities,
+        "headline": _headline(found.analysis),
+        "basis": re.sub(r"\^(\d+)", lambda power: power[1].translate(_RAISED), basis),
         "notes": notes,
-        "resting": resting,
+        "resting": found.resting_on_doubts,
         "likely_level": _likely_level(position),
     }
 
 
 def worth(request: Request) -> dict[str, Any]:
     """The best moves and, where they can be had, the win chances. If not, `lack` says why."""
-    analysis = analyse_naming_conflict(request.position())
+    found = _study(request)
+    try:
+        best = found.hint()
+    except GameOver as error:
+        return {"lack": sentence(error), "best": None, "moves": [], "caveats": []}
     evaluation, lack = None, "Win chances need the whole board and its total of mines."
     try:
-        if analysis.position.mines is not None:
-            evaluation = evaluation_from(
-                analysis, request.multiple("effort", request.limits.effort)
-            )
-    except (BackendUnavailable, GameOver) as error:
+        evaluation = None if found.position.mines is None else found.evaluate()
+    except BackendUnavailable as error:
         lack = sentence(error)
-    try:
-        best = hint_from(analysis) if evaluation is None else hint_by(evaluation)
-    except GameOver as error:
-        return {"lack": sentence(error), "best": None, "moves": []}
-    found = {"best": best, "moves": _best_moves(analysis, evaluation, best)}
+    moves = {"best": best, "moves": _best_moves(found.analysis, evaluation, best)}
     if evaluation is None:
-        return found | {"lack": lack}
-    return found | {
+        return moves | {"lack": lack, "caveats": best.caveats}
+    return moves | {
+        "caveats": list(dict.fromkeys(best.caveats + evaluation.caveats)),
         "wins": evaluation.win_chances,
         "win_chance": evaluation.win_chance,
         "exact": evaluation.exact,
-        "is_rough": not evaluation.exact and analysis.probabilities.size > _WELL_JUDGED_CELLS,
+        "is_rough": bool(evaluation.caveats),
         "fifty_fifties": evaluation.fifty_fifties,
         "dead": evaluation.dead,
     }
@@ -99,7 +84,7 @@ def why(request: Request) -> dict[str, Any]:
     """A cell's proof or chance, and the chance of each number that it may show."""
     position = request.position()
     cell, shows = as_cell(request.get("cell"), *position.shape), None
-    explanation = explain_from(analyse_naming_conflict(position), cell)
+    explanation = explain_from(Study(position).analysis, cell)
     if position.mines is not None:
         with suppress(BudgetExceeded):
             shows = outcomes(position, cell).round(14)  # A sum of parts must come to 1.
@@ -112,19 +97,22 @@ def picture(request: Request) -> bytes:
     thing: render.Drawable = position
     with suppress(InconsistentPosition, BackendUnavailable, GameOver):
         if view != "plain":
-            thing = analysis = analyse_naming_conflict(position)
+            thing = (found := _study(request)).analysis
             if view == "wins" and position.mines is not None:
-                thing = evaluation_from(analysis, request.multiple("effort", request.limits.effort))
+                thing = found.evaluate()
     mark = thing.cell if isinstance(thing, Evaluation) else None
     if as_choice(request.get("format"), "format", ("png", "svg")) == "png":
         return render.png(thing, mark=mark)
     return render.svg(thing, mark=mark).encode()
 
 
-def _cells(request: Request, key: str, shape: tuple[int, int]) -> list[Cell]:
-    if not isinstance(cells := request.get(key, []), list):
-        raise InvalidInput(f"{key} must be a list of cells, not {show(cells)}")
-    return [as_cell(cell, *shape) for cell in cells]
+def _study(request: Request) -> Study:
+    position, doubtful = request.position(), request.get("doubtful", [])
+    if not isinstance(doubtful, list):
+        raise InvalidInput(f"doubtful must be a list of cells, not {show(doubtful)}")
+    effort = request.multiple("effort", request.limits.effort)
+    doubtful = [as_cell(cell, *position.shape) for cell in doubtful]
+    return Study(position, effort=effort, doubtful=doubtful)
 
 
 def _headline(analysis: Analysis) -> str:
@@ -140,32 +128,12 @@ def _headline(analysis: Analysis) -> str:
     return "You must guess" if is_sure else "No cell is proved safe"
 
 
-def _basis(analysis: Analysis) -> str:
-    if not analysis.meets_total:
-        return "Too hard to count, and the estimate cannot meet that total, which may be wrong."
-    if not analysis.exact:
-        return "Too hard to count, so the chances are estimates."
-    if analysis.density is not None:
-        return f"With no total, the chances assume a density of {percent(analysis.density)}."
-    count = sentence(layouts_that_fit(analysis.log10_layouts))
-    return re.sub(r"\^(\d+)", lambda power: power[1].translate(_RAISED), count)
-
-
 def _likely_level(position: Position) -> tuple[str, int] | None:
     """The name and the total of a standard level of this size, if no total is given."""
     for name in STANDARD_LEVELS if position.mines is None else ():
         if LEVELS[name].shape == position.shape:
             return name, LEVELS[name].mines
     return None
-
-
-def _safe_if_uncut(analysis: Analysis) -> list[Cell]:
-    position = analysis.position
-    if len(position.cut) == 4:
-        with suppress(InconsistentPosition):
-            uncut = analyse_quietly(Position(position.cells, None), False, 1.0, None)
-            return sorted(set(uncut.safe) - set(analysis.safe))
-    return []
 
 
 def _best_moves(

@@ -23,6 +23,7 @@ import { ask, Latest } from "../shared/server.js";
  * @typedef {object} Worth with the `wins`, or else the `lack` that says why not
  * @property {Advice | null} best
  * @property {{cell: Cell, risk: number, win: number | null}[]} moves
+ * @property {string[]} caveats
  * @property {string} [lack]
  * @property {Chances} [wins]
  * @property {number} [win_chance]
@@ -53,7 +54,7 @@ export class Analysis {
 
   /** @param {Sheet} sheet @param {boolean} isEdit whether it is near the last one */
   async follow({ position, doubtful }, isEdit) {
-    const [signal, question] = [this.#latest.next(), asQuestion(position)];
+    const [signal, question] = [this.#latest.next(), { ...asQuestion(position), doubtful }];
     this.effort = 1;
     this.isBusy = true;
     for (const part of /** @type {const} */ (["study", "worth"])) {
@@ -61,7 +62,7 @@ export class Analysis {
       this.#expiry[part] ||= setTimeout(() => this.#take(part, null), GRACE);
     }
     /** @type {Study} */
-    const study = await ask("analyse/study", { ...question, doubtful }, signal).catch((error) => {
+    const study = await ask("analyse/study", question, signal).catch((error) => {
       if (wasDropped(error)) throw error;
       return { conflict: causeOf(error) };
     });
@@ -74,12 +75,12 @@ export class Analysis {
   }
 
   /** @param {Sheet} sheet */
-  deepen({ position }) {
+  deepen({ position, doubtful }) {
     if (this.isBusy) return;
     this.effort = DEEP;
     this.isBusy = true;
     this.#onAnswer();
-    this.#search(asQuestion(position), this.#latest.next());
+    this.#search({ ...asQuestion(position), doubtful }, this.#latest.next());
   }
 
   /** @param {object} question @param {AbortSignal} signal */
@@ -87,7 +88,7 @@ export class Analysis {
     const asked = ask("analyse/worth", { ...question, effort: this.effort }, signal);
     const worth = await asked.catch((error) => {
       if (wasDropped(error)) throw error;
-      return { best: null, moves: [], lack: causeOf(error) };
+      return { best: null, moves: [], caveats: [], lack: causeOf(error) };
     });
     this.isBusy = false;
     this.#take("worth", worth);

@@ -37,10 +37,7 @@ export function showVerdict({ study, worth, effort, isBusy }, editor) {
 
   const { shot, notes: ofReading } = editor.sheet;
   const notes = [...(shot ? [] : ofReading), ...(study?.notes ?? []), ...fiftyFifties(worth)];
-  if (study?.resting?.some((cell) => isSame(cell, worth?.best?.cell))) {
-    notes.unshift("This move is safe only if the doubtful cells were read right.");
-  }
-  if (worth?.is_rough) notes.push("On a board this large, win chances can be far out.");
+  notes.unshift(...(worth?.caveats ?? []));
   if (worth?.lack) notes.push(worth.lack);
   fill(byId("notes"), ...notes.map((note) => make("li", {}, ...prose(note))));
   fill(byId("offer"), offer(study, editor));

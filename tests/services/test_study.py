@@ -1,0 +1,94 @@
+"""Every front end gives the one study's move, words and caveats."""
+
+import json
+
+import pytest
+
+from deminer import HIDDEN, Position, best_move, coach, engine, evaluate, hint
+from deminer._io.json_text import plain
+from deminer._services.engine._request import Request
+from deminer._services.study import Study
+from tests.solver.guessing.positions import small_positions, stuck_in_play
+
+CROP = Position([[-1] * 4, [1] * 4, [0] * 4], "unknown", "all")
+
+
+def keys_of(position):
+    return {"cells": position.cells.tolist(), "mines": position.mines, "cut": list(position.cut)}
+
+
+def check_front_ends(position, command):
+    expected, keys, text = plain(hint(position)), keys_of(position), str(position)
+    assert engine.answer("hint", keys) == expected
+    assert engine.answer("analyse", keys | {"hint": True})["hint"] == expected
+    assert json.loads(command("hint", "-", "--json", stdin=text).out) == expected
+    assert json.loads(command("analyse", "-", "--json", stdin=text).out)["hint"] == expected
+    advice = coach.advise(position)
+    assert list(advice.cell) == expected["cell"]
+    assert advice.text == " ".join([expected["text"], *expected["caveats"]])
+
+    page = pytest.importorskip("deminer._apps.web._private.analyse")
+    shown = plain(page.worth(Request(keys, engine.Limits())))
+    assert (shown["best"], shown["caveats"]) == (expected, expected["caveats"])
+    assert shown["moves"][0]["cell"] == expected["cell"]
+
+
+@pytest.mark.native
+def test_a_stuck_player_is_told_the_best_cell_and_never_faulted_for_it(command):
+    positions = list(stuck_in_play("expert", 6, "strong"))
+    for position in positions:
+        move = hint(position)
+        assert move.cell == evaluate(position).cell
+        assert coach.judge(position, move.cell).verdict == "good guess"
+        check_front_ends(position, command)
+    assert any(hint(each).cell != best_move(each).cell for each in positions)
+
+
+def test_the_coach_faults_no_hint_on_either_back_end():
+    for position in [*small_positions(3, 40), *stuck_in_play("beginner", 20)]:
+        move = hint(position)
+        unflagged = position.with_cell(move.cell, HIDDEN)
+        assert coach.judge(unflagged, move.cell).verdict in ("safe", "good guess")
+
+
+def test_a_named_strategy_makes_the_guess(command):
+    for position in stuck_in_play("intermediate", 4):
+        cell = best_move(position, strategy="fast").cell
+        assert hint(position, strategy="fast").cell == cell
+        assert engine.answer("hint", keys_of(position), strategy="fast")["cell"] == list(cell)
+        printed = command("hint", "-", "--json", "--strategy", "fast", stdin=str(position)).out
+        assert json.loads(printed)["cell"] == list(cell)
+
+
+def test_a_crop_has_one_caveat_everywhere(command):
+    (caveat,) = hint(CROP).caveats
+    assert caveat.startswith("But if the edges are the board's own, (0, 2) is safe")
+    assert engine.answer("analyse", keys_of(CROP))["safe_if_uncut"] == [[0, 1], [0, 2]]
+    check_front_ends(CROP, command)
+
+
+@pytest.mark.native
+def test_rough_win_chances_are_called_so_everywhere(command):
+    position = Position([[HIDDEN] * 40] * 30, 250).with_cell((0, 0), 1)
+    assert hint(position).caveats == evaluate(position).caveats != ()
+    assert hint(position).caveats[0] in command("hint", "-", stdin=str(position)).out
+    check_front_ends(position, command)
+
+
+def test_a_cell_that_is_safe_whatever_the_doubts_is_the_move():
+    doubted = Position.parse("0??????\n???????\n??????0", 5)
+    easiest = Study(doubted).hint()
+    move = Study(doubted, doubtful=easiest.clues).hint()
+    assert move.risk == 0
+    assert not set(move.clues) & set(easiest.clues)
+
+    guess = Study(doubted, doubtful=[(0, 0), (2, 6)]).hint()
+    assert guess.caveats == ("This move RESTS ON DOUBTFUL CELLS.",)
+
+
+@pytest.mark.parametrize(("start", "risk"), [("safe", 0), ("any", 2 / 9)])
+def test_a_first_click_has_the_risk_that_its_rule_leaves(start, risk):
+    position = Position.parse("???\n???\n???", 2)
+    move = hint(position, start=start)
+    assert (move.cell, move.reason) == (evaluate(position, start=start).cell, "first")
+    assert move.risk == pytest.approx(risk)
