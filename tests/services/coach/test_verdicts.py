@@ -1,10 +1,11 @@
 import re
+from collections import Counter
 
 import numpy as np
 import pytest
 
 import deminer
-from deminer import FLAG, HIDDEN, Game, InvalidInput, Position, coach
+from deminer import FLAG, HIDDEN, Board, Game, InvalidInput, Position, Replay, coach
 from deminer._services.coach._verdicts import targets_of
 from tests.oracles import brute
 
@@ -58,19 +59,50 @@ def test_every_verdict_follows_from_brute_force():
     assert seen == set(coach.VERDICTS) - {"first"}
 
 
-def test_a_chord_survives_as_often_as_all_its_cells_are_safe():
-    rng, joint = np.random.default_rng(2), 0
-    for position in small_positions(3, 40):
-        cells, layouts = position.cells.copy(), brute.layouts(position)
+def chord_by_brute_force(position, targets):
+    """Its risk and its chance to win, from each set of numbers that its cells can show."""
+    layouts, places = brute.layouts(position), tuple(np.transpose(targets))
+    survivors = [layout for layout in layouts if not layout[places].any()]
+    wins = 0
+    for shown, count in Counter(
+        tuple(brute.numbers_of(each)[places]) for each in survivors
+    ).items():
+        cells = position.cells.copy()
+        cells[places] = shown
+        after = Position(cells, position.mines)
+        wins += count * (1 if count == 1 else max(brute.win_chances(after).values()))
+    return 1 - len(survivors) / len(layouts), wins / len(layouts)
+
+
+def check_chords(seed, count):
+    """Gives the verdicts of the chords that risked more than any one of their cells."""
+    rng, whole = np.random.default_rng(seed), Counter()
+    for position in small_positions(seed, count):
+        cells, risks = position.cells.copy(), brute.layouts(position).mean(axis=0)
         cells[(cells == HIDDEN) & (rng.random(cells.shape) < 0.4)] = FLAG
         for clue in map(tuple, np.argwhere(cells > 0).tolist()):
-            if targets := targets_of(cells, "chord", clue):
-                found = coach.judge(Position(cells, position.mines), clue, "chord")
-                hits = np.stack([layouts[:, row, col] for row, col in targets])
-                assert found.risk == pytest.approx(hits.mean(axis=1).max())
-                assert found.survival == pytest.approx(1 - hits.any(axis=0).mean())
-                joint += found.survival < 1 - found.risk - 1e-9
-    assert joint > 5
+            if not (targets := targets_of(cells, "chord", clue)):
+                continue
+            found = coach.judge(Position(cells, position.mines), clue, "chord")
+            risk, wins = chord_by_brute_force(position, targets)
+            assert found.risk == pytest.approx(risk)
+            if risk in (0, 1):
+                assert found.verdict == ("blunder" if risk else "safe")
+            if risk:
+                best = max(brute.win_chances(position).values())
+                assert (found.win_chance, found.best_win_chance) == pytest.approx((wins, best))
+            if 0 < risk < 1 and "50/50" not in found.text:
+                is_good = wins >= 0.95 * best - 1e-12
+                guess = "good guess" if is_good else "poor guess"
+                has_safe = (risks[position.cells < 0] == 0).any()
+                assert found.verdict == ("needless guess" if has_safe else guess)
+            whole[found.verdict] += risk > max(risks[target] for target in targets) + 1e-9
+    return whole
+
+
+def test_a_chord_is_judged_by_all_that_it_opens():
+    whole = check_chords(3, 60 if deminer.BACKEND == "native" else 30)
+    assert all(whole[verdict] for verdict in coach.MISTAKES)
 
 
 def test_the_safest_cell_can_be_a_poor_guess():
@@ -114,9 +146,55 @@ def test_what_is_said_after_a_loss(position, mines, cell, words):
     assert re.search(words, coach.after_loss(found).text)
 
 
-def test_a_chord_is_named_beside_the_cell_that_it_opened():
-    found = coach.judge(Position.parse("F1?1???", 2), (0, 1), "chord")
-    assert found.text.startswith("The risk at (0, 2), opened by a chord at (0, 1), was ")
+def reviewed(rows, *moves, **options):
+    board = Board.parse(rows.replace(" ", "\n"))
+    timed = [(100 * index, *move) for index, move in enumerate(moves)]
+    return coach.review(Replay.from_moves(board, timed), **options)
+
+
+def test_a_fatal_chord_names_its_whole_risk_the_wrong_flag_and_the_mine():
+    moves = ("reveal", (3, 2)), ("flag", (2, 3)), ("chord", (3, 2))
+    chord = reviewed("..... ...*. ..... ....* *..*.", *moves).moves[-1]
+    assert (chord.verdict, chord.risk) == ("poor guess", pytest.approx(0.875))
+    assert deminer.BACKEND != "native" or 0 < chord.win_chance <= chord.survival
+    assert (chord.fatal, chord.exploded, chord.wrong_flags) == (True, (4, 3), ((2, 3),))
+    assert chord.text.startswith("The risk of the chord at (3, 2) was 87.5%")
+    assert chord.text.endswith("The flag at (2, 3) was wrong, and (4, 3) exploded.")
+
+
+def test_a_chord_that_must_explode_is_a_blunder_though_none_of_its_cells_is_certain():
+    opened = [("reveal", cell) for cell in [(1, 2), (4, 0), (1, 1), (2, 2), (0, 0)]]
+    moves = ("reveal", (0, 3)), ("flag", (1, 3)), *opened, ("chord", (0, 3))
+    chord = reviewed("..... ....* .*..* ..... ..*..", *moves).moves[-1]
+    assert (chord.verdict, chord.risk, chord.win_chance) == ("blunder", 1, 0)
+    advice = coach.after_loss(chord)
+    assert advice.text.startswith("A mistake: The chord at (0, 3) was certain to explode")
+    assert advice.cell == chord.exploded == (1, 4)
+
+
+def test_a_no_guess_game_is_worth_one_and_each_guess_is_needless():
+    board = deminer.generate("intermediate", (4, 4), no_guess=True, seed=3)
+    game = Game(board)
+    game.reveal(4, 4)
+    risks = deminer.analyse(game.position).probabilities
+    guess = tuple(np.argwhere((risks > 0) & ~board.mask)[0].tolist())
+    game.reveal(*guess)
+    cells = [(4, 4), guess, deminer.hint(game.position).cell]
+    moves = [(100 * index, "reveal", cell) for index, cell in enumerate(cells)]
+
+    found = coach.review(Replay.from_moves(board, moves, mode="no guess"))
+    assert (found.no_guess, found.notes, found.win_chances()) == (True, (), [None, 1, 1])
+    risk = found.moves[1]
+    assert (risk.verdict, risk.risk) == ("needless guess", pytest.approx(risks[guess]))
+    assert (risk.win_chance, risk.exact) == (risk.survival, True)
+    assert coach.review(Replay.from_moves(board, moves), no_guess=True).moves == found.moves
+    assert not coach.review(Replay.from_moves(board, moves)).no_guess
+
+
+def test_a_board_that_needs_a_guess_is_reviewed_as_an_ordinary_one():
+    found = reviewed("*..", ("reveal", (0, 1)), ("reveal", (0, 2)), no_guess=True)
+    assert (found.no_guess, found.moves[1].verdict) == (False, "good guess")
+    assert "needs a guess" in found.notes[0]
 
 
 @pytest.mark.parametrize(

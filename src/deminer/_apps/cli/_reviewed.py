@@ -79,7 +79,12 @@ class Row:
     def to_json(self, found: Review) -> dict[str, object]:
         moves = [
             {each.name: getattr(move, each.name) for each in fields(move)}
-            | {"move": move.move._asdict(), "given_up": move.given_up}
+            | {
+                "move": move.move._asdict(),
+                "given_up": move.given_up,
+                "survival": move.survival,
+                "fatal": move.fatal,
+            }
             for move in found.moves
         ]
         for move in moves:

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from deminer._boards.grid import count_neighbours
 from deminer._kernel.types import Cell, Mask
-from deminer._services.coach._verdicts import GOOD_SHARE, Judgement, Verdict
+from deminer._services.coach._verdicts import Judgement, Verdict
 from deminer._services.study import Study, hint
 from deminer._solver.explanation import Explanation, explain
 from deminer.position import Position
@@ -59,6 +59,8 @@ def comment(judgement: Judgement) -> Advice:
     if judgement.position is None or judgement.verdict not in ("blunder", "needless guess"):
         return Advice(judgement.text, cell)
     proof = explain(judgement.position, cell)
+    if proof.logic is None:  # A chord may be certain to explode though none of its cells is.
+        return Advice(judgement.text, judgement.exploded or cell)
     # The verdict has just said what the cell is.
     why = proof.text.removeprefix(f"{cell} is safe: the ").removeprefix(f"{cell} is a mine: the ")
     return Advice(f"{judgement.text} {'The ' * (why != proof.text)}{why}", cell, proof)
@@ -67,6 +69,4 @@ def comment(judgement: Judgement) -> Advice:
 def after_loss(judgement: Judgement) -> Advice:
     """Whether the move that lost was a mistake or bad luck, and why."""
     advice, cause = comment(judgement), _CAUSES.get(judgement.verdict, "")
-    if judgement.verdict == "good guess" and judgement.survival < GOOD_SHARE * (1 - judgement.risk):
-        cause = "One guess was forced, but the chord made several."
     return advice._replace(text=f"{cause} {advice.text}".lstrip())

@@ -8,6 +8,7 @@ from typing import Final, TypeAlias, get_args
 
 import numpy as np
 
+from deminer._boards.generation import is_no_guess
 from deminer._io.replays import Replay, TimedMove
 from deminer._kernel import interrupt
 from deminer._kernel.checks import as_choice, show
@@ -22,11 +23,13 @@ from deminer._services.coach._verdicts import (
     judge_from,
     safe_move,
     targets_of,
+    with_explosion,
 )
 from deminer._services.coach._worth import position_worth
 from deminer._services.study import Study
 from deminer._solver.analysis import solver_cells
 from deminer._solver.evaluation import as_effort
+from deminer._solver.strategy import solve_many
 from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.game import Game, State
@@ -36,19 +39,26 @@ Progress: TypeAlias = Callable[[int, int], None]
 
 _JUDGED: Final = tuple(each.name for each in fields(Judgement))
 _FOREKNOWN: Final = ("known board", "cheat")
+_NO_GUESS: Final = ("no guess", "strict no guess")
+_NOT_FAIR: Final = (
+    "This board needs a guess from its first click, so it is judged as an ordinary one."
+)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ReviewedMove(Judgement):
     """A judgement of `move`, which came after `index` others.
 
-    `pause` is the milliseconds since the move before, and `fatal` whether it hit a mine.
+    `pause` is the milliseconds since the move before.
     """
 
     move: TimedMove
     index: int
     pause: int
-    fatal: bool
+
+    @property
+    def fatal(self) -> bool:
+        return self.exploded is not None
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -56,6 +66,7 @@ class Review:
     """`moves` are those of `played` that opened something. `notes` say what was not judged.
 
     `luck` is the chance of surviving all the risks that were taken, or None if none was judged.
+    `no_guess` says that it was reviewed as a board that logic alone would clear.
     """
 
     board: Board
@@ -65,6 +76,7 @@ class Review:
     moves: tuple[ReviewedMove, ...]
     luck: float | None
     notes: tuple[str, ...] = ()
+    no_guess: bool = False
     _effort: float = field(default=1.0, kw_only=True)
 
     @property
@@ -103,7 +115,9 @@ class Review:
             for earlier in self.played[made : move.index]:
                 getattr(game, earlier.action)(*earlier.cell)
             made, chance = move.index, move.best_win_chance
-            if move.verdict == "safe" and place % stride == 0:
+            if self.no_guess and move.verdict == "safe":
+                chance = 1.0
+            elif move.verdict == "safe" and place % stride == 0:
                 chance = position_worth(game.position, self._effort)
             found.append(chance)
         return found
@@ -114,11 +128,17 @@ class Review:
 
 
 def review(
-    replay: Replay, *, start: Start = "safe", effort: float = 1.0, progress: Progress | None = None
+    replay: Replay,
+    *,
+    start: Start = "safe",
+    effort: float = 1.0,
+    no_guess: bool | None = None,
+    progress: Progress | None = None,
 ) -> Review:
     """Judge each move of a replay by what the player could see.
 
     `start` is the promise that the first click had, and `effort` is as in `evaluate`.
+    `no_guess` says that the board was promised to need no guess: by default, if its mode does.
     `progress(done, total)` is called as the moves go by.
     """
     if not isinstance(replay, Replay):
@@ -130,8 +150,15 @@ def review(
     notes = []
     if replay.mode in _FOREKNOWN:
         notes.append(f'Its mode is "{replay.mode}": a guess may have been no risk to the player.')
+    no_guess = replay.mode in _NO_GUESS if no_guess is None else no_guess
     return review_moves(
-        game, replay.moves, start=start, effort=effort, progress=progress, notes=notes
+        game,
+        replay.moves,
+        start=start,
+        effort=effort,
+        no_guess=no_guess,
+        progress=progress,
+        notes=notes,
     )
 
 
@@ -141,6 +168,7 @@ def review_moves(
     *,
     start: Start = "safe",
     effort: float = 1.0,
+    no_guess: bool = False,
     progress: Progress | None = None,
     notes: Iterable[str] = (),
 ) -> Review:
@@ -150,6 +178,8 @@ def review_moves(
     if board is None:
         raise InvalidInput("the game has no mines yet, so its moves cannot be reviewed")
     solver_cells(opening)
+    if no_guess and not _is_fair(board, opening, moves):
+        no_guess, notes = False, (*notes, _NOT_FAIR)
     cells, reviewed, clock = game.cells, [], 0
     # A cell that was proved safe stays so, and most moves need no analysis of their own.
     proved = np.zeros(cells.shape, np.bool_)
@@ -168,12 +198,14 @@ def review_moves(
                 interrupt.poll()
                 study = Study(game.position, effort=effort)
                 proved |= study.analysis.probabilities == 0
-                judgement = judge_from(study, move.cell, targets)
+                judgement = judge_from(study, move.cell, targets, no_guess)
         getattr(game, move.action)(*move.cell)
         if judgement is not None:
+            if game.state is State.LOST:
+                judgement = with_explosion(judgement, move.cell, cells, board.mask)
             judged = (getattr(judgement, name) for name in _JUDGED)
-            pause, fatal = move.milliseconds - clock, game.state is State.LOST
-            reviewed.append(ReviewedMove(*judged, move=move, index=index, pause=pause, fatal=fatal))
+            pause = move.milliseconds - clock
+            reviewed.append(ReviewedMove(*judged, move=move, index=index, pause=pause))
         clock = move.milliseconds
         if progress is not None:
             progress(index + 1, len(moves))
@@ -181,8 +213,28 @@ def review_moves(
     luck = math.prod((move.survival for move in reviewed), start=1.0)
     told = (*notes, *_missing_values(reviewed))
     return Review(
-        board, opening, tuple(moves), game.state, tuple(reviewed), luck, told, _effort=effort
+        board,
+        opening,
+        tuple(moves),
+        game.state,
+        tuple(reviewed),
+        luck,
+        told,
+        bool(no_guess),
+        _effort=effort,
     )
+
+
+def _is_fair(board: Board, opening: Position, moves: Sequence[TimedMove]) -> bool:
+    """Whether logic clears the board from its open cells, or else from the player's first click."""
+    if opening.cells.max() >= 0:
+        return not solve_many(board.mask[None], position=opening, strategy="fast").guess_counts[0]
+    game = Game.from_position(opening, board)
+    for move in moves:
+        getattr(game, move.action)(*move.cell)
+        if game.state is not State.READY:
+            return is_no_guess(board, move.cell)
+    return True
 
 
 def _missing_values(moves: Sequence[Judgement]) -> list[str]:

@@ -1,15 +1,16 @@
 """The verdict on one move, by what the player could see and never by how it turned out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from itertools import product
 from typing import Final, Literal, TypeAlias, get_args
 
 import numpy as np
 
 from deminer._boards.grid import count_neighbours
 from deminer._kernel.checks import as_cell, as_choice
-from deminer._kernel.types import FLAG, HIDDEN, Cell, Cells, Start
-from deminer._kernel.wording import percent
-from deminer._services.coach._worth import Worth, worth_of
+from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Cell, Cells, Mask, Start
+from deminer._kernel.wording import listed, percent
+from deminer._services.coach._worth import Worth, worth_of, worth_of_chord
 from deminer._services.study import Study
 from deminer._solver.analysis import (
     Analysis,
@@ -35,23 +36,28 @@ _TIE: Final = 1 - 1e-9
 
 @dataclass(frozen=True, slots=True)
 class Judgement:
-    """What a move was worth. `cell` is the cell that it opened, or a chord's riskiest.
+    """What a whole move was worth. `cell` is the cell that it opened, or a chord's riskiest.
 
-    `survival` is the chance that all its cells were safe. The other fields are for a move that
-    took a risk in `position`. Its win chances are None where the fallback cannot find them, and
-    `exact` is False if they are missing or estimated.
+    The fields from `better` to `position` are for a move that took a risk. Its win chances are None
+    where the fallback cannot find them, and `exact` is False if they are missing or estimated.
+    The last two are for a move that is known to have lost.
     """
 
     cell: Cell
     risk: float
     verdict: Verdict
     text: str
-    survival: float = 1.0
     better: Cell | None = None
     win_chance: float | None = None
     best_win_chance: float | None = None
     exact: bool = True
     position: Position | None = field(default=None, repr=False, compare=False)
+    exploded: Cell | None = None
+    wrong_flags: tuple[Cell, ...] = ()  # those that let a chord fire
+
+    @property
+    def survival(self) -> float:
+        return 1 - self.risk
 
     @property
     def given_up(self) -> float | None:
@@ -68,8 +74,12 @@ def judge(
     *,
     start: Start = "safe",
     effort: float = 1.0,
+    no_guess: bool = False,
 ) -> Judgement:
-    """The verdict on a reveal or a chord. `start` is the promise that a first click has."""
+    """The verdict on a reveal or a chord. `start` is the promise that a first click has.
+
+    `no_guess` says that logic alone would clear the board.
+    """
     check_alive(cells := solver_cells(position))
     cell, effort = as_cell(cell, *position.shape), as_effort(effort)
     start = as_choice(start, "start", get_args(Start))
@@ -78,28 +88,22 @@ def judge(
         raise InvalidInput(f"a {action} at {cell} opens nothing")
     if cells.max() < 0:
         return first_click(cell, position.level.density if start == "any" else 0.0)
-    return judge_from(Study(position, effort=effort), cell, targets)
+    return judge_from(Study(position, effort=effort), cell, targets, no_guess)
 
 
 def targets_of(cells: Cells, action: str, cell: Cell) -> list[Cell]:
     """The cells that a move opens by itself, before any flood."""
     if action != "chord":
         return [cell] if action == "reveal" and cells[cell] == HIDDEN else []
-    top, left = max(cell[0] - 1, 0), max(cell[1] - 1, 0)
-    rows = cells[top : cell[0] + 2, left : cell[1] + 2].tolist()
-    if cells[cell] != sum(row.count(FLAG) for row in rows):
+    around = _around(cells, cell)
+    if cells[cell] != sum(cells[place] == FLAG for place in around):
         return []
-    return [
-        (row, col)
-        for row, values in enumerate(rows, top)
-        for col, value in enumerate(values, left)
-        if value == HIDDEN
-    ]
+    return [place for place in around if cells[place] == HIDDEN]
 
 
 def first_click(cell: Cell, risk: float) -> Judgement:
     odds = f" Its risk was {percent(risk)}, as everywhere." if risk else ""
-    return Judgement(cell, risk, "first", f"{cell} was the first click.{odds}", 1 - risk)
+    return Judgement(cell, risk, "first", f"{cell} was the first click.{odds}")
 
 
 def safe_move(clicked: Cell, targets: list[Cell]) -> Judgement:
@@ -107,56 +111,91 @@ def safe_move(clicked: Cell, targets: list[Cell]) -> Judgement:
     return Judgement(targets[0], 0.0, "safe", f"{what} was provably safe.")
 
 
-def judge_from(study: Study, clicked: Cell, targets: list[Cell]) -> Judgement:
+def judge_from(study: Study, clicked: Cell, targets: list[Cell], no_guess: bool) -> Judgement:
     """`judge`, for a move after the first, in a position that has been studied."""
     analysis, risks = study.analysis, study.analysis.probabilities
-    highest = max(risks[target] for target in targets)
-    if highest == 0:
+    if not (risky := [target for target in targets if risks[target] > 0]):
         return safe_move(clicked, targets)
     check_has_move(analysis)
+    highest = max(risks[target] for target in risky)
     least = 1 if highest == 1 else highest * _TIE
-    cell = next(target for target in targets if risks[target] >= least)
-    risk, worth = float(risks[cell]), worth_of(study, cell)
-    has_safe_cell = risks[worth.best] == 0
-    best = _plainest_safe_cell(analysis, cell) if has_safe_cell else worth.best
+    cell = next(target for target in risky if risks[target] >= least)
+    risk, after = float(risks[cell]), None
+    if len(risky) > 1 and risk < 1:
+        risk, after = _risk_of_chord(analysis, clicked, risk)
+
+    has_safe_cell = bool((risks == 0).any())
+    if no_guess and has_safe_cell:
+        worth = Worth(1 - risk, 1.0, cell, analysis.exact)
+    elif after is not None:
+        worth = worth_of_chord(worth_of(study, cell), 1 - risk, after, study.effort)
+    else:
+        worth = worth_of(study, cell)
+        worth = worth._replace(own=0.0) if worth.own and risk == 1 else worth
+    if has_safe_cell:
+        worth = worth._replace(best=_plainest_safe_cell(analysis, cell))
 
     verdict: Verdict
+    is_fifty_fifty = worth.fifty_fifties.issuperset([cell] if after is None else risky)
     if risk == 1:
         verdict = "blunder"
-    elif worth.is_fifty_fifty:
-        verdict = "good guess"
-    elif has_safe_cell:
+    elif has_safe_cell and not is_fifty_fifty:
         verdict = "needless guess"
     else:
-        own, most = (1 - risk, 1 - risks[best]) if worth.own is None else (worth.own, worth.most)
-        verdict = "good guess" if own >= GOOD_SHARE * _TIE * (most or 0) else "poor guess"
+        own = 1 - risk if worth.own is None else worth.own
+        most = 1 - risks[worth.best] if worth.most is None else worth.most
+        verdict = (
+            "good guess" if is_fifty_fifty or own >= GOOD_SHARE * _TIE * most else "poor guess"
+        )
 
-    survival = 1 - risk if cell == clicked else _chord_survival(analysis, clicked, targets)
-    name = str(cell)
-    if cell != clicked:
-        whole = f" that risked {percent(1 - survival)} in all" * (survival < 1 - risk)
-        name += f", opened by a chord at {clicked}{whole},"
-    text = _tell(analysis, verdict, cell, name, worth._replace(best=best))
-    better = best if verdict in MISTAKES else None
+    text = _tell(analysis, verdict, clicked, cell, risk, worth, is_fifty_fifty)
+    better = worth.best if verdict in MISTAKES else None
     values = worth.own, worth.most, worth.exact
-    return Judgement(cell, risk, verdict, text, survival, better, *values, analysis.position)
+    return Judgement(cell, risk, verdict, text, better, *values, analysis.position)
 
 
-def _chord_survival(analysis: Analysis, clicked: Cell, targets: list[Cell]) -> float:
-    """A chord's cells are all safe just when the flags around it are all right."""
-    position, risks = analysis.position, [analysis.probabilities[cell] for cell in targets]
-    at_most = 1 - float(max(risks))
-    if np.count_nonzero(risks) == 1 or at_most == 0 or not analysis.exact:
-        return at_most
-    around = tuple(slice(max(place - 1, 0), place + 2) for place in clicked)
-    cells = np.where(position.cells == FLAG, np.int8(HIDDEN), position.cells)
-    cells[around] = position.cells[around]
+def with_explosion(judgement: Judgement, clicked: Cell, after: Cells, mines: Mask) -> Judgement:
+    """The judgement of a move that lost, with the cells as it left them."""
+    around = _around(after, clicked)
+    exploded = next(place for place in around if after[place] == EXPLODED)
+    if exploded == clicked:
+        return replace(judgement, exploded=exploded)
+    wrong = tuple(place for place in around if after[place] == FLAG and not mines[place])
+    flags = f"flag at {wrong[0]} was" if len(wrong) == 1 else f"flags at {listed(wrong)} were"
+    text = f"{judgement.text} The {flags} wrong, and {exploded} exploded."
+    return replace(judgement, text=text, exploded=exploded, wrong_flags=wrong)
+
+
+def _around(cells: Cells, cell: Cell) -> list[Cell]:
+    """The cell and its neighbours."""
+    (row, col), (height, width) = cell, cells.shape
+    rows, cols = (
+        range(max(row - 1, 0), min(row + 2, height)),
+        range(max(col - 1, 0), min(col + 2, width)),
+    )
+    return list(product(rows, cols))
+
+
+def _risk_of_chord(
+    analysis: Analysis, clicked: Cell, riskiest: float
+) -> tuple[float, Analysis | None]:
+    """A chord's cells are all safe just when the flags around it are all right.
+
+    If it is known to risk more than its riskiest cell, and may survive, it comes with the analysis
+    that takes those flags for mines.
+    """
+    position, cells = analysis.position, analysis.position.cells.copy()
+    for place in _around(cells, clicked):
+        if cells[place] == FLAG:
+            cells[place] = EXPLODED  # as the solver is told of a known mine
     try:
-        trusting = analyse_quietly(Position(cells, position.mines), trust_flags=True)
+        after = analyse_quietly(Position(cells, position.mines))
     except InconsistentPosition:
-        return 0.0
-    share: float = 10 ** (trusting.log10_layouts - analysis.log10_layouts)
-    return share if trusting.exact and share < at_most * _TIE else at_most
+        return 1.0, None
+    survival: float = 10 ** (after.log10_layouts - analysis.log10_layouts)
+    if analysis.exact and after.exact and survival < (1 - riskiest) * _TIE:
+        return min(1 - survival, _TIE), after
+    return riskiest, None
 
 
 def _plainest_safe_cell(analysis: Analysis, near: Cell) -> Cell:
@@ -174,18 +213,30 @@ def _plainest_safe_cell(analysis: Analysis, near: Cell) -> Cell:
     return row, col
 
 
-def _tell(analysis: Analysis, verdict: Verdict, cell: Cell, name: str, worth: Worth) -> str:
-    risks, best = analysis.probabilities, worth.best
-    if verdict == "blunder":
+def _tell(
+    analysis: Analysis,
+    verdict: Verdict,
+    clicked: Cell,
+    cell: Cell,
+    risk: float,
+    worth: Worth,
+    is_fifty_fifty: bool,
+) -> str:
+    risks, best, is_chord = analysis.probabilities, worth.best, clicked != cell
+    name = f"{cell}, opened by a chord at {clicked}," if is_chord else str(cell)
+    if risks[cell] == 1:
         return f"{name} was provably a mine."
-    if worth.is_fifty_fifty:
+    if verdict == "blunder":
+        return f"The chord at {clicked} was certain to explode: its flags could not all be right."
+    if is_fifty_fifty:
         return f"{name} was part of an unavoidable 50/50, which no number would have settled."
-    yours = f"The risk at {name} was {'an estimated ' * (not analysis.exact)}{percent(risks[cell])}"
+    move = f"of the chord at {clicked}" if is_chord else f"at {cell}"
+    yours = f"The risk {move} was {'an estimated ' * (not analysis.exact)}{percent(risk)}"
     doubt = " The position was too hard to be sure of." * (not analysis.exact)
     if verdict == "needless guess":
         return f"{yours}, while {best} was safe.{doubt}"
     if worth.own is None or worth.most is None:
-        is_safest = risks[best] >= risks[cell] * _TIE
+        is_safest = risks[best] >= risk * _TIE
         other = "and none was less" if is_safest else f"against {percent(risks[best])} at {best}"
         return f"{yours}, {other}. It is judged by risk alone: win chances need the compiled core."
     if worth.own >= worth.most * _TIE:

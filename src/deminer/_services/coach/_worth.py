@@ -6,6 +6,7 @@ import numpy as np
 
 from deminer._kernel.types import Cell
 from deminer._services.study import Study
+from deminer._solver.analysis import Analysis
 from deminer._solver.effort import Thoroughness
 from deminer._solver.evaluation._values import Valuer
 from deminer.errors import BackendUnavailable
@@ -19,20 +20,32 @@ class Worth(NamedTuple):
     most: float | None
     best: Cell
     exact: bool
-    is_fifty_fifty: bool
+    fifty_fifties: frozenset[Cell] = frozenset()
 
 
 def worth_of(study: Study, cell: Cell) -> Worth:
     try:
         found = study.evaluate()
     except BackendUnavailable:
-        analysis = study.analysis
-        risks, groups = analysis.probabilities, Valuer(analysis, Thoroughness()).fifty_fifties()
+        risks = study.analysis.probabilities
+        groups = Valuer(study.analysis, Thoroughness()).fifty_fifties()
         safest = divmod(int(np.nanargmin(risks)), risks.shape[1])
-        return Worth(None, None, safest, False, any(cell in group for group in groups))
-    is_fifty_fifty = any(cell in group for group in found.fifty_fifties)
+        return Worth(None, None, safest, False, _members(groups))
     own = float(found.win_chances[cell])
-    return Worth(own, found.win_chance, found.cell, found.exact, is_fifty_fifty)
+    return Worth(own, found.win_chance, found.cell, found.exact, _members(found.fifty_fifties))
+
+
+def worth_of_chord(riskiest: Worth, survival: float, after: Analysis, effort: float) -> Worth:
+    """Of a chord that risks more than its riskiest cell does. `after` takes its flags for mines.
+
+    A chord that survives has shown just that, and has opened cells which that proves safe.
+    """
+    if riskiest.own is None:
+        return riskiest
+    value, exact = Valuer(after, Thoroughness().times(effort)).value_position()
+    return riskiest._replace(
+        own=min(survival * value, riskiest.own), exact=riskiest.exact and exact
+    )
 
 
 def position_worth(position: Position, effort: float) -> float | None:
@@ -44,3 +57,7 @@ def position_worth(position: Position, effort: float) -> float | None:
         return study.evaluate().win_chance
     except BackendUnavailable:
         return None
+
+
+def _members(groups: list[list[Cell]]) -> frozenset[Cell]:
+    return frozenset(cell for group in groups for cell in group)

@@ -44,7 +44,7 @@ class Study:
     ) -> None:
         self._strategy = None if strategy is None else as_strategy(strategy)
         self._start: Start = as_choice(start, "start", get_args(Start))
-        self._budget, self._effort = budget, as_effort(effort)
+        self._budget, self.effort = budget, as_effort(effort)
         self.position, self.doubtful = position, doubtful
         self.analysis = analyse_naming_conflict(position, budget, density)
         self._firm = self._without_doubtful_cells() if doubtful else self.analysis
@@ -67,7 +67,7 @@ class Study:
         """Every move's chance to win. It raises what `evaluate` raises."""
         if self._evaluation is None:
             self._evaluation = evaluation_from(
-                self.analysis, self._effort, self._start, self._budget
+                self.analysis, self.effort, self._start, self._budget
             )
         return self._evaluation
 
