@@ -11,8 +11,10 @@ import deminer
 from deminer import Board, Game, InvalidInput, coach
 from deminer._apps import cli
 from deminer._services.coach import report
-from deminer.replays import Replay, load_replay, save_replay
+from deminer._services.playing.attempt import Dealer
+from deminer.replays import Replay, dumps_replay, load_replay, save_replay
 from tests import DATA
+from tests.io.replays import writers
 
 BOARD = Board.parse(".....\n.....\n*.**.\n....*")
 CLICKS = [(0, "reveal", (0, 0)), (900, "flag", (2, 2)), (3000, "reveal", (3, 0))]
@@ -103,7 +105,7 @@ def test_the_command_shows_the_moves_that_mattered(command, folder):
 
 def test_a_folder_gets_a_row_a_game_and_goes_past_a_bad_file(command, folder, tmp_path):
     status, out, err = command("review", folder.parent, "--csv", tmp_path / "rows.csv")
-    assert (status, err.count("\n"), "b.evf" in err) == (0, 1, True)
+    assert (status, err.count("\n"), "b.evf" in err, "notes.txt" in err) == (0, 2, True, True)
     assert [line.split()[0] for line in out.splitlines()[:3]] == ["File", "a.evf", "c.rawvf"]
     assert "The losses came from 1 blunder." in out
     rows = list(csv.DictReader(io.StringIO((tmp_path / "rows.csv").read_text("utf-8-sig"))))
@@ -114,6 +116,28 @@ def test_a_folder_gets_a_row_a_game_and_goes_past_a_bad_file(command, folder, tm
     found = json.loads(command("review", folder, folder / "gone.avf", "--json").out)
     assert (len(found["games"]), len(found["errors"]), found["habits"]["games"]) == (2, 2, 2)
     assert command("review", folder / "b.evf", folder / "notes.txt").status == 2
+
+
+def test_a_game_that_is_in_a_folder_three_times_counts_once(command, tmp_path):
+    for name in ("a.evf", "a (1).evf", "a.rawvf"):
+        save_replay(replay(), tmp_path / name)
+    found = json.loads(command("review", tmp_path, "--json").out)
+    assert (len(found["games"]), len(found["passed_over"]), found["errors"]) == (1, 2, [])
+
+
+def test_each_game_of_a_file_gets_its_row(command, tmp_path):
+    games = (dumps_replay(each, "evf") for each in (replay(), replay(CLICKS)))
+    (path := tmp_path / "two.evfs").write_bytes(writers.evfs(*games))
+    found = json.loads(command("review", path, "--json").out)["games"]
+    assert [game["file"] for game in found] == [f"{path}#1", f"{path}#2"]
+
+
+def test_a_record_and_the_command_can_say_that_a_board_needs_no_guess(command, folder):
+    attempt = Dealer("no guess").deal(deminer.LEVELS["intermediate"], seed=3)
+    attempt.play("reveal", (4, 4))
+    attempt.play("reveal", deminer.hint(attempt.game.position).cell)
+    assert coach.review(attempt.record).win_chances() == [None, 1]
+    assert "needs a guess" in command("review", folder / "a.evf", "--no-guess").out
 
 
 def test_the_plot_holds_the_win_chance_and_each_guess(command, folder, tmp_path):

@@ -3,36 +3,32 @@
 import csv
 import io
 import sys
-from codecs import BOM_UTF8
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
 from pathlib import Path
-from typing import Final
+from typing import Final, Self
 
 from deminer._apps.cli._reading import label
-from deminer._boards.metrics import bbbv
-from deminer._io.replays import load_replay
+from deminer._io.replays import load_replays
 from deminer._kernel.wording import percent, printable, spreadsheet_text
 from deminer._services.coach import (
     MISTAKES,
     VERDICTS,
     Review,
     Summary,
-    review,
-    review_moves,
     summarise,
 )
-from deminer._services.coach._review import Progress
-from deminer._services.records import Record
+from deminer._services.coach.played import Played, figures_of, games_in, player_of
+from deminer._services.records import Figures, Record
 from deminer.errors import InvalidInput
 from deminer.game import State
 
 HEADINGS: Final = ("Level", "Result", "Time", "3BV/s", "Luck", "Mistakes", "Lost by")
 
+_FIGURES: Final = ("seconds", "bbbv", "solved_bbbv", "bbbv_per_second", "clicks")
 _COLUMNS: Final = (
-    "file", "player", "level", "result", "seconds", "bbbv", "solved_bbbv", "bbbv_per_second",
-    "clicks", "luck", *(verdict.replace(" ", "_") for verdict in VERDICTS), "given_up", "lost_by",
-    "note",
+    "file", "player", "level", "result", *_FIGURES, "luck",
+    *(verdict.replace(" ", "_") for verdict in VERDICTS), "given_up", "lost_by", "note",
 )  # fmt: skip
 _LARGEST_RECORD: Final = 2**28
 
@@ -41,12 +37,13 @@ _LARGEST_RECORD: Final = 2**28
 class Row:
     file: str
     player: str
-    seconds: float
-    bbbv: int
-    solved_bbbv: int  # by the player
-    clicks: int
+    figures: Figures
     notes: tuple[str, ...]
     summary: Summary
+
+    @classmethod
+    def of(cls, name: str, played: Played, found: Review) -> Self:
+        return cls(name, player_of(played), figures_of(played), found.notes, summarise(found))
 
     @property
     def result(self) -> str:
@@ -54,14 +51,10 @@ class Row:
         return str(state) if state in (State.WON, State.LOST) else "unfinished"
 
     @property
-    def speed(self) -> float | None:
-        return self.solved_bbbv / self.seconds if self.seconds else None
-
-    @property
     def title(self) -> str:
         by = f" by {self.player}" if self.player else ""
         result = f"{self.result} {'after' if self.result == 'unfinished' else 'in'}"
-        return printable(f"{self.summary.level}{by}, {result} {self.seconds:,.2f} s")
+        return printable(f"{self.summary.level}{by}, {result} {self.figures.seconds:,.2f} s")
 
     def words(self) -> tuple[str, ...]:
         """Under HEADINGS."""
@@ -69,8 +62,8 @@ class Row:
         return (
             str(game.level),
             self.result,
-            f"{self.seconds:,.2f}",
-            "-" if self.speed is None else f"{self.speed:.2f}",
+            f"{self.figures.seconds:,.2f}",
+            self.figures.words()["3BV/s"],
             "not judged" if game.luck is None else percent(game.luck),
             "-" if game.luck is None else str(sum(game.counts[kind] for kind in MISTAKES)),
             game.lost_by or "-",
@@ -90,53 +83,28 @@ class Row:
         for move in moves:
             del move["position"]
         return {
-            **{each.name: getattr(self, each.name) for each in fields(self)[:-1]},
+            **{name: getattr(self, name) for name in ("file", "player", "notes")},
+            **{name: getattr(self.figures, name) for name in _FIGURES},
             **{each.name: getattr(self.summary, each.name) for each in fields(Summary)},
             "won": found.state is State.WON,
-            "bbbv_per_second": self.speed,
             "key_moves": [move.index for move in found.key_moves()],
             "moves": moves,
         }
 
 
-def review_file(file: str, effort: float, progress: Progress | None) -> tuple[Row, Review]:
-    """Of a replay, or of a record that was exported as JSON. An error names the file."""
-    is_replay_file = file != "-" and Path(file).suffix.lower() != ".json"
-    replay = load_replay(file) if is_replay_file else None
+def games_of(file: str) -> list[Played]:
+    """Those of a replay file, or the record that was exported as JSON. An error names the file."""
+    if file != "-" and Path(file).suffix.lower() != ".json":
+        return [*load_replays(file)]
     try:
-        if replay is None:
-            data = _read_bytes(file)
-            if file != "-" or data.removeprefix(BOM_UTF8).lstrip().startswith(b"{"):
-                return review_record(Record.from_json(data), file, effort, progress)
-            replay = load_replay(data)
-        found = review(replay, effort=effort, progress=progress)
+        if file != "-":
+            with Path(file).open("rb") as stored:
+                return [Record.from_json(stored.read(_LARGEST_RECORD))]
+        if sys.stdin is None:
+            raise InvalidInput("it is closed")
+        return games_in(sys.stdin.buffer.read(_LARGEST_RECORD))
     except InvalidInput as error:
         raise InvalidInput(f"{label(file)}: {error}") from None
-    made = replay.statistics
-    figures = replay.milliseconds / 1000, made.bbbv, made.solved_bbbv, made.clicks
-    return Row(file, replay.player, *figures, found.notes, summarise(found)), found
-
-
-def _read_bytes(file: str) -> bytes:
-    if file != "-":
-        with Path(file).open("rb") as stored:
-            return stored.read(_LARGEST_RECORD)
-    if sys.stdin is None:
-        raise InvalidInput("it is closed")
-    return sys.stdin.buffer.read(_LARGEST_RECORD)
-
-
-def review_record(
-    record: Record, name: str, effort: float, progress: Progress | None
-) -> tuple[Row, Review]:
-    history, board = record.history, record.board
-    opening = history.opening(board)
-    found = review_moves(
-        opening, history.moves, start=record.start, effort=effort, progress=progress
-    )
-    solved = history.played(board).solved_bbbv - opening.solved_bbbv
-    figures = record.milliseconds / 1000, bbbv(board), solved, record.clicks
-    return Row(name, "", *figures, found.notes, summarise(found)), found
 
 
 def to_csv(rows: Iterable[Row]) -> str:
@@ -146,7 +114,7 @@ def to_csv(rows: Iterable[Row]) -> str:
     for row in rows:
         game = row.summary
         counts = [None if game.luck is None else game.counts[verdict] for verdict in VERDICTS]
-        figures = row.seconds, row.bbbv, row.solved_bbbv, row.speed, row.clicks, game.luck
+        figures = *(getattr(row.figures, name) for name in _FIGURES), game.luck
         names = spreadsheet_text(row.file), spreadsheet_text(row.player), game.level, row.result
         writer.writerow(
             [*names, *figures, *counts, game.given_up, game.lost_by, " ".join(row.notes)]

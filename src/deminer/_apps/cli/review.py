@@ -3,8 +3,9 @@
 import os
 import sys
 import warnings
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Final
 
@@ -14,15 +15,16 @@ from deminer._apps.cli import BAD_INPUT
 from deminer._apps.cli._grid import lines_of
 from deminer._apps.cli._options import Json
 from deminer._apps.cli._output import print_json, progress_bar, say
-from deminer._apps.cli._reviewed import HEADINGS, Row, review_file, review_record, to_csv
+from deminer._apps.cli._reviewed import HEADINGS, Row, games_of, to_csv
 from deminer._apps.cli._writing import check_output
 from deminer._io.atomic import write_whole
 from deminer._io.columns import aligned
 from deminer._io.replays import FORMATS
 from deminer._kernel.checks import as_choice
 from deminer._kernel.extras import require
-from deminer._kernel.wording import counted
-from deminer._services.coach import Review, habits, report
+from deminer._kernel.wording import counted, listed
+from deminer._services.coach import Review, habits, report, review
+from deminer._services.coach.played import Played
 from deminer._services.coach.plot import plot as draw
 from deminer._services.records import Records
 from deminer._solver.evaluation import as_effort
@@ -30,20 +32,49 @@ from deminer.errors import DeminerError, InvalidInput
 
 _PLOT_SUFFIXES: Final = (".png", ".svg", ".pdf")
 _REPLAY_SUFFIXES: Final = (*(f".{name}" for name in FORMATS), ".fsvf")
+_COARSEST_CLOCK: Final = 10  # milliseconds
 
 
 @dataclass(slots=True)
 class _Batch:
+    """Many games. One that comes again, in a copy or in another format, counts once."""
+
+    judge: Callable[[Played], Review]
+    with_moves: bool
     rows: list[Row] = field(default_factory=list)
     details: list[dict[str, object]] = field(default_factory=list)
     errors: list[dict[str, str]] = field(default_factory=list)
+    passed_over: list[str] = field(default_factory=list)
+    _times: dict[int, list[int]] = field(default_factory=dict)
+
+    def add(self, file: str, games: list[Played] | None = None) -> None:
+        try:
+            games = games or games_of(file)
+            for number, played in enumerate(games, 1):
+                self._add_game(f"{file}#{number}" if len(games) > 1 else file, played)
+        except (DeminerError, OSError) as error:
+            cause = str(getattr(error, "strerror", None) or error).removeprefix(f"{file}: ")
+            self.errors.append({"file": file, "error": f"{file}: {cause}"})
+
+    def _add_game(self, name: str, played: Played) -> None:
+        found = self.judge(played)
+        clicks = tuple((move.action, move.cell) for move in found.played)
+        times = self._times.setdefault(hash((found.board.mask.tobytes(), clicks)), [])
+        if any(abs(time - played.milliseconds) <= _COARSEST_CLOCK for time in times):
+            self.passed_over.append(name)
+            return
+        times.append(played.milliseconds)
+        self.rows.append(row := Row.of(name, played, found))
+        if self.with_moves:
+            self.details.append(row.to_json(found))
 
 
 def command(
     files: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[FILE]...", help="Replays (AVF, RMV, MVF, EVF, RAWVF), or folders of them."
+            metavar="[FILE]...",
+            help="Replays (AVF, RMV, MVF, EVF, EVFS, RAWVF), or folders of them.",
         ),
     ] = None,
     last: Annotated[
@@ -62,22 +93,27 @@ def command(
         typer.Option(metavar="PATH", help="Draw one game's win chance: PNG, SVG or PDF."),
     ] = None,
     effort: Annotated[float, typer.Option(help="A multiple of the search's default work.")] = 1.0,
+    no_guess: Annotated[
+        bool, typer.Option("--no-guess", help="Take the boards to need no guess.")
+    ] = False,
 ) -> None:
     """Judge every move of a game, or sum up the habits in many."""
     if bool(files) + last + (game is not None) != 1:
         raise InvalidInput("give replay files or a folder, or else --last or --game NUMBER")
-    files, effort = files or [], as_effort(effort)
-    are_many = len(files) > 1 or any(map(os.path.isdir, files))
-    _check_outputs(files, csv, plot, json, are_many)
-    if are_many:
-        _review_many(files, effort, json, csv)
+    files = files or []
+    judge = partial(review, effort=as_effort(effort), no_guess=no_guess or None)
+    games: list[Played] = []
+    if not files:
+        games = [Records().game(game)]
+    elif len(files) == 1 and not os.path.isdir(files[0]):  # noqa: PTH112 (as in _files_in)
+        games = games_of(files[0])
+    _check_outputs(files, csv, plot, json, len(games) != 1)
+    if len(games) != 1:
+        _review_many(_Batch(judge, json), files, games, csv)
         return
     with progress_bar("Reviewing") as progress:
-        if files:
-            row, found = review_file(files[0], effort, progress)
-        else:
-            name = "last game" if last else f"game {game}"
-            row, found = review_record(Records().game(game), name, effort, progress)
+        found = judge(games[0], progress=progress)
+    row = Row.of(files[0] if files else "last game" if last else f"game {game}", games[0], found)
     if json:
         print_json(row.to_json(found))
     elif csv != "-":
@@ -107,50 +143,41 @@ def _check_outputs(
         check_output(plot)
 
 
-def _review_many(names: Sequence[str], effort: float, as_json: bool, csv: str | None) -> None:
-    files, batch = [file for name in names for file in _files_in(name)], _Batch()
+def _review_many(batch: _Batch, names: Sequence[str], games: list[Played], csv: str | None) -> None:
+    """`games` are those of the one file, if it has been read."""
+    files = [file for name in names for file in _files_in(name, batch.passed_over)]
     if not files:
         raise InvalidInput(f"found no file that ends in {', '.join(_REPLAY_SUFFIXES)}")
     try:
         with progress_bar("Reviewing") as progress:
             for done, file in enumerate(files):
                 progress(done, len(files))
-                _add(batch, file, effort, as_json)
+                batch.add(file, games)
     except KeyboardInterrupt:
-        _show_batch(batch, as_json, csv)
+        _show_batch(batch, csv)
         say("Interrupted: these are the games that were reviewed.")
         raise
-    _show_batch(batch, as_json, csv)
+    _show_batch(batch, csv)
     if not batch.rows:
         raise typer.Exit(BAD_INPUT)
 
 
-def _files_in(name: str) -> list[str]:
-    """The replays anywhere under a folder, or else the file itself."""
+def _files_in(name: str, others: list[str]) -> list[str]:
+    """The replays anywhere under a folder, or else the file itself. The rest go to `others`."""
     if not os.path.isdir(name):  # noqa: PTH112 (pathlib's raises for a long name)
         return [name]
-    found = (path for path in Path(name).rglob("*") if path.suffix.lower() in _REPLAY_SUFFIXES)
-    return sorted(str(path) for path in found if path.is_file())
+    files = sorted(str(path) for path in Path(name).rglob("*") if path.is_file())
+    others += [file for file in files if not file.lower().endswith(_REPLAY_SUFFIXES)]
+    return [file for file in files if file.lower().endswith(_REPLAY_SUFFIXES)]
 
 
-def _add(batch: _Batch, file: str, effort: float, with_moves: bool) -> None:
-    try:
-        row, found = review_file(file, effort, None)
-    except (DeminerError, OSError) as error:
-        cause = error.strerror if isinstance(error, OSError) else None
-        batch.errors.append({"file": file, "error": f"{file}: {cause}" if cause else str(error)})
-        return
-    if with_moves:
-        batch.details.append(row.to_json(found))
-    batch.rows.append(row)
-
-
-def _show_batch(batch: _Batch, as_json: bool, csv: str | None) -> None:
+def _show_batch(batch: _Batch, csv: str | None) -> None:
     summed = habits(row.summary for row in batch.rows)
     if batch.rows:
         _write_csv(batch.rows, csv)
-    if as_json:
-        print_json({"games": batch.details, "habits": summed, "errors": batch.errors})
+    if batch.with_moves:
+        skipped = {"errors": batch.errors, "passed_over": batch.passed_over}
+        print_json({"games": batch.details, "habits": summed} | skipped)
     elif csv != "-" and batch.rows:
         names = _short_names([Path(row.file) for row in batch.rows])
         table = [(name, *row.words()) for name, row in zip(names, batch.rows, strict=True)]
@@ -159,6 +186,8 @@ def _show_batch(batch: _Batch, as_json: bool, csv: str | None) -> None:
     sys.stdout.flush()
     for error in batch.errors:
         say(f"Skipped {error['error']}")
+    if batch.passed_over:
+        say(f"Passed over, as no replay or as a game that came before: {listed(batch.passed_over)}")
 
 
 def _short_names(paths: Sequence[Path]) -> list[str]:
@@ -178,8 +207,9 @@ def _caveats(rows: Sequence[Row]) -> Iterable[str]:
 
 
 def _print_review(row: Row, found: Review) -> None:
-    speed = "" if row.speed is None else f", 3BV/s {row.speed:.2f}"
-    _print_wrapped([f"{row.title}. 3BV {row.bbbv:,}{speed}, clicks {row.clicks:,}."])
+    made = row.figures
+    speed = "" if made.bbbv_per_second is None else f", 3BV/s {made.bbbv_per_second:.2f}"
+    _print_wrapped([f"{row.title}. 3BV {made.bbbv:,}{speed}, clicks {made.clicks:,}."])
     for paragraph in report.paragraphs(found):
         print()
         _print_wrapped([paragraph])

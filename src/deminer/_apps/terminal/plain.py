@@ -87,7 +87,7 @@ def _offer_more(played: list[Attempt], lines: Iterator[str]) -> bool:
             _obey(attempt, line)
             return True
         try:
-            told = report.paragraphs(ending.review(attempt.record)) if line == "review" else []
+            told = report.paragraphs(coach.review(attempt.record)) if line == "review" else []
         except DeminerError as error:
             told = [sentence(error)]
         print(*told, offer, sep="\n\n")

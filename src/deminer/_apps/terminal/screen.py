@@ -172,7 +172,7 @@ class Minesweeper(App[None]):
         elif attempt.is_over:
             self._drop_thoughts()
             self._say("Thinking...")
-            self._open_pages("r", lambda: pages.of_review(ending.review(attempt.record)))
+            self._open_pages("r", lambda: pages.of_review(coach.review(attempt.record)))
 
     def action_again(self) -> None:
         if self.attempt.is_over:

@@ -93,7 +93,7 @@ _EXPLANATION: Final = _MOVE | {
     "pattern": _or_null(_TEXT),
     "steps": _list(_object(_STEP)),
 }
-_HINT: Final = _EXPLANATION | {"flagged": _FLAG, "reason": _REASON}
+_HINT: Final = _EXPLANATION | {"flagged": _FLAG, "reason": _REASON, "caveats": _list(_TEXT)}
 _EVALUATION: Final = {
     "cell": _CELL,
     "win_chance": _CHANCE,
@@ -101,6 +101,7 @@ _EVALUATION: Final = {
     "fifty_fifties": _list(_CELLS),
     "dead": _CELLS,
     "text": _TEXT,
+    "caveats": _list(_TEXT),
 }
 _ANALYSIS: Final = {
     "position": _TEXT,

@@ -3,7 +3,14 @@
 from deminer._services.coach._advice import Advice, Chances, advise, after_loss, chances, comment
 from deminer._services.coach._habits import Habits, Summary, habits, summarise
 from deminer._services.coach._review import Review, ReviewedMove, review, review_moves
-from deminer._services.coach._verdicts import MISTAKES, VERDICTS, Judgement, Verdict, judge
+from deminer._services.coach._verdicts import (
+    MISTAKES,
+    VERDICTS,
+    Judgement,
+    Verdict,
+    judge,
+    with_explosion,
+)
 
 __all__ = [
     "MISTAKES",
@@ -25,4 +32,5 @@ __all__ = [
     "review",
     "review_moves",
     "summarise",
+    "with_explosion",
 ]

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field, fields
+from functools import partial
 from typing import Final, TypeAlias, get_args
 
 import numpy as np
@@ -26,6 +27,8 @@ from deminer._services.coach._verdicts import (
     with_explosion,
 )
 from deminer._services.coach._worth import position_worth
+from deminer._services.coach.played import Played
+from deminer._services.records import Record
 from deminer._services.study import Study
 from deminer._solver.analysis import solver_cells
 from deminer._solver.evaluation import as_effort
@@ -128,19 +131,24 @@ class Review:
 
 
 def review(
-    replay: Replay,
+    replay: Played,
     *,
     start: Start = "safe",
     effort: float = 1.0,
     no_guess: bool | None = None,
     progress: Progress | None = None,
 ) -> Review:
-    """Judge each move of a replay by what the player could see.
+    """Judge each move of a replay, or of a record, by what the player could see.
 
-    `start` is the promise that the first click had, and `effort` is as in `evaluate`.
-    `no_guess` says that the board was promised to need no guess: by default, if its mode does.
+    `start` is the promise that a replay's first click had, and `effort` is as in `evaluate`.
+    `no_guess` says that the board was promised to need no guess: by default, as the game says.
     `progress(done, total)` is called as the moves go by.
     """
+    judged = partial(review_moves, effort=effort, progress=progress)
+    if isinstance(replay, Record):
+        opening, moves = replay.history.opening(replay.board), replay.history.moves
+        no_guess = replay.kind != "standard" if no_guess is None else no_guess
+        return judged(opening, moves, start=replay.start, no_guess=no_guess)
     if not isinstance(replay, Replay):
         raise InvalidInput(f"replay must be a Replay, as load_replay gives, not {show(replay)}")
     game = Game(Board(replay.board.mask))
@@ -151,15 +159,7 @@ def review(
     if replay.mode in _FOREKNOWN:
         notes.append(f'Its mode is "{replay.mode}": a guess may have been no risk to the player.')
     no_guess = replay.mode in _NO_GUESS if no_guess is None else no_guess
-    return review_moves(
-        game,
-        replay.moves,
-        start=start,
-        effort=effort,
-        no_guess=no_guess,
-        progress=progress,
-        notes=notes,
-    )
+    return judged(game, replay.moves, start=start, no_guess=no_guess, notes=notes)
 
 
 def review_moves(

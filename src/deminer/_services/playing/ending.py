@@ -4,7 +4,7 @@ from contextlib import suppress
 
 from deminer._kernel.checks import MAX_SOLVER_CELLS
 from deminer._kernel.wording import listed, sentence
-from deminer._services.coach import Advice, Review, after_loss, judge, review_moves
+from deminer._services.coach import Advice, after_loss, judge, with_explosion
 from deminer._services.playing.attempt import Attempt
 from deminer._services.playing.saving import TROUBLE
 from deminer._services.records import History, Record, Records
@@ -43,9 +43,5 @@ def verdict(record: Record) -> Advice:
     *earlier, last = history.moves
     before = History(history.given, [*earlier]).played(record.board).position
     assert last.action != "flag"
-    return after_loss(judge(before, last.cell, last.action, start="any"))
-
-
-def review(record: Record) -> Review:
-    history = record.history
-    return review_moves(history.opening(record.board), history.moves, start=record.start)
+    found = judge(before, last.cell, last.action, start="any", no_guess=record.kind != "standard")
+    return after_loss(with_explosion(found, last.cell, record.played().cells, record.board.mask))

@@ -43,12 +43,20 @@ class Figures:
     bbbv: int
     solved_bbbv: int
 
+    @property
+    def seconds(self) -> float:
+        return self.milliseconds / 1000
+
+    @property
+    def bbbv_per_second(self) -> float | None:
+        return self.solved_bbbv / self.seconds if self.milliseconds else None
+
     def words(self) -> dict[str, str]:
-        seconds, solved = self.milliseconds / 1000, self.solved_bbbv
+        solved, speed = self.solved_bbbv, self.bbbv_per_second
         return {
-            "time": f"{seconds:,.2f} s",
+            "time": f"{self.seconds:,.2f} s",
             "3BV": str(solved) if solved == self.bbbv else f"{solved} of {self.bbbv}",
-            "3BV/s": f"{solved / seconds:.2f}" if seconds else "-",
+            "3BV/s": "-" if speed is None else f"{speed:.2f}",
             "clicks": str(self.clicks),
             "efficiency": f"{solved / self.clicks:.0%}" if self.clicks else "-",
         }

@@ -7,7 +7,7 @@ from typing import Any, Final
 import numpy as np
 
 from deminer._apps.web import _limits
-from deminer._apps.web._private import review, shapes
+from deminer._apps.web._private import shapes
 from deminer._boards.generation import generate
 from deminer._io.formats import reading, replay, screenshot
 from deminer._io.formats._source import Source
@@ -15,6 +15,7 @@ from deminer._kernel.checks import as_int
 from deminer._kernel.sides import SIDES
 from deminer._kernel.types import FLAG
 from deminer._kernel.wording import sentence
+from deminer._services.coach.played import is_record
 from deminer._services.engine._request import Request
 from deminer._solver.analysis import analyse
 from deminer._text.told import Told
@@ -43,7 +44,7 @@ def read(data: bytes) -> dict[str, Any]:
     source = Source(io.BytesIO(data), Told())
     if screenshot.recognises(source):
         return _of_screenshot(_first(data))
-    if replay.binary_format(source) or review.is_record(data):
+    if replay.binary_format(source) or is_record(data):
         return {"is_replay": True}
     if len(data) > _limits.PAGES.request_bytes and not replay.text_format(source):
         raise InvalidInput("only a picture or a replay may be larger than 1 MiB")

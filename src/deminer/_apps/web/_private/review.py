@@ -1,19 +1,17 @@
 """The Review page: a replay or a record as frames to play back, with its verdicts and graph."""
 
 import math
-from codecs import BOM_UTF8
 from typing import Any, Final
 
 import numpy as np
 
 from deminer._apps.web import _limits
 from deminer._apps.web._private import shapes
-from deminer._io.replays import Replay, Track, dumps_replay, load_replay
+from deminer._io.replays import Replay, Track, dumps_replay
 from deminer._kernel.types import EXPLODED
 from deminer._kernel.wording import printable
 from deminer._services.coach import Advice, Review, ReviewedMove, report, review
-from deminer._services.playing import ending
-from deminer._services.records import Figures, Record
+from deminer._services.coach.played import Played, figures_of, games_in, player_of
 from deminer._text.form import POSITION
 from deminer.errors import InvalidInput
 from deminer.game import Game
@@ -21,30 +19,20 @@ from deminer.game import Game
 _MOST_POINTS: Final = 100_000  # of the pointer's track
 
 
-def is_record(data: bytes) -> bool:
-    head = data[:200].removeprefix(BOM_UTF8).lstrip()
-    return head.startswith(b"{") and b'"deminer-record"' in head
-
-
 def game(data: bytes) -> dict[str, Any]:
-    played = _load(data)
-    found = _review(played)
+    played, notes = _load(data)
+    found = review(played)
     moves = _frames(Game.from_position(found.start, found.board), found)
     for move in found.moves:
         moves[move.index]["judged"] = _judged(move)
-    if isinstance(played, Replay):
-        made = played.statistics
-        figures = Figures(made.milliseconds, made.clicks, made.bbbv, made.solved_bbbv)
-    else:
-        figures = played.figures()
     return {
         "start": shapes.of_position(found.start),
         "mines": np.flatnonzero(found.board.mask),
         "state": found.state,
-        "player": printable(played.player) if isinstance(played, Replay) else "",
+        "player": printable(player_of(played)),
         "milliseconds": played.milliseconds,
-        "figures": figures.words(),
-        "overview": [*report.overview(found), *report.timing(found)],
+        "figures": figures_of(played).words(),
+        "overview": [*notes, *report.overview(found), *report.timing(found)],
         "moves": moves,
         "track": _points(played.track) if isinstance(played, Replay) and played.track else None,
     }
@@ -52,29 +40,27 @@ def game(data: bytes) -> dict[str, Any]:
 
 def graph(data: bytes) -> dict[str, Any]:
     """`[index, chance]`: the chance to win before that move."""
-    found = _review(_load(data))
+    found = review(_load(data)[0])
     valued = zip(found.moves, found.win_chances(), strict=True)
     return {"points": [[move.index, chance] for move, chance in valued if chance is not None]}
 
 
 def evf(data: bytes) -> bytes:
-    played = _load(data)
+    played, _ = _load(data)
     return dumps_replay(played if isinstance(played, Replay) else played.to_replay(), "evf")
 
 
-def _load(data: bytes) -> Replay | Record:
-    played = Record.from_json(data) if is_record(data) else load_replay(data)
+def _load(data: bytes) -> tuple[Played, list[str]]:
+    """The first game of a file, and a note if there are more."""
+    played, *others = games_in(data)
     shapes.check_size(*played.board.level.shape)
     moves = played.moves if isinstance(played, Replay) else played.history.moves
     if len(moves) > _limits.REVIEWED_MOVES:
         raise InvalidInput(
             f"its {len(moves):,} moves are past the pages' limit of {_limits.REVIEWED_MOVES:,}"
         )
-    return played
-
-
-def _review(played: Replay | Record) -> Review:
-    return review(played) if isinstance(played, Replay) else ending.review(played)
+    more = f"This is the first of {len(others) + 1:,} games: deminer review shows them all."
+    return played, [more] if others else []
 
 
 def _frames(game: Game, found: Review) -> list[dict[str, Any]]:
