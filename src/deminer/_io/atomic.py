@@ -4,8 +4,6 @@ import errno
 import io
 import os
 import re
-import secrets
-import shutil
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -81,11 +79,12 @@ class _ForwardOnly(io.BufferedIOBase):
 
 @contextmanager
 def _draft_of(target: Path) -> Iterator[BinaryIO]:
-    draft = target.with_name(f".deminer-{secrets.token_hex(8)}.part")
+    # A file from `tempfile` would be private. This one has the mode that any new file gets.
+    draft = target.with_name(f".deminer-{os.urandom(8).hex()}.part")
     try:
         with draft.open("xb") as file:
             if target.exists():
-                shutil.copymode(target, draft)
+                draft.chmod(target.stat().st_mode)
             yield file
             file.flush()
             os.fsync(file.fileno())
