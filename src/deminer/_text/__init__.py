@@ -1,1 +1,4 @@
-"""The text form of boards and positions: its lines, its rows and its alphabets."""
+"""Boards and positions as text.
+
+`form` is what `str` writes and `parse` reads. `reader` is the one reader of grids: start there.
+"""

@@ -1,13 +1,14 @@
 """Text as people type and save it, and the place of a fault in it."""
 
-import codecs
 import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from deminer._kernel.checks import show
+from deminer._kernel.checks import check_size, show
 from deminer.errors import InvalidInput
 
+SEPARATORS: Final = " \t\n,;|\"'"  # between the cells of a row
+_NO_SEPARATORS: Final = str.maketrans("", "", SEPARATORS)
 # What spreadsheets, Markdown and programming languages put round a row.
 _MARGIN: Final = " \t,;|\"'`>[]"
 _CONTENT: Final = re.compile(f"[^\n{re.escape(_MARGIN)}][^\n]*")
@@ -18,18 +19,12 @@ _FRACTION: Final = r"(?<![^\s,;\[])([0-9]++)\.0*+(?<=0)(?:[eE]\+?0++)?(?![^\s,;\
 _FENCE: Final = r"(?mi)^[ \t>]*+(?:`{3,}+|~{3,}+)(?:[a-z]++)?[ \t]*+$"
 _TABLE_RULE: Final = r"(?m)^(?=[^\n|]*+\|)(?:[ \t|:]*+-{2,}+)++[ \t|:]*+$"
 
-# UTF-32 comes first, as its little-endian mark begins with UTF-16's.
-_BYTE_ORDER_MARKS: Final = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8-sig",
-}
 # What is drawn as one with the character before it: an accent, a skin tone, a joined emoji.
 _ATTACHED: Final = (
     r"[\u0300-\u036f\U0001f3fb-\U0001f3ff]|\u200d[\u2600-\u27bf\U0001f300-\U0001faff]"
 )
+# For each byte that the "surrogateescape" error handler leaves in a text, its character.
+_WINDOWS_1252: Final = dict(enumerate(bytes(range(128, 256)).decode("cp1252", "replace"), 0xDC80))
 _END_MARKS: Final = "\x1a\0"  # of a file, in DOS and C
 _LINE_ENDS: Final = ("\r\n", "\r", "\v", "\f")
 # What word processors, web pages and East Asian keyboards give in place of ASCII.
@@ -47,7 +42,7 @@ _PLAIN: Final = str.maketrans(
 )
 
 
-class Line(NamedTuple):
+class Span(NamedTuple):
     """A piece of a text, and the offset at which it starts."""
 
     start: int
@@ -56,6 +51,11 @@ class Line(NamedTuple):
     @property
     def end(self) -> int:
         return self.start + len(self.text)
+
+    @property
+    def cells(self) -> str:
+        """The text less its separators."""
+        return self.text.translate(_NO_SEPARATORS)
 
 
 class Text:
@@ -77,36 +77,44 @@ class Text:
             text = re.sub(_FRACTION, lambda number: number[1].ljust(len(number[0])), text)
         self.whole = text.rstrip(_END_MARKS)
 
-    def lines(self, start: int = 0) -> Iterator[Line]:
+    def lines(self, start: int = 0) -> Iterator[Span]:
         """The lines from an offset on, less their margins. Blank lines and comments are skipped."""
         for match in _CONTENT.finditer(self.whole, start):
             if not _COMMENT.match(content := match[0].rstrip(_MARGIN)):
-                yield Line(match.start(), content)
+                yield Span(match.start(), content)
 
-    def next_line(self, start: int) -> Line | None:
+    def next_line(self, start: int) -> Span | None:
         return next(self.lines(start), None)
 
-    def margin(self, line: Line) -> str:
-        """What stands to the left of a line."""
-        return self.whole[self.whole.rfind("\n", 0, line.start) + 1 : line.start]
-
-    def error(self, offset: int, cause: str) -> InvalidInput:
+    def place(self, offset: int) -> str:
         line = self.whole.count("\n", 0, offset) + 1
         column = offset - self.whole.rfind("\n", 0, offset)
-        return InvalidInput(f"line {line}, column {column}: {cause}")
+        return f"line {line}, column {column}"
+
+    def error(self, offset: int, cause: str) -> InvalidInput:
+        return InvalidInput(f"{self.place(offset)}: {cause}")
+
+    def number(self, offset: int, digits: str) -> int:
+        """The number that is written at an offset."""
+        if len(digits) > 18:
+            raise self.error(offset, f"{show(digits)} is too large a number")
+        return int(digits)
+
+    def check_size(self, offset: int, height: int, width: int) -> None:
+        """Check the size that is written at an offset."""
+        try:
+            check_size(height, width)
+        except InvalidInput as error:
+            raise self.error(offset, str(error)) from None
 
 
 def decode(data: bytes) -> str:
-    """The text in UTF-8, UTF-16 or UTF-32, or failing those in Windows' Western code page."""
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if data.startswith(mark):
-            return data.decode(encoding, "replace")
-    # With no mark, UTF-16 shows in the zero half of each ASCII character.
-    even, odd = data[0:64:2], data[1:64:2]
-    for zeros, letters, encoding in ((odd, even, "utf-16-le"), (even, odd, "utf-16-be")):
-        if 0 not in letters and 4 * zeros.count(0) > 3 * len(zeros):
-            return data.decode(encoding, "replace")
+    """The text in UTF-8, UTF-16 or UTF-32. A byte that is not UTF-8 is taken as Windows-1252."""
+    import json  # Only files need it, and `Position.parse` does not.
+
     try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
+        return data.decode(json.detect_encoding(data), "surrogateescape").translate(_WINDOWS_1252)
+    except UnicodeDecodeError as error:
+        raise InvalidInput(
+            f"this is not text in UTF-8, UTF-16 or UTF-32, or it is damaged at byte {error.start}"
+        ) from None

@@ -5,8 +5,12 @@ from collections.abc import Mapping
 from enum import Enum
 from typing import Final, Literal, NamedTuple, TypeAlias
 
+import numpy as np
+
 from deminer._kernel.checks import as_choice, as_int, show
 from deminer._kernel.sides import Cut, CutLike, as_cut
+from deminer._kernel.types import Mask
+from deminer._text.alphabets import Alphabet
 from deminer._text.lines import Text
 from deminer.errors import InvalidInput
 
@@ -17,7 +21,7 @@ SymbolsLike: TypeAlias = str | Mapping[str, str] | None
 EMPTY: Final = ""  # the symbol of a cell in which nothing, or only a space, is written
 
 
-class Role(Enum):
+class SymbolRole(Enum):
     """What a symbol other than a clue stands for."""
 
     COVERED = "covered"
@@ -28,12 +32,12 @@ class Role(Enum):
 
 
 _KINDS: Final[tuple[Kind, ...]] = ("board", "position")
-_ROLES: Final = {role.value: role for role in Role} | {
-    "hidden": Role.COVERED,
-    "unknown": Role.COVERED,
-    "zero": Role.BLANK,
-    "0": Role.BLANK,
-    "flagged": Role.FLAG,
+_ROLES: Final = {role.value: role for role in SymbolRole} | {
+    "hidden": SymbolRole.COVERED,
+    "unknown": SymbolRole.COVERED,
+    "zero": SymbolRole.BLANK,
+    "0": SymbolRole.BLANK,
+    "flagged": SymbolRole.FLAG,
 }
 _ENTRY: Final = re.compile(r"\s*+(\S*?) ?= ?(\w++)(?:[,;]|\s|$)\s*+")
 
@@ -46,7 +50,13 @@ class Told(NamedTuple):
     mines_left: int | None = None
     is_fragment: bool = False  # the total is unknown, whatever the text says
     cut: Cut | None = None
-    symbols: Mapping[str, Role] = {}
+    symbols: Mapping[str, SymbolRole] = {}
+    alphabets: tuple[Alphabet, ...] = ()  # those of the format that was named
+
+    def accepts_board(self, mask: Mask) -> bool:
+        """Whether the caller asks neither for a position, nor for another total."""
+        is_for_position = self.kind == "position" or self.is_fragment
+        return not is_for_position and self.mines in (None, np.count_nonzero(mask))
 
 
 def as_told(
@@ -73,23 +83,23 @@ def as_told(
     )
 
 
-def spell_symbols(roles: Mapping[str, Role]) -> str:
+def spell_symbols(roles: Mapping[str, SymbolRole]) -> str:
     """The roles as `symbols` takes them."""
     return " ".join(f"{symbol or 'empty'}={role.value}" for symbol, role in roles.items())
 
 
-def _as_symbols(symbols: object) -> dict[str, Role]:
+def _as_symbols(symbols: object) -> dict[str, SymbolRole]:
     if isinstance(symbols, Mapping):
         entries = [(str(symbol), str(role)) for symbol, role in symbols.items()]
     elif isinstance(symbols, str):
         entries = _split_entries(symbols)
     else:
         raise _malformed(symbols)
-    roles: dict[str, Role] = {}
+    roles: dict[str, SymbolRole] = {}
     for written, name in entries:
         symbol = EMPTY if written in ("empty", "space") else Text(written).whole.strip()
         if (role := _ROLES.get(name.lower())) is None:
-            names = ", ".join(role.value for role in Role)
+            names = ", ".join(role.value for role in SymbolRole)
             raise InvalidInput(f"a symbol means one of {names}, not {show(name)}")
         if roles.setdefault(symbol, role) is not role:
             raise InvalidInput(f"symbols gives {show(written)} two meanings")

@@ -10,7 +10,7 @@ import pytest
 
 from deminer import Board, Position, render
 from deminer._boards.generation import daily, generate, generate_many
-from deminer._io.formats import load, load_all, npy, save
+from deminer._io.formats import load, load_all, save
 from deminer.metrics import grade
 
 
@@ -87,13 +87,13 @@ def test_every_level_may_follow_the_option(command, words):
 
 
 def test_an_interrupted_write_leaves_the_old_file(command, tmp_path, monkeypatch):
-    def interrupt(array, file):
+    def interrupt(file, **arrays):
         file.write(b"half")
         raise KeyboardInterrupt
 
     path = tmp_path / "boards.npz"
     path.write_bytes(b"old")
-    monkeypatch.setattr(npy, "write_array", interrupt)
+    monkeypatch.setattr(np, "savez", interrupt)
     assert command("generate", "--count", 5, "--output", path).status == 130
     assert (list(tmp_path.iterdir()), path.read_bytes()) == ([path], b"old")
 

@@ -248,7 +248,7 @@ def test_a_board_in_any_two_symbols_needs_its_kind():
         ("    1  1 -1\n    1 -1 -1\n    1  1 -1", 1, "may be [34]x3 or [34]x3"),
         ("1\n 11X\n 1XX\n 11X", 1, "may be [34]x3 or [34]x3"),
         (". 1 # #\n. 5 1 #\n. . 1 #", 2, "no board fits .* --symbols"),
-        ("01###\n0112\n0001#", 2, "line 2, column 1: the row has 4 cells, not 5"),
+        ("01###\n0112\n0001#", 2, "line 2, column 5: the row has 4 cells, not 5"),
         ("01###\n0o12#\n0001#", 2, "'o' may be a slip|readings"),
         ("0,1,#,#,#\n0,1,1,2,#\n0,0,oops,1,#", 2, "line 3, .* may be a row of the grid"),
         ("5x3/2\n01###\n0112#\n0001#", 2, "line 2, column 3: '#' is not one of"),

@@ -303,7 +303,7 @@ def test_save_goes_by_the_suffix(tmp_path, name, format):
         (Board(np.zeros((1, 100))), "discord", "at most 99 covered"),
         (Position(np.zeros((1, 3844)), 0), "jsminesweeper", "at most 3843x3843"),
         (Position.parse("F0", 1), "jsminesweeper", "flag on"),
-        (Position.parse("1X", 1), "mine", r"exploded mine at \(0, 1\)"),
+        (Position.parse("2x1/1\n1X"), "mine", r"exploded mine at \(0, 1\)"),
         ([BOARD, BOARD], "mbf", "one game, not 2"),
         ([BOARD, POSITION], "uva", "where the mines are"),
         ([BOARD, POSITION], "npz", "not some of each"),

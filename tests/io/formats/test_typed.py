@@ -8,7 +8,7 @@ import pytest
 
 from deminer import Board, InvalidInput, Position
 from deminer._io.formats import _source, dumps, load, load_all, loads
-from deminer._text import rows as text_rows
+from deminer._text import reader
 
 BOARD = Board.parse("5x4/3\n..*..\n.....\n....*\n...*.")
 POSITION = Position.parse("5x4/3\n01F??\n0112?\n0012?\n001??")
@@ -115,7 +115,7 @@ def test_a_mistyped_row_is_never_dropped_as_prose(name, typo, separator):
         ('[""]', "the grid has no cells"),
         ("[[]]", "no cells"),
         ("0x3/0\n", "line 1, column 1: the grid has no cells"),
-        ("Dear all", "line 1, column 1: no board, position, link or game ID"),
+        ("Dear all", "no board or position was found"),
         ("title\r\n\r\n3x2/1\r\n  01?\r\n  0k?", "line 5, column 4: 'k' is not one of"),
         ("3x2/1\n0 1 ?\n0 1 ? ?", "line 3, column 7: the row has 4 cells, not 3"),
         ("3x2/1\n01?", "line 1, column 1: the header says 2 rows, but the grid has 1"),
@@ -177,7 +177,8 @@ def test_errors_name_the_cause_and_the_place(data, message):
         ("0 1 0\n0 0 0", "--kind board"),
         ("[[0, 1, 0], [0, 0, 0]]", "--kind board"),
         ("3x2/1\n1xx\n1xx", "--from"),
-        ("..x\n...", "--from"),
+        ("..x\n...", "--symbols"),
+        ("3x2/1\n..x\n...", "--from"),
         ("..*\n...\n\n*..\n...", "one grid or 2"),
     ],
 )
@@ -273,7 +274,7 @@ def test_too_many_lines_are_refused():
 
 
 def test_a_bare_grid_past_the_limit_is_refused(monkeypatch):
-    monkeypatch.setattr(text_rows, "MAX_BOARD_CELLS", 19)
+    monkeypatch.setattr(reader, "MAX_BOARD_CELLS", 19)
     for read in (loads, Board.parse):
         with pytest.raises(InvalidInput, match="limit of 19 cells"):
             read(TEXTS["bare board"][0])

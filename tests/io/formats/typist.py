@@ -10,7 +10,7 @@ import numpy as np
 
 from deminer import EXPLODED, FLAG, HIDDEN, Board, InvalidInput, Level, Position
 from deminer._io.formats import loads
-from deminer._text.typed.rules import around, fits
+from deminer._text.rules import around, fits
 from deminer.game import Game
 
 STANDARD = [Level.parse(name) for name in ("beginner", "intermediate", "expert")]

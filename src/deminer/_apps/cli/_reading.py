@@ -3,13 +3,13 @@
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Annotated, TypeAlias
+from typing import Annotated, TypeAlias, TypedDict, Unpack, cast
 
 import typer
 
 from deminer._apps.cli._output import say
 from deminer._io.formats import reading, table
-from deminer._io.formats._source import NO_AIM, Aim
+from deminer._io.formats._source import Aim
 from deminer._io.formats.reading import Contents
 from deminer._kernel.checks import show
 from deminer.board import Board
@@ -56,60 +56,54 @@ Symbols: TypeAlias = Annotated[
 ]
 
 
+class _Options(TypedDict, total=False):
+    """The keywords of `reading.read` that pass through as they are."""
+
+    kind: str | None
+    cut: str | None
+    symbols: str | None
+    aim: Aim
+    needs_total: bool
+
+
 def read_fragment(
     file: str,
     format: str | None = None,
     mines: int | str | None = None,
     mines_left: int | None = None,
-    *,
-    cut: str | None = None,
-    symbols: str | None = None,
-    aim: Aim = NO_AIM,
+    **options: Unpack[_Options],
 ) -> Contents:
     """A game whose `main` is a position. A total that is given nowhere is unknown.
 
     A screenshot's doubts are left for the caller to show.
     """
+    options |= {"kind": "position", "needs_total": False}
     with _naming(file):
-        games = _read(file, format, "position", mines, mines_left, cut, symbols, aim, False)
-        game = reading.only(games)
+        game = reading.only(_read(file, format, mines, mines_left, options))
     if game.reading is None:
         _say_note(game)
     return game
 
 
-def read_board(
-    file: str, format: str | None = None, mines: int | None = None, *, symbols: str | None = None
-) -> Board:
-    board = read_one(file, format, mines, kind="board", symbols=symbols).board
-    assert board is not None
-    return board
+def read_one(file: str, format: str | None = None, **options: Unpack[_Options]) -> Contents:
+    """The file's one game, with `.board` and `.position`. `kind` names one that must be there."""
+    with _naming(file):
+        game = reading.only(_read(file, format, None, None, options))
+    _say_note(game)
+    return game
+
+
+def read_board(file: str, format: str | None = None, *, symbols: str | None = None) -> Board:
+    return cast(Board, read_one(file, format, kind="board", symbols=symbols).main)
 
 
 def read_boards(
-    file: str, format: str | None = None, mines: int | None = None, *, symbols: str | None = None
+    file: str, format: str | None = None, *, symbols: str | None = None
 ) -> Iterator[Board]:
     """Each board of a file, read as it is needed."""
-    for contents in read_each(file, format, mines, kind="board", symbols=symbols):
-        assert contents.board is not None
-        yield contents.board
-
-
-def read_one(
-    file: str,
-    format: str | None = None,
-    mines: int | str | None = None,
-    mines_left: int | None = None,
-    *,
-    kind: str | None = None,
-    cut: str | None = None,
-    symbols: str | None = None,
-) -> Contents:
-    """The file's one game, with `.board` and `.position`. `kind` names one that must be there."""
-    with _naming(file):
-        game = reading.only(_read(file, format, kind, mines, mines_left, cut, symbols))
-    _say_note(game)
-    return game
+    return (
+        cast(Board, game.main) for game in read_each(file, format, kind="board", symbols=symbols)
+    )
 
 
 def read_each(
@@ -117,15 +111,11 @@ def read_each(
     format: str | None = None,
     mines: int | str | None = None,
     mines_left: int | None = None,
-    *,
-    kind: str | None = None,
-    cut: str | None = None,
-    symbols: str | None = None,
-    aim: Aim = NO_AIM,
+    **options: Unpack[_Options],
 ) -> Iterator[Contents]:
     last_note = ""
     with _naming(file):
-        for game in _read(file, format, kind, mines, mines_left, cut, symbols, aim):
+        for game in _read(file, format, mines, mines_left, options):
             if game.note != last_note:
                 _say_note(game)
             last_note = game.note
@@ -142,29 +132,17 @@ def label(file: str) -> str:
 def _read(
     file: str,
     format: str | None,
-    kind: str | None,
     mines: int | str | None,
     mines_left: int | None,
-    cut: str | None,
-    symbols: str | None,
-    aim: Aim = NO_AIM,
-    needs_total: bool = True,
+    options: _Options,
 ) -> Iterator[Contents]:
     if mines is not None and mines_left is not None:
         raise InvalidInput("give --mines or --mines-left, not both")
     if file == "-" and sys.stdin is None:
         raise InvalidInput("it is closed")
-    return reading.read(
-        sys.stdin.buffer if file == "-" else file,
-        format=format,
-        kind=kind,
-        mines=_as_mines(mines) if isinstance(mines, str) else mines,
-        mines_left=mines_left,
-        cut=cut,
-        symbols=symbols,
-        needs_total=needs_total,
-        aim=aim,
-    )
+    origin = sys.stdin.buffer if file == "-" else file
+    total = _as_mines(mines) if isinstance(mines, str) else mines
+    return reading.read(origin, format=format, mines=total, mines_left=mines_left, **options)
 
 
 def _as_mines(option: str) -> int | str:

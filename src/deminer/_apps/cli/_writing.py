@@ -9,7 +9,7 @@ import numpy as np
 import typer
 
 from deminer._io.atomic import check_writable, forward_only
-from deminer._io.formats import _outputs, table, writing
+from deminer._io.formats import table, writing
 from deminer._kernel.extras import require
 from deminer._kernel.types import Cell
 from deminer.errors import InvalidInput
@@ -19,7 +19,7 @@ OutputFormat: TypeAlias = Annotated[
     typer.Option(
         "--format",
         metavar="FORMAT",
-        help=f"The output's format, by default the suffix's or text: {', '.join(_outputs.NAMES)}.",
+        help=f"The output's format, by default the suffix's or text: {', '.join(table.WRITTEN)}.",
     ),
 ]
 Output: TypeAlias = Annotated[
@@ -30,7 +30,7 @@ Output: TypeAlias = Annotated[
 
 def output_format(format: str | None, output: str | None) -> table.Format:
     """The format that the two options choose. Call it before long work, to fail early."""
-    entry = _outputs.choose(format, Path(output or "").suffix)
+    entry = table.for_writing(format, Path(output or "").suffix)
     if output is not None and output != "-":
         check_output(output)
     if entry.name == "png":

@@ -10,7 +10,6 @@ from deminer._apps.cli import _reading, _writing
 from deminer._apps.cli._aim import Box, Corrections, Shape, aim_of
 from deminer._apps.cli._options import Json
 from deminer._apps.cli._output import print_json, say
-from deminer._io import replays
 from deminer._io.formats import Format, dumps
 from deminer._io.formats.reading import Contents
 from deminer._kernel.checks import as_int
@@ -81,7 +80,7 @@ def _pick(games: Iterator[Contents], item: int) -> Contents:
 
 
 def _note_losses(games: list[Contents], target: Format) -> None:
-    if games[0].replay and target.name not in replays.WRITTEN_FORMATS:
+    if games[0].replay and target.shared != "replay":
         say(f"note: {target.name} keeps the board, and not the moves")
     if not target.first_click and any(game.board and game.board.first_click for game in games):
         say(f"note: {target.name} does not keep the first click")

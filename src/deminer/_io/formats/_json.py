@@ -4,6 +4,7 @@ import json
 import re
 from typing import Final
 
+from deminer._io.formats._source import TooDeep
 from deminer._text.lines import Text
 from deminer.errors import InvalidInput
 
@@ -11,10 +12,6 @@ MAX_DEPTH: Final = 32
 
 _START: Final = r"""\{\s*+["']|\[\s*+["'\]{\[]"""
 _STRING: Final = r'"(?:[^"\\]++|\\.)*+"?'
-
-
-class TooDeep(InvalidInput):
-    """No typed grid is nested so deeply either, so no other reading need be tried."""
 
 
 def parse(text: Text) -> object:
@@ -34,11 +31,6 @@ def parse(text: Text) -> object:
     if second := re.compile(_START).search(mended, end):
         raise text.error(second.start(), "a second JSON value begins here, but one was expected")
     return value
-
-
-def locate(text: Text, string: str) -> int:
-    """The offset of a string that was parsed from the text, or 0 if it was spelled with escapes."""
-    return max(text.whole.find(f"{quote}{string}{quote}") for quote in "\"'") + 1
 
 
 def _check_depth(text: Text, mended: str, start: int) -> None:

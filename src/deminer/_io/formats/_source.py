@@ -1,12 +1,15 @@
 """The input of a reader, and the limits on it."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import BinaryIO, Final, NamedTuple
 
 from deminer._kernel.checks import MAX_BOARD_CELLS
 from deminer._kernel.types import Cell
+from deminer._text import reader
+from deminer._text.alphabets import Alphabet
+from deminer._text.arrays import GameArrays
 from deminer._text.form import unquoted
 from deminer._text.lines import Text, decode
 from deminer._text.told import Told
@@ -17,6 +20,10 @@ MAX_LINES: Final = 10_000_000
 MAX_EXPANSION: Final = 100
 _LEAST_COST: Final = 100  # A grid takes time and memory however few cells it has.
 _HEAD_LENGTH: Final = 2**16
+
+
+class TooDeep(InvalidInput):
+    """No typed grid is nested so deeply either, so no other reading need be tried."""
 
 
 class Aim(NamedTuple):
@@ -37,9 +44,6 @@ class Source:
         self.file = file
         self.told = told
         self.aim = aim
-        self.kind = told.kind
-        self.mines = told.mines
-        self.marks: dict[str, bool] = {}  # whether it has each format's marks, once that is known
         self.size = file.seek(0, os.SEEK_END)
         self._allowance = MAX_BOARD_CELLS + MAX_EXPANSION * self.size
 
@@ -59,6 +63,10 @@ class Source:
     def head(self) -> str:
         """Enough of the text to tell most formats by."""
         return self.text.whole[:_HEAD_LENGTH]
+
+    def grids(self, *alphabets: Alphabet) -> Iterator[GameArrays]:
+        """The games of a text that is one or more grids in a format's alphabets."""
+        return reader.read(self.text, self.told._replace(alphabets=alphabets))
 
     def check_expansion(self, grids: int, size: int) -> None:
         """Refuse a small file that claims more grids, of `size` bytes each, than it should."""

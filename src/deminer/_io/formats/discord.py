@@ -7,12 +7,12 @@ from typing import Final
 import numpy as np
 
 from deminer._boards.grid import update_board
-from deminer._io.formats._record import Record, first_cell, numbers_of, wrong_number
 from deminer._io.formats._source import Source
 from deminer._kernel.checks import show
 from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Mask
-from deminer._text import rows as text_rows
+from deminer._text.arrays import GameArrays
 from deminer._text.lines import Text
+from deminer._text.rules import around, first_cell, wrong_number
 from deminer.errors import InvalidInput
 
 _BOMB: Final = 9
@@ -34,7 +34,7 @@ def recognises(source: Source) -> bool:
     return re.search(pattern, source.head, re.IGNORECASE | re.MULTILINE) is not None
 
 
-def read(source: Source) -> Iterator[Record]:
+def read(source: Source) -> Iterator[GameArrays]:
     text = source.text
     values, starts, width = bytearray(), [], 0
     for start, row in _read_rows(text):
@@ -53,13 +53,13 @@ def read(source: Source) -> Iterator[Record]:
         raise text.error(starts[row_index], f"in cell {col + 1} of the row, {cause}")
     cells[covered == 1] = HIDDEN
     first_click = first_cell(cells == 0) or first_cell(cells > 0)
-    yield Record(mask, first_click, cells, int(np.count_nonzero(mask)), board_first=True)
+    yield GameArrays(mask, first_click, cells, int(np.count_nonzero(mask)), board_first=True)
 
 
-def write(record: Record) -> str:
+def write(game: GameArrays) -> str:
     """The messages, with an empty line between each two."""
-    mask = record.need_mask()
-    is_open = _open_cells(record, mask)
+    mask = game.need_mask()
+    is_open = _open_cells(game, mask)
     costs = (2 * mask.shape[1] - is_open.sum(axis=1)).tolist()
     if max(costs) > _MESSAGE_BUDGET:
         raise InvalidInput(
@@ -67,7 +67,7 @@ def write(record: Record) -> str:
             f"and a row has {mask.shape[1]} cells"
         )
     spellings = [f":{name}:" for name in _NAMES] + [f"||:{name}:||" for name in _NAMES]
-    values = np.where(mask, _BOMB, numbers_of(mask)) + _COVERED * ~is_open
+    values = np.where(mask, _BOMB, around(mask)) + _COVERED * ~is_open
     lines, spent = [], 0
     for row, cost in zip(values, costs, strict=True):
         if spent + cost > _MESSAGE_BUDGET:
@@ -89,16 +89,16 @@ def _read_rows(text: Text) -> Iterator[tuple[int, bytes]]:
             end = match.end()
         rest = text.whole[end : line.end()].strip()
         if not rest:
-            text_rows.check_size_at(text, line.start(), 1, len(row))
+            text.check_size(line.start(), 1, len(row))
             yield line.start(), bytes(row)
         elif "||" in line[0] or len(re.findall(_EMOJI, line[0])) > 2:  # Anything else is prose.
             raise text.error(end, f"expected an emoji from :zero: to :bomb:, not {show(rest)}")
 
 
-def _open_cells(record: Record, mask: Mask) -> Mask:
-    if record.cells is not None:
-        return np.isin(record.cells, (HIDDEN, FLAG), invert=True)
+def _open_cells(game: GameArrays, mask: Mask) -> Mask:
+    if game.cells is not None:
+        return np.isin(game.cells, (HIDDEN, FLAG), invert=True)
     letters = np.where(mask, np.uint8(ord("M")), np.uint8(ord("E")))
-    if record.first_click is not None:
-        update_board(letters, record.first_click)
+    if game.first_click is not None:
+        update_board(letters, game.first_click)
     return np.isin(letters, (ord("M"), ord("E")), invert=True)

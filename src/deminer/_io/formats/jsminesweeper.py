@@ -7,14 +7,15 @@ from typing import Final
 
 import numpy as np
 
-from deminer._io.formats import _record, pttacg
+from deminer._io.formats import pttacg
+from deminer._io.formats._games import refuse_explosion, refuse_larger
 from deminer._io.formats._links import links
-from deminer._io.formats._record import Record
 from deminer._io.formats._source import Source
 from deminer._kernel.checks import show
 from deminer._kernel.types import FLAG, HIDDEN, Cells
-from deminer._text import rows as text_rows
-from deminer._text.lines import Line, Text
+from deminer._text.arrays import GameArrays
+from deminer._text.lines import Span, Text
+from deminer._text.rules import around, first_cell, is_layout
 from deminer.errors import InvalidInput
 
 _SITE: Final = "https://davidnhill.github.io/JSMinesweeper/index.html"
@@ -39,16 +40,16 @@ def recognises(source: Source) -> bool:
     return re.search(r"\banalysis=|[?&;]board=[0-9]", source.head, re.IGNORECASE) is not None
 
 
-def read(source: Source) -> Iterator[Record]:
+def read(source: Source) -> Iterator[GameArrays]:
     text = source.text
     for parameters in links(text, "analysis", "b", "board"):
         mask = pttacg.read_parameters(text, parameters) if "b" in parameters else None
         if "analysis" in parameters:
             cells, mines = _read_position(text, parameters["analysis"])
-            is_board = mask is not None and _record.fits(cells, mines, mask)
-            yield Record(mask if is_board else None, cells=cells, mines=mines)
+            is_board = mask is not None and is_layout(cells, mines, mask)
+            yield GameArrays(mask if is_board else None, cells=cells, mines=mines)
         elif mask is not None:
-            yield Record(mask)
+            yield GameArrays(mask)
         else:
             raise text.error(
                 parameters["board"].start,
@@ -56,12 +57,12 @@ def read(source: Source) -> Iterator[Record]:
             )
 
 
-def write(record: Record) -> str:
-    if record.cells is None or record.board_first:
-        return f"{_SITE}?{pttacg.write_parameters(record.need_mask())}"
-    cells, mines = record.need_position()
-    _record.refuse_larger(record, 62**2 - 1)
-    _record.refuse_explosion(cells)
+def write(game: GameArrays) -> str:
+    if game.cells is None or game.board_first:
+        return f"{_SITE}?{pttacg.write_parameters(game.need_mask())}"
+    cells, mines = game.need_position()
+    refuse_larger(game, 62**2 - 1)
+    refuse_explosion(cells)
     height, width = cells.shape
     size = "".join(
         _spell(number, _BASE_62).rjust(places, "a")
@@ -70,7 +71,7 @@ def write(record: Record) -> str:
     return f"{_SITE}?board={width}x{height}x{mines}&analysis={size}{_write_runs(cells)}"
 
 
-def _read_position(text: Text, code: Line) -> tuple[Cells, int]:
+def _read_position(text: Text, code: Span) -> tuple[Cells, int]:
     if stranger := re.search("[^a-zA-Z0-9]", code.text):
         raise text.error(
             code.start + stranger.start(), f"{show(stranger[0])} is not a letter or a digit"
@@ -78,7 +79,7 @@ def _read_position(text: Text, code: Line) -> tuple[Cells, int]:
     if len(code.text) < 8:
         raise text.error(code.end, "the link is cut short")
     width, height, mines = (_number(code.text[a:b], _BASE_62) for a, b in ((0, 2), (2, 4), (4, 8)))
-    text_rows.check_size_at(text, code.start, height, width)
+    text.check_size(code.start, height, width)
     stored = bytearray()
     for run in re.compile(_RUN).finditer(code.text, 8):
         value = _OWNERS[run[0][0]]
@@ -96,10 +97,10 @@ def _read_position(text: Text, code: Line) -> tuple[Cells, int]:
         )
     values = np.frombuffer(stored, np.int8).reshape(height, width)
     counted = values >= _COUNTED_HIDDEN
-    cells = np.where(values < 0, values, values + _record.numbers_of(counted))
+    cells = np.where(values < 0, values, values + around(counted))
     cells[values == _COUNTED_HIDDEN] = HIDDEN
     cells[values == _COUNTED_FLAG] = FLAG
-    if cell := _record.first_cell(cells > 8):
+    if cell := first_cell(cells > 8):
         raise text.error(code.start, f"the link gives cell {cell} the number {cells[cell]}")
     return cells, mines
 

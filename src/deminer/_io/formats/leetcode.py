@@ -2,51 +2,55 @@
 
 import re
 from collections.abc import Iterator
-from typing import Final
+from typing import BinaryIO
 
 import numpy as np
 
-from deminer._io.formats import _lists
-from deminer._io.formats._record import Record
+from deminer._io.formats._games import Games
 from deminer._io.formats._source import Source
 from deminer._kernel.types import EXPLODED, HIDDEN
+from deminer._text import lists
 from deminer._text import rows as text_rows
-
-_COVERED_MINE: Final = -2
-_SYMBOLS: Final = "XMEB12345678"  # in the order of their values
-ALPHABET: Final = text_rows.Alphabet(_SYMBOLS, range(EXPLODED, 9))
+from deminer._text.alphabets import (
+    LEETCODE,
+    MINE,
+)
+from deminer._text.arrays import GameArrays
 
 
 def recognises(source: Source) -> bool:
-    """Lists of lists, unless they begin with what LeetCode's never hold."""
-    opening = re.search(_lists.OPENING, source.head)
+    """Lists of lists with an M, or with an E or a B and at most one X, or with nothing in them."""
+    opening = re.search(lists.OPENING, source.head)
     if opening is None:
         return False
-    first = re.compile(r"[^\s\[\],\"'1-8]").search(source.head, opening.end())
-    return first is not None and first[0].isalpha() and first[0] not in "Ff"
+    cells = source.head[opening.end() :].partition("]]")[0]
+    if (first := re.search(r"[^\s\[\],\"'1-8]", cells)) is None:
+        return not cells.strip("[] \n")
+    has_own_letters = any(letter in cells for letter in "EBe") and cells.count("X") < 2
+    return LEETCODE.spells(first[0]) and (has_own_letters or "m" in cells.lower())
 
 
-def read(source: Source) -> Iterator[Record]:
+def read(source: Source) -> Iterator[GameArrays]:
     text = source.text
-    if not re.search(_lists.OPENING, source.head):
-        yield _as_record(text_rows.read_only_grid(text, ALPHABET))
-    for rows in _lists.grids(text):
-        yield _as_record(text_rows.read_listed(text, ALPHABET, rows))
+    if not re.search(lists.OPENING, source.head):
+        yield from source.grids(LEETCODE)
+    for rows in lists.grids(text):
+        yield text_rows.read_rows(text, rows, LEETCODE).as_game(source.told)
 
 
-def write(record: Record) -> str:
-    mask = record.need_mask()
-    values = np.where(mask, np.int8(_COVERED_MINE), np.int8(HIDDEN))
-    if record.cells is not None:
-        values = np.where((record.cells >= 0) | (record.cells == EXPLODED), record.cells, values)
-    rows = text_rows.draw(values - EXPLODED, _SYMBOLS).split("\n")
+def write_all(games: Games, file: BinaryIO) -> None:
+    """Several boards make one JSON list, each under the name that LeetCode gives its argument."""
+    if len(games) == 1:
+        file.write(f"{_write(*games)}\n".encode())
+        return
+    for number, game in enumerate(games):
+        file.write(f'{"," if number else "["}\n{{"board":\n{_write(game)}}}'.encode())
+    file.write(b"\n]\n")
+
+
+def _write(game: GameArrays) -> str:
+    values = np.where(game.need_mask(), np.int8(MINE), np.int8(HIDDEN))
+    if game.cells is not None:
+        values = np.where((game.cells >= 0) | (game.cells == EXPLODED), game.cells, values)
+    rows = text_rows.draw(values - MINE, "MX EB12345678").split("\n")
     return "[" + ",\n ".join('["' + '","'.join(row) + '"]' for row in rows) + "]"
-
-
-def _as_record(grid: text_rows.Grid) -> Record:
-    if grid.values.min() > 0:
-        raise grid.error((0, 0), "this is a grid of numbers, with none of M, E, B and X")
-    # The numbers are not checked against the mines: a click never reads them.
-    mask = grid.values <= _COVERED_MINE
-    cells = np.where(grid.values == _COVERED_MINE, np.int8(HIDDEN), grid.values)
-    return Record(mask, cells=cells, mines=int(np.count_nonzero(mask)))

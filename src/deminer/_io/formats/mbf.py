@@ -6,10 +6,11 @@ from typing import Final
 
 import numpy as np
 
-from deminer._io.formats._record import Record, refuse_larger
+from deminer._io.formats._games import refuse_larger
 from deminer._io.formats._source import Source
 from deminer._kernel.checks import check_size
 from deminer._kernel.types import Mask
+from deminer._text.arrays import GameArrays
 from deminer.errors import InvalidInput
 
 _HEADER: Final = struct.Struct(">BBH")
@@ -21,13 +22,13 @@ def recognises(source: Source) -> bool:
     return is_valid(source.first_bytes(MAX_LENGTH + 1))
 
 
-def read(source: Source) -> Iterator[Record]:
-    yield Record(unpack(source.first_bytes(MAX_LENGTH + 1)))
+def read(source: Source) -> Iterator[GameArrays]:
+    yield GameArrays(unpack(source.first_bytes(MAX_LENGTH + 1)))
 
 
-def write(record: Record) -> bytes:
-    mask = record.need_mask()
-    refuse_larger(record, 255)
+def write(game: GameArrays) -> bytes:
+    mask = game.need_mask()
+    refuse_larger(game, 255)
     height, width = mask.shape
     mines = np.argwhere(mask)[:, ::-1].astype(np.uint8)
     return _HEADER.pack(width, height, len(mines)) + mines.tobytes()

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from typing import Final
 
 from deminer._io.formats import mbf
-from deminer._io.formats._record import Record
 from deminer._io.formats._source import Source
 from deminer._kernel.checks import show
+from deminer._text.arrays import GameArrays
 from deminer._text.lines import Text
 from deminer.errors import InvalidInput
 
@@ -32,12 +32,12 @@ def recognises(source: Source) -> bool:
     return bool(data.hex().strip("01")) and not is_grid and mbf.is_valid(data)
 
 
-def read(source: Source) -> Iterator[Record]:
-    yield Record(mbf.unpack(_as_bytes(source.text)))
+def read(source: Source) -> Iterator[GameArrays]:
+    yield GameArrays(mbf.unpack(_as_bytes(source.text)))
 
 
-def write(record: Record) -> str:
-    return mbf.write(record).hex(" ")
+def write(game: GameArrays) -> str:
+    return mbf.write(game).hex(" ")
 
 
 def _as_bytes(text: Text) -> bytes:

@@ -2,19 +2,22 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator
-from typing import Final
+from collections.abc import Iterator
 
 from deminer._io.formats import _json
-from deminer._io.formats._record import Record, refuse_explosion
+from deminer._io.formats._games import refuse_explosion
 from deminer._io.formats._source import Source
 from deminer._kernel.checks import as_int
-from deminer._kernel.types import FLAG, HIDDEN
+from deminer._kernel.types import FLAG
+from deminer._text import reader
 from deminer._text import rows as text_rows
-from deminer._text.lines import Line, Text
+from deminer._text.alphabets import (
+    MINESWEEPR,
+)
+from deminer._text.arrays import GameArrays
+from deminer._text.lines import Text
+from deminer._text.told import Told
 from deminer.errors import InvalidInput
-
-ALPHABET: Final = text_rows.Alphabet("x*.012345678", (HIDDEN, FLAG, 0, *range(9)))
 
 
 def recognises(source: Source) -> bool:
@@ -22,27 +25,22 @@ def recognises(source: Source) -> bool:
     return re.search(pattern, source.head, re.IGNORECASE) is not None
 
 
-def read(source: Source) -> Iterator[Record]:
-    text = source.text
+def read(source: Source) -> Iterator[GameArrays]:
     if recognises(source):
-        yield _read_request(text)
-    elif text_rows.first_header(text):
-        grid = text_rows.read_only_grid(text, ALPHABET)
-        yield Record(cells=grid.values, mines=grid.mines, cut=grid.cut)
-    else:
-        yield Record(
-            cells=text_rows.read_bare(text, ALPHABET, list(_split_rows(text.lines()))).values
-        )
+        return iter([_read_request(source.text)])
+    return reader.read(
+        _one_row_a_line(source.text.whole), source.told._replace(alphabets=(MINESWEEPR,))
+    )
 
 
-def write(record: Record) -> str:
+def write(game: GameArrays) -> str:
     """The JSON form, as the bare grid would lose the mine count."""
-    cells, mines = record.need_position()
+    cells, mines = game.need_position()
     refuse_explosion(cells)
     return json.dumps({"board": text_rows.draw(cells - FLAG, "*x.12345678"), "total_mines": mines})
 
 
-def _read_request(text: Text) -> Record:
+def _read_request(text: Text) -> GameArrays:
     value = _json.parse(text)
     request = {key.lower(): item for key, item in value.items()} if isinstance(value, dict) else {}
     board, mines = request.get("board"), request.get("total_mines")
@@ -53,18 +51,14 @@ def _read_request(text: Text) -> Record:
     if isinstance(mines, float) and mines.is_integer():
         mines = int(mines)
     try:
-        rows = Text(board)
-        grid = text_rows.read_bare(rows, ALPHABET, list(_split_rows(rows.lines())))
+        game = next(reader.read(_one_row_a_line(board), Told(alphabets=(MINESWEEPR,))))
     except InvalidInput as error:
         raise InvalidInput(f'in "board": {error}') from None
-    return Record(cells=grid.values, mines=None if mines is None else as_int(mines, "total_mines"))
+    game.mines = None if mines is None else as_int(mines, "total_mines")
+    return game
 
 
-def _split_rows(lines: Iterable[Line]) -> Iterator[Line]:
+def _one_row_a_line(grid: str) -> Text:
     """Any white space ends a row, unless it stands between single cells."""
-    for line in lines:
-        if ALPHABET.spells(line) and re.match(r"[^\s,;|\"']{2}", line.text):
-            words = re.finditer(r"\S+", line.text)
-            yield from (Line(line.start + word.start(), word[0]) for word in words)
-        else:
-            yield line
+    rows = r"(?im)^[ \t>]*+[x*.0-8]{2}[x*.0-8 \t]*+$"
+    return Text(re.sub(rows, lambda line: "\n".join(line[0].lstrip(" \t>").split()), grid))

@@ -1,31 +1,26 @@
 """NumPy's `.npz`: `masks` and `first_click` for boards, `cells` and `mines` for positions."""
 
+import zipfile
+import zlib
 from collections.abc import Callable, Iterator
 from itertools import repeat
 from typing import Any, BinaryIO, Final
 
 import numpy as np
-from numpy.typing import NDArray
 
 from deminer._io.formats import npy
-from deminer._io.formats._record import Record, Records, Stack, fits
+from deminer._io.formats._games import Games, Stack
 from deminer._io.formats._source import Source
 from deminer._kernel.checks import as_cell, as_cells, as_int, as_mask, show
+from deminer._text.arrays import GameArrays
+from deminer._text.rules import is_layout
 from deminer.errors import InvalidInput
 
 VERSION: Final = 1
 _NO_CLICK: Final = (-1, -1)
 
 
-def recognises(source: Source) -> bool:
-    return source.first_bytes(4) in (b"PK\x03\x04", b"PK\x05\x06")
-
-
-def read(source: Source) -> Iterator[Record]:
-    # Imported here because they are slow to import, and few files need them.
-    import zipfile
-    import zlib
-
+def read(source: Source) -> Iterator[GameArrays]:
     def open_array(name: str) -> npy.StoredArray:
         member = archive.getinfo(f"{name}.npy")
         # Only deflate is unpacked a piece at a time, and NumPy writes nothing else.
@@ -46,44 +41,35 @@ def read(source: Source) -> Iterator[Record]:
         raise InvalidInput(f"the archive is damaged: {show(str(error))}") from None
 
 
-def write(records: Records, file: BinaryIO) -> None:
-    import zipfile
-
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, array in _as_arrays(records).items():
-            with archive.open(zipfile.ZipInfo(f"{name}.npy"), "w", force_zip64=True) as member:
-                npy.write_array(array, member)
-
-
-def _as_arrays(records: Records) -> dict[str, NDArray[Any]]:
-    arrays: dict[str, NDArray[Any]] = {"version": np.array(VERSION, np.int64)}
-    if isinstance(records, Stack):
-        arrays["masks"], clicks = records.masks, [records.first_click]
+def write_all(games: Games, file: BinaryIO) -> None:
+    arrays: dict[str, Any] = {"version": np.array(VERSION, np.int64)}
+    if isinstance(games, Stack):
+        arrays["masks"], clicks = games.masks, [games.first_click]
     else:
-        npy.check_one_size(records)
-        clicks = [record.first_click for record in records]
-        if all(map(_has_board, records)):
-            arrays["masks"] = npy.stacked_masks(records)
-        if all(record.cells is not None for record in records):
-            cells, mines = zip(*(record.need_position() for record in records), strict=True)
+        npy.check_one_size(games)
+        clicks = [game.first_click for game in games]
+        if all(map(_has_board, games)):
+            arrays["masks"] = npy.stacked_masks(games)
+        if all(game.cells is not None for game in games):
+            cells, mines = zip(*(game.need_position() for game in games), strict=True)
             arrays |= {"cells": np.stack(cells), "mines": np.array(mines, np.int64)}
         if len(arrays) == 1:
             raise InvalidInput("it holds boards or positions, not some of each")
     if "masks" in arrays and any(clicks):
         pairs = np.array([click or _NO_CLICK for click in clicks], np.int64)
         arrays["first_click"] = pairs[0] if len(set(clicks)) == 1 else pairs
-    return arrays
+    np.savez(file, **arrays)
 
 
-def _has_board(record: Record) -> bool:
-    if record.mask is None or record.cells is None:
-        return record.mask is not None
-    return fits(*record.need_position(), record.mask)
+def _has_board(game: GameArrays) -> bool:
+    if game.mask is None or game.cells is None:
+        return game.mask is not None
+    return is_layout(*game.need_position(), game.mask)
 
 
 def _read_arrays(
     names: list[str], open_array: Callable[[str], npy.StoredArray], source: Source
-) -> Iterator[Record]:
+) -> Iterator[GameArrays]:
     def per_grid(name: str, shape: tuple[int, ...], count: int) -> Iterator[Any]:
         """The values of a small array that has one for all the grids, or one for each."""
         if name not in names:
@@ -110,7 +96,7 @@ def _read_arrays(
     if masks and cells and masks.shape != cells.shape:
         raise InvalidInput(f"masks has shape {show(masks.shape)}, but cells {show(cells.shape)}")
     yield from map(
-        _as_record,
+        _as_game,
         masks.grids() if masks else repeat(None),
         cells.grids() if cells else repeat(None),
         per_grid("first_click", (2,), grids.count),
@@ -118,7 +104,7 @@ def _read_arrays(
     )
 
 
-def _as_record(mask: Any, cells: Any, click: Any, mines: Any) -> Record:
+def _as_game(mask: Any, cells: Any, click: Any, mines: Any) -> GameArrays:
     mask = None if mask is None else as_mask(mask)
     cells = None if cells is None else as_cells(cells)
     mines = None if mines is None else as_int(mines, "mines")
@@ -128,6 +114,6 @@ def _as_record(mask: Any, cells: Any, click: Any, mines: Any) -> Record:
         click = as_cell(click, mask.shape[0], mask.shape[1], "first_click")
     if mask is not None and cells is not None and mines is None:
         mines = int(np.count_nonzero(mask))
-    if mask is not None and cells is not None and not fits(cells, mines, mask):
+    if mask is not None and cells is not None and not is_layout(cells, mines, mask):
         raise InvalidInput("the archive's masks do not fit its cells and mines")
-    return Record(mask, click, cells, mines)
+    return GameArrays(mask, click, cells, mines)

@@ -6,13 +6,14 @@ from typing import Final
 
 import numpy as np
 
+from deminer._io.formats._games import refuse_larger
 from deminer._io.formats._links import links
-from deminer._io.formats._record import Record, refuse_larger
 from deminer._io.formats._source import Source
 from deminer._kernel.checks import show
 from deminer._kernel.types import Mask
 from deminer._text import rows as text_rows
-from deminer._text.lines import Line, Text
+from deminer._text.arrays import GameArrays
+from deminer._text.lines import Span, Text
 
 _SITE: Final = "https://pttacgfans.github.io/Minesweeper-ZiNi-Calculator/"
 _PRESETS: Final = {"1": (9, 9), "2": (16, 16), "3": (16, 30)}  # (height, width)
@@ -25,19 +26,19 @@ def recognises(source: Source) -> bool:
     return re.search(r"(?:[?&;]b=[0-9]|\bb=[0-9]++&)", source.head, re.IGNORECASE) is not None
 
 
-def read(source: Source) -> Iterator[Record]:
+def read(source: Source) -> Iterator[GameArrays]:
     for parameters in links(source.text, "b"):
-        yield Record(read_parameters(source.text, parameters))
+        yield GameArrays(read_parameters(source.text, parameters))
 
 
-def write(record: Record) -> str:
-    refuse_larger(record, _MOST_SIDE)
-    return f"{_SITE}?{write_parameters(record.need_mask())}"
+def write(game: GameArrays) -> str:
+    refuse_larger(game, _MOST_SIDE)
+    return f"{_SITE}?{write_parameters(game.need_mask())}"
 
 
-def read_parameters(text: Text, parameters: dict[str, Line]) -> Mask:
+def read_parameters(text: Text, parameters: dict[str, Span]) -> Mask:
     height, width = _read_size(text, parameters["b"])
-    code = parameters.get("m", Line(parameters["b"].end, ""))
+    code = parameters.get("m", Span(parameters["b"].end, ""))
     if stranger := re.search("[^0-9a-vA-V]", code.text):
         raise text.error(
             code.start + stranger.start(), f"{show(stranger[0])} is not a digit 0-9 or a-v"
@@ -65,7 +66,7 @@ def write_parameters(mask: Mask) -> str:
     return f"b={size}&m={text_rows.draw(np.packbits(bits, axis=1).T >> 3, _DIGITS)}"
 
 
-def _read_size(text: Text, size: Line) -> tuple[int, int]:
+def _read_size(text: Text, size: Span) -> tuple[int, int]:
     if size.text in _PRESETS:
         return _PRESETS[size.text]
     if not re.fullmatch("[0-9]{2,18}", size.text):
@@ -74,5 +75,5 @@ def _read_size(text: Text, size: Line) -> tuple[int, int]:
         )
     half = len(size.text) // 2
     height, width = int(size.text[half:]), int(size.text[:half])
-    text_rows.check_size_at(text, size.start, height, width)
+    text.check_size(size.start, height, width)
     return height, width

@@ -11,19 +11,20 @@ from itertools import islice
 from pathlib import Path
 from typing import IO, TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
-from deminer._io.formats import _detect, _typed, replay, screenshot, table
-from deminer._io.formats._record import Record
+from deminer._io.formats import _detect, table
+from deminer._io.formats._games import CapturedGame
 from deminer._io.formats._source import NO_AIM, Aim, Source, check_length
-from deminer._io.replays import Replay
 from deminer._kernel.checks import show
 from deminer._kernel.sides import CutLike
-from deminer._text import form
+from deminer._text import form, reader
+from deminer._text.arrays import GameArrays
 from deminer._text.told import Kind, MinesLike, SymbolsLike, Told, as_told
 from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.position import Position
 
 if TYPE_CHECKING:
+    from deminer._io.replays import Replay
     from deminer._io.screenshot import Reading
 
 Origin: TypeAlias = str | os.PathLike[str] | IO[Any]
@@ -44,7 +45,7 @@ class Contents:
     format: str
     note: str = field(default="", kw_only=True, compare=False)
     states_cut: bool = field(default=False, kw_only=True, compare=False)
-    replay: Replay | None = field(default=None, kw_only=True, compare=False, repr=False)
+    replay: "Replay | None" = field(default=None, kw_only=True, compare=False, repr=False)
     reading: "Reading | None" = field(default=None, kw_only=True, compare=False, repr=False)
 
 
@@ -114,17 +115,18 @@ def read(
     Unless it `needs_total`, a position whose total is given nowhere is a fragment.
     """
     told = as_told(kind, mines, mines_left, cut, symbols)
-    entry = None if format is None else table.by_name(format)
+    entry = None if format is None else table.for_reading(format)
     with _opened(origin) as file:
         source = Source(file, told, aim)
-        name, records = _records(source, entry)
+        name, games = _games(source, entry)
         if aim != NO_AIM and name != "screenshot":
             raise InvalidInput(f"--box, --shape and --set are for a screenshot, and this is {name}")
-        record = None
-        for record in records:
-            source.spend(record.shape[0] * record.shape[1])
-            yield _as_contents(record, name, told, needs_total)
-        if record is None:
+        game = None
+        for game in games:
+            source.spend(game.shape[0] * game.shape[1])
+            is_named = entry is not None or name != "text"
+            yield _as_contents(game, name if is_named else game.format or name, told, needs_total)
+        if game is None:
             raise InvalidInput(f"no board or position in the {name} format was found")
 
 
@@ -144,49 +146,51 @@ def _main(contents: Contents) -> Board | Position:
     return contents.main
 
 
-def _records(source: Source, entry: table.Format | None) -> tuple[str, Iterator[Record]]:
+def _games(source: Source, entry: table.Format | None) -> tuple[str, Iterator[GameArrays]]:
     if source.told.symbols:
         if entry is not None and entry.name != "text":
             raise InvalidInput(f"{entry.name} has symbols of its own, so none can be given")
-        if screenshot.recognises(source) or replay.binary_format(source):
+        if _detect.binary_format(source):
             raise InvalidInput("this is no text, so no symbols can be given")
-        return "text", _typed.read_text(source)
-    return _typed.read_any(source) if entry is None else (entry.name, entry.read(source))
+        return "text", reader.read(source.text, source.told)
+    return _detect.read_any(source) if entry is None else (entry.name, entry.read(source))
 
 
-def _as_contents(record: Record, format: str, told: Told, needs_total: bool) -> Contents:
-    if found := record.reading:  # Its reader has weighed what the caller said.
+def _as_contents(game: GameArrays, format: str, told: Told, needs_total: bool) -> Contents:
+    if isinstance(game, CapturedGame) and (
+        found := game.reading
+    ):  # Its reader has weighed what the caller said.
         seen = found.position
-        return Contents(seen, None, seen, format, note=record.note, states_cut=True, reading=found)
-    board = None if record.mask is None else Board(record.mask, record.first_click)
-    is_board = record.cells is None or (record.board_first and not told.is_fragment)
+        return Contents(seen, None, seen, format, note=game.note, states_cut=True, reading=found)
+    board = None if game.mask is None else Board(game.mask, game.first_click)
+    is_board = game.cells is None or (game.board_first and not told.is_fragment)
     kind = told.kind or ("board" if is_board else "position")
     if kind == "board" and board is None:
         raise InvalidInput(form.NOT_A_BOARD)
     position, mines = None, told.mines
-    if record.cells is not None:
-        mines, cut = form.total_and_cut(record.cells, record.mines, record.cut, told)
+    if game.cells is not None:
+        mines, cut = form.total_and_cut(game, told)
     if board is not None and mines not in (None, board.level.mines):
         if kind == "board":
             raise InvalidInput(f"the board has {board.level.mines} mines, not {show(mines)}")
         board = None
-    if record.cells is not None and (
-        form.says_total(record.mines, record.cut, told) or (kind == "position" and not needs_total)
+    if game.cells is not None and (
+        form.says_total(game, told) or (kind == "position" and not needs_total)
     ):
-        position = Position(record.cells, mines, cut)
+        position = Position(game.cells, mines, cut)
     main = board if kind == "board" else position
     if main is not None:
-        states_cut = told.cut is not None or record.cut is not None
+        states_cut = told.cut is not None or game.cut is not None
         return Contents(
             main,
             board,
             position,
             format,
-            note=record.note,
+            note=game.note,
             states_cut=states_cut,
-            replay=record.replay,
+            replay=game.replay if isinstance(game, CapturedGame) else None,
         )
-    if record.cells is None:
+    if game.cells is None:
         raise InvalidInput(form.NOT_A_POSITION)
     raise InvalidInput(
         "the position does not say how many mines there are: "

@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from typing import Final
 
 from deminer._io import replays
-from deminer._io.formats._record import Record
+from deminer._io.formats._games import CapturedGame
 from deminer._io.formats._source import Source, check_length
+from deminer._kernel.checks import show
+from deminer._text.arrays import GameArrays
 from deminer.errors import InvalidInput
 
 _TEXT: Final = "rawvf"
@@ -27,21 +29,23 @@ def binary_format(source: Source) -> str | None:
 
 def text_format(source: Source) -> str | None:
     """A typed position may be headed as RAWVF is, but has neither its version nor events."""
-    if ":" not in source.head or not _TEXT_MARK.search(source.head):
+    if not _TEXT_MARK.search(source.head):
         return None
     return replays.replay_format(source.first_bytes(replays.HEAD_BYTES))
 
 
-def read(format: str, source: Source) -> Iterator[Record]:
+def read(format: str, source: Source) -> Iterator[GameArrays]:
     check_length(source.size)
-    yield as_record(replays.load_replay(source.first_bytes(source.size), format=format))
+    yield as_game(replays.load_replay(source.first_bytes(source.size), format=format))
 
 
-def write(format: str, record: Record) -> bytes:
-    if record.replay is None:
+def write(format: str, game: GameArrays) -> bytes:
+    if not isinstance(game, CapturedGame) or game.replay is None:
         raise InvalidInput("it holds a recorded game, and this has no moves")
-    return replays.dumps_replay(record.replay, format)
+    return replays.dumps_replay(game.replay, format)
 
 
-def as_record(replay: replays.Replay) -> Record:
-    return Record(replay.board.mask, replay.board.first_click, replay=replay)
+def as_game(replay: object) -> GameArrays:
+    if not isinstance(replay, replays.Replay):
+        raise InvalidInput(f"expected a Board, a Position or an array of masks, not {show(replay)}")
+    return CapturedGame(replay.board.mask, replay.board.first_click, replay=replay)

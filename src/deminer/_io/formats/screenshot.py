@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 from typing import Final
 
-from deminer._io.formats._record import Record
+from deminer._io.formats._games import CapturedGame
 from deminer._io.formats._source import Source, check_length
 from deminer._kernel.wording import listed
 from deminer._text import form
+from deminer._text.arrays import GameArrays
 from deminer.errors import InvalidInput
 
 _OTHER_PICTURES: Final = (b"%PDF", b"II*\0", b"MM\0*")  # and TIFF, in either byte order
@@ -22,7 +23,7 @@ def recognises(source: Source) -> bool:
     return is_picture(head)
 
 
-def read(source: Source) -> Iterator[Record]:
+def read(source: Source) -> Iterator[GameArrays]:
     from deminer._io.screenshot import read_quietly
 
     told, aim = source.told, source.aim
@@ -33,10 +34,10 @@ def read(source: Source) -> Iterator[Record]:
     mines = "unknown" if told.is_fragment or told.mines_left is not None else told.mines
     found = read_quietly(data, mines, aim.box, aim.shape, told.cut, aim.known)
     if told.mines_left is not None:  # The total needs the flags, and bears on the cut sides.
-        total, _ = form.total_and_cut(found.position.cells, None, None, told)
+        total, _ = form.total_and_cut(GameArrays(cells=found.position.cells), told)
         found = read_quietly(data, total, aim.box, aim.shape, told.cut, aim.known)
     doubts = [f"check {listed(found.doubtful)}"] if found.doubtful else []
     position, note = found.position, "; ".join(found.notes + doubts)
-    yield Record(
+    yield CapturedGame(
         cells=position.cells, mines=position.mines, cut=position.cut, note=note, reading=found
     )

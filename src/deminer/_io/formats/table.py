@@ -1,116 +1,107 @@
-"""The one table of formats."""
+"""The one table of formats. A format's module is imported when it is first used."""
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
-from functools import partial
-from typing import BinaryIO, Final, NoReturn, TypeAlias
+from importlib import import_module
+from types import ModuleType
+from typing import BinaryIO, Final, NamedTuple
 
-from deminer._io import replays
-from deminer._io.formats import (
-    discord,
-    exercism,
-    jsminesweeper,
-    kattis,
-    leetcode,
-    mbf,
-    mbf_hex,
-    mine,
-    minesweepr,
-    npy,
-    npz,
-    pttacg,
-    replay,
-    screenshot,
-    tatham,
-    text,
-    uva,
-)
-from deminer._io.formats._record import Record, Records
+from deminer._io.formats._games import Games
 from deminer._io.formats._source import Source
 from deminer._kernel.checks import show
+from deminer._text.arrays import GameArrays
 from deminer.errors import InvalidInput
 
-Writer: TypeAlias = Callable[[Records, BinaryIO], None]
 
+class Format(NamedTuple):
+    """Its module has `read(source)`, and `write(game)` or else `write_all(games, file)`.
 
-@dataclass(frozen=True)
-class Format:
+    A module that serves several formats is `shared`, and its functions take the name first.
+    """
+
     name: str
-    read: Callable[[Source], Iterator[Record]]
-    write: Writer
     suffixes: tuple[str, ...] = ()
     several: bool = False
     binary: bool = False
     first_click: bool = False
+    shared: str = ""
+
+    @property
+    def module(self) -> ModuleType:
+        return import_module(f"{__package__}.{self.shared or self.name.replace('-', '_')}")
+
+    def read(self, source: Source) -> Iterator[GameArrays]:
+        read: Callable[..., Iterator[GameArrays]] = self.module.read
+        return read(self.name, source) if self.shared else read(source)
+
+    def write(self, games: Games, file: BinaryIO) -> None:
+        module = self.module
+        if hasattr(module, "write_all"):
+            module.write_all(games, file)
+            return
+        for game in games:
+            piece = module.write(self.name, game) if self.shared else module.write(game)
+            file.write(piece if isinstance(piece, bytes) else f"{piece}\n".encode())
 
 
-def _each(write: Callable[[Record], str | bytes], between: str = "", end: str = "") -> Writer:
-    """A writer of files, from a writer of one record."""
-
-    def write_all(records: Records, file: BinaryIO) -> None:
-        lead = ""
-        for piece in map(write, records):
-            file.write(piece if isinstance(piece, bytes) else f"{lead}{piece}\n".encode())
-            lead = between
-        file.write(end.encode())
-
-    return write_all
-
-
-def _unwritten(records: Records, file: BinaryIO) -> NoReturn:
-    raise InvalidInput("it is only read")
-
-
-def _recorded(name: str) -> Format:
-    write = _each(partial(replay.write, name)) if name in replays.WRITTEN_FORMATS else _unwritten
-    read = partial(replay.read, name)
-    return Format(name, read, write, (f".{name}",), binary=name != "rawvf", first_click=True)
+def _replay(name: str) -> Format:
+    return Format(name, (f".{name}",), binary=name != "rawvf", first_click=True, shared="replay")
 
 
 # Each of these both reads and writes a plain board or position.
 _PLAIN: Final = (
-    Format(
-        "text", text.read, _each(text.write, "\n"), (".txt", ""), several=True, first_click=True
-    ),
-    Format("mbf", mbf.read, _each(mbf.write), (".mbf",), binary=True),
-    Format("mbf-hex", mbf_hex.read, _each(mbf_hex.write), (".hex",)),
-    Format("mine", mine.read, _each(mine.write), (".mine",)),
-    Format("jsminesweeper", jsminesweeper.read, _each(jsminesweeper.write), several=True),
-    Format("pttacg", pttacg.read, _each(pttacg.write), several=True),
-    Format("tatham", tatham.read, _each(tatham.write), several=True, first_click=True),
-    Format("minesweepr", minesweepr.read, _each(minesweepr.write)),
-    Format("uva", uva.read, _each(uva.write, end=uva.END), several=True),
-    Format("kattis", kattis.read, _each(kattis.write)),
-    Format("exercism", exercism.read, _each(exercism.write)),
-    Format("leetcode", leetcode.read, _each(leetcode.write), (".json",)),
-    Format("discord", discord.read, _each(discord.write), first_click=True),
-    Format("npy", npy.read, npy.write, (".npy",), several=True, binary=True),
-    Format("npz", npz.read, npz.write, (".npz",), several=True, binary=True, first_click=True),
+    Format("text", (".txt", ""), several=True, first_click=True),
+    Format("mbf", (".mbf",), binary=True),
+    Format("mbf-hex", (".hex",)),
+    Format("mine", (".mine",)),
+    Format("jsminesweeper", several=True),
+    Format("pttacg", several=True),
+    Format("tatham", several=True, first_click=True),
+    Format("minesweepr"),
+    Format("uva", several=True),
+    Format("kattis"),
+    Format("exercism"),
+    Format("leetcode", (".json",), several=True),
+    Format("discord", first_click=True),
+    Format("npy", (".npy",), several=True, binary=True),
+    Format("npz", (".npz",), several=True, binary=True, first_click=True),
 )
-_TABLE: Final = (
-    *_PLAIN,
-    Format("screenshot", screenshot.read, _unwritten, binary=True),
-    *map(_recorded, replays.FORMATS),
+_ONLY_WRITTEN: Final = (
+    Format("png", (".png",), binary=True, shared="picture"),
+    Format("svg", (".svg",), shared="picture"),
 )
+_REPLAYS: Final = tuple(map(_replay, ("rmv", "avf", "evf", "mvf", "rawvf")))
+_TABLE: Final = {
+    entry.name: entry
+    for entry in (*_PLAIN, Format("screenshot", binary=True), *_REPLAYS, *_ONLY_WRITTEN)
+}
 FORMATS: Final = tuple(entry.name for entry in _PLAIN)
-READ: Final = tuple(entry.name for entry in _TABLE)
-WRITTEN: Final = tuple(entry.name for entry in _TABLE if entry.write is not _unwritten)
+READ: Final = tuple(name for name, entry in _TABLE.items() if entry not in _ONLY_WRITTEN)
+WRITTEN: Final = (*FORMATS, "evf", "rawvf", "png", "svg")
 
 
-def by_name(name: object) -> Format:
-    wanted = re.sub("[ _]", "-", name.strip().lower()) if isinstance(name, str) else None
-    for entry in _TABLE:
-        if entry.name == wanted:
-            return entry
-    raise InvalidInput(f"format must be one of {', '.join(READ)}, not {show(name)}")
+def for_reading(name: object) -> Format:
+    if (plain := _plain(name)) not in READ:
+        raise InvalidInput(f"format must be one of {', '.join(READ)}, not {show(name)}")
+    return _TABLE[plain]
 
 
-def by_suffix(suffix: str) -> Format:
-    for entry in _TABLE:
-        if suffix.lower() in entry.suffixes:
-            return entry
-    raise InvalidInput(
-        f"the suffix {show(suffix)} names no format: "
-        f"choose one of {', '.join(WRITTEN)} with --format (format= in Python)"
-    )
+def for_writing(name: object, suffix: str = "") -> Format:
+    """The format of that name, or with no name that of the suffix."""
+    choices = ", ".join(WRITTEN)
+    if name is None:
+        name = next((key for key in _TABLE if suffix.lower() in _TABLE[key].suffixes), None)
+    if name is None:
+        raise InvalidInput(
+            f"the suffix {show(suffix)} names no format: "
+            f"choose one of {choices} with --format (format= in Python)"
+        )
+    if (plain := _plain(name)) in WRITTEN:
+        return _TABLE[plain]
+    if plain in READ:
+        raise InvalidInput(f"{plain} is only read: what can be written is {choices}")
+    raise InvalidInput(f"format must be one of {choices}, not {show(name)}")
+
+
+def _plain(name: object) -> str:
+    return re.sub("[ _]", "-", name.strip().lower()) if isinstance(name, str) else ""

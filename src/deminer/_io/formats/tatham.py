@@ -8,15 +8,13 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
-from deminer._io.formats._record import Record
 from deminer._io.formats._source import Source
 from deminer._kernel.checks import show
-from deminer._kernel.types import FLAG, HIDDEN
-from deminer._text import rows as text_rows
+from deminer._text.alphabets import (
+    TATHAM,
+)
+from deminer._text.arrays import GameArrays
 from deminer._text.lines import Text
-
-# `!` is a mine or a wrong flag, so it tells a solver nothing.
-ALPHABET: Final = text_rows.Alphabet("?*!-012345678", (HIDDEN, FLAG, HIDDEN, 0, *range(9)))
 
 _COMMA: Final = "(?:,|%2c) *+"
 _OPTIONS: Final = "(?:n[0-9]++|a|[xy][0-9]++)"
@@ -39,11 +37,10 @@ def recognises(source: Source) -> bool:
     return re.search(f"{_ID}|{_SEED}", source.head, re.IGNORECASE) is not None
 
 
-def read(source: Source) -> Iterator[Record]:
+def read(source: Source) -> Iterator[GameArrays]:
     text = source.text
     if not recognises(source):
-        grid = text_rows.read_only_grid(text, ALPHABET)
-        yield Record(cells=grid.values, mines=grid.mines, cut=grid.cut)
+        yield from source.grids(TATHAM)
         return
     for match in re.finditer(f"{_ID}|{_SEED}", text.whole, re.IGNORECASE):
         if match["width"] is None or match["letter"].lower() == "r":
@@ -51,10 +48,10 @@ def read(source: Source) -> Iterator[Record]:
         yield _read_id(text, match)
 
 
-def write(record: Record) -> str:
-    mask = record.need_mask()
+def write(game: GameArrays) -> str:
+    mask = game.need_mask()
     height, width = mask.shape
-    click = "" if record.first_click is None else "{1},{0},".format(*record.first_click)
+    click = "" if game.first_click is None else "{1},{0},".format(*game.first_click)
     bitmap = np.packbits(mask)
     first, second = np.split(bitmap, [len(bitmap) // 2])
     first ^= _key(second, len(first))
@@ -63,16 +60,16 @@ def write(record: Record) -> str:
     return f"{width}x{height}:{click}m{bitmap.tobytes().hex()[: -(-mask.size // 4)]}"
 
 
-def _read_id(text: Text, match: re.Match[str]) -> Record:
+def _read_id(text: Text, match: re.Match[str]) -> GameArrays:
     width, height, row, col = (
-        text_rows.read_number(text, match.start(), digits or "0")
+        text.number(match.start(), digits or "0")
         for digits in (
             match["width"],
             match["height"] or match["width"],
             *match.group("row", "col"),
         )
     )
-    text_rows.check_size_at(text, match.start(), height, width)
+    text.check_size(match.start(), height, width)
     if row >= height or col >= width:
         raise text.error(match.start("col"), f"the first click {col},{row} is outside the board")
     digits, size = match["digits"], height * width
@@ -93,7 +90,7 @@ def _read_id(text: Text, match: re.Match[str]) -> Record:
         _clear_padding(bitmap, size)
         first ^= _key(second, len(first))
     mask = np.unpackbits(bitmap, count=size).view(np.bool_).reshape(height, width)
-    return Record(mask, None if match["row"] is None else (row, col))
+    return GameArrays(mask, None if match["row"] is None else (row, col))
 
 
 def _key(half: NDArray[np.uint8], length: int) -> NDArray[np.uint8]:

@@ -3,17 +3,19 @@
 import re
 from collections.abc import Iterator
 from itertools import takewhile
-from typing import Final
+from typing import BinaryIO, Final
 
-from deminer._io.formats._record import Record, refuse_larger, wrong_number
+from deminer._io.formats._games import Games, refuse_larger
 from deminer._io.formats._source import Source
-from deminer._text import form
 from deminer._text import rows as text_rows
-from deminer._text.lines import Line, Text
-
-END: Final = "0 0\n"
-_MINE: Final = -1
-ALPHABET: Final = text_rows.Alphabet("*.012345678", (_MINE, 0, *range(9)))
+from deminer._text.alphabets import (
+    BOARD,
+    UVA,
+)
+from deminer._text.arrays import GameArrays
+from deminer._text.header import Header
+from deminer._text.lines import Span, Text
+from deminer._text.told import Told
 
 _SIZE: Final = re.compile(r"([0-9]++)[ \t,;]++([0-9]++)")
 _FIELD: Final = re.compile(r"field *+# *+[0-9]++ *+:?", re.IGNORECASE)
@@ -23,71 +25,56 @@ def recognises(source: Source) -> bool:
     return _first_size(source) is not None or _FIELD.search(source.head) is not None
 
 
-def read(source: Source) -> Iterator[Record]:
+def read(source: Source) -> Iterator[GameArrays]:
     text = source.text
     if size := _first_size(source):
-        yield from _read_input(text, size)
+        yield from _read_input(text, size, source.told)
     elif recognises(source):
         for title in filter(_is_title, text.lines()):
-            rows = takewhile(lambda line: not _is_title(line), text.lines(title.end))
-            yield _read_answer(text, list(rows))
+            lines = takewhile(lambda line: not _is_title(line), text.lines(title.end))
+            rows = text_rows.without_prose(lines, [UVA])
+            yield text_rows.read_rows(text, rows, UVA).as_game(source.told)
     else:
-        yield _checked(text_rows.read_only_grid(text, ALPHABET))
+        yield from source.grids(UVA)
 
 
-def write(record: Record) -> str:
-    mask = record.need_mask()
-    refuse_larger(record, 100)
-    return "{} {}\n{}".format(*mask.shape, text_rows.draw(mask, form.BOARD.symbols))
+def write_all(games: Games, file: BinaryIO) -> None:
+    for game in games:
+        mask = game.need_mask()
+        refuse_larger(game, 100)
+        file.write("{} {}\n{}\n".format(*mask.shape, text_rows.draw(mask, BOARD.symbols)).encode())
+    file.write(b"0 0\n")
 
 
-def _is_title(line: Line) -> bool:
+def _is_title(line: Span) -> bool:
     return _FIELD.fullmatch(line.text) is not None
 
 
-def _first_size(source: Source) -> Line | None:
+def _first_size(source: Source) -> Span | None:
     """The first line of two numbers that stands above a row, and below none."""
     above = None
     for line in takewhile(lambda line: line.start < len(source.head), source.text.lines()):
         if line.text[0] in ".*" and above and _SIZE.fullmatch(above.text):
             return above
-        if form.BOARD.spells(line):
+        if BOARD.spells(line.text):
             break
         above = line
     return None
 
 
-def _read_input(text: Text, size: Line | None) -> Iterator[Record]:
+def _read_input(text: Text, size: Span | None, told: Told) -> Iterator[GameArrays]:
     while size:
         match = _SIZE.fullmatch(size.text)
         if match is None:
-            if not any(map(form.BOARD.spells, text.lines(size.start))):
+            if not any(BOARD.spells(line.text) for line in text.lines(size.start)):
                 return
             raise text.error(size.start, "expected a field's rows and columns, or 0 0")
-        height, width = (
-            text_rows.read_number(text, size.start, digits) for digits in match.groups()
-        )
+        height, width = (text.number(size.start, digits) for digits in match.groups())
         if height == width == 0:
             return
-        text_rows.check_size_at(text, size.start, height, width)
-        grid = text_rows.read_under(text, text_rows.Header(size, width, height), form.BOARD)
-        text_rows.check_last_row(grid, form.BOARD)
-        yield Record(*form.as_board(grid))
-        size = text.next_line(grid.end)
-
-
-def _read_answer(text: Text, rows: list[Line]) -> Record:
-    # A title over a grid of dots and stars alone is no answer, and has no numbers to check.
-    grid = text_rows.read_bare(text, ALPHABET, rows)
-    if re.compile("[0-8]").search(text.whole, grid.start, grid.end) is None:
-        return Record(grid.values == _MINE)
-    return _checked(grid)
-
-
-def _checked(grid: text_rows.Grid) -> Record:
-    """The board of a grid that shows every mine and number."""
-    mask = grid.values == _MINE
-    if fault := wrong_number(grid.values, mask):
-        cell, cause = fault
-        raise grid.error(cell, f"{cause}; if this is a position, write ? for each covered cell")
-    return Record(*form.as_board(grid, mask))
+        text.check_size(size.start, height, width)
+        header = Header(text, size, width, height)
+        grid, end = text_rows.read_under(header, [BOARD])
+        text_rows.check_last_row(header, BOARD, end)
+        yield GameArrays(grid.as_game(told).mask)
+        size = text.next_line(end)

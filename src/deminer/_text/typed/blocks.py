@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 
 from deminer._text.lines import Text
 from deminer._text.typed.labels import as_ruler, counts
-from deminer._text.typed.reading import Count, Row
+from deminer._text.typed.parts import MineCount, TextLine
 from deminer._text.typed.vocabulary import is_cell_word
 
 _BOX: Final = str.maketrans(
@@ -62,14 +62,14 @@ _COUNT: Final = re.compile(
 )
 
 
-class Block(NamedTuple):
+class LineBlock(NamedTuple):
     """Neighbouring lines that may be a grid, and the lines of words just above and below."""
 
-    rows: list[Row]
-    beside: Sequence[Row] = ()
+    rows: list[TextLine]
+    beside: Sequence[TextLine] = ()
 
 
-def plain_lines(text: Text) -> list[Row]:
+def plain_lines(text: Text) -> list[TextLine]:
     """The lines, less colours and markup, with one character for each emoji and ruled line."""
     plain = _COLOUR.sub("", text.as_typed).replace("&nbsp;", " ")
     if _SHORT_CODE.search(plain):
@@ -80,7 +80,7 @@ def plain_lines(text: Text) -> list[Row]:
         digits = {ord(c): str(unicodedata.digit(c)) for c in set(plain) if c.isdigit()}
         plain = plain.translate(_BOX | digits)
     plain = _unboxed(_SCALAR.sub(r"\1", _MARKUP.sub("", plain)))
-    rows = [Row(number, 0, _unfenced(line)) for number, line in enumerate(plain.split("\n"))]
+    rows = [TextLine(number, 0, _unfenced(line)) for number, line in enumerate(plain.split("\n"))]
     return list(_without_prefixes(rows))
 
 
@@ -91,7 +91,7 @@ def escaped_texts(text: Text) -> list[str]:
     return [re.sub(r"(?:\\r)?\\n", "\n", match[2]) for match in _ESCAPED.finditer(text.as_typed)]
 
 
-def find_blocks(lines: list[Row]) -> list[Block]:
+def find_blocks(lines: list[TextLine]) -> list[LineBlock]:
     if arrays := list(_arrays(lines)):
         return arrays
     lines = [_without_remark(row) for row in lines]
@@ -106,33 +106,33 @@ def find_blocks(lines: list[Row]) -> list[Block]:
             below = runs[index + 1][1][:1] if index + 1 < len(runs) else []
             if above and (first := _row_after_words(above[0], rows)):
                 above, rows = [], [first, *rows]
-            blocks.append(_less_titles(Block(_unquoted(rows), above + below)))
+            blocks.append(_less_titles(LineBlock(_unquoted(rows), above + below)))
     if not blocks and len(runs) == 1 and not runs[0][0]:
-        return [Block(runs[0][1])]
+        return [LineBlock(runs[0][1])]
     return blocks
 
 
-def stated_count(lines: Sequence[Row]) -> Count | None:
+def stated_count(lines: Sequence[TextLine]) -> MineCount | None:
     """The count on a line of its own, or in a level such as 9x9/10. A sentence may mean another."""
     found = {count for row in lines if (count := count_in(row.text))}
     totals = {count for count in found if not count.may_be_left}
     return next(iter(totals or found)) if len(totals or found) == 1 else None
 
 
-def count_in(line: str) -> Count | None:
+def count_in(line: str) -> MineCount | None:
     if level := _LEVEL.search(line):
-        return Count(int(level[3]), shape=(int(level[2]), int(level[1])))
+        return MineCount(int(level[3]), shape=(int(level[2]), int(level[1])))
     if (match := _COUNT.match(line)) is None:
         return None
     number, words = int(match["late"] or match["early"]), match[0].lower()
     if "left" in words or "remain" in words:
-        return Count(number, may_be_total=False, may_be_left=True)
+        return MineCount(number, may_be_total=False, may_be_left=True)
     if re.search("flag|found|marked|hit", words):
         return None
-    return Count(number, may_be_left=bool(match["late"]) and "total" not in words)
+    return MineCount(number, may_be_left=bool(match["late"]) and "total" not in words)
 
 
-def may_be_row(line: Row, symbols: set[str], width: int) -> bool:
+def may_be_row(line: TextLine, symbols: set[str], width: int) -> bool:
     """Whether a line with words in it is more like a mistyped row than like prose."""
     if count_in(line.text) or _NEVER_A_ROW.match(line.text):
         return False
@@ -154,7 +154,7 @@ def may_be_row(line: Row, symbols: set[str], width: int) -> bool:
     )
 
 
-def is_underlined(title: Row, below: Row) -> bool:
+def is_underlined(title: TextLine, below: TextLine) -> bool:
     underlines = {mark * len(title.text.strip()) for mark in "-=~"}
     is_next = below.line == title.line + 1
     return is_next and below.text.strip() in underlines and not count_in(title.text)
@@ -167,10 +167,10 @@ def _unboxed(text: str) -> str:
     return _BOXED.sub(lambda box: f" {box[1].strip() or '□'} ", text)
 
 
-def _without_prefixes(lines: list[Row]) -> Iterator[Row]:
+def _without_prefixes(lines: list[TextLine]) -> Iterator[TextLine]:
     """The lines less the time, name or level that a chat or a log puts before each row."""
 
-    def wording(row: Row) -> str:
+    def wording(row: TextLine) -> str:
         prefix = _PREFIX.match(row.text)
         words = _words_in(prefix[0]) if prefix else []
         return "" if words in (["Row"], ["row"]) else " ".join(words)
@@ -194,7 +194,7 @@ def _words_in(text: str) -> list[str]:
     return [word for word in _LETTERS.findall(text) if len(set(word.lower())) > 1]
 
 
-def _row_after_words(line: Row, rows: list[Row]) -> Row | None:
+def _row_after_words(line: TextLine, rows: list[TextLine]) -> TextLine | None:
     """The first row, where it follows a colon on the line above the others."""
     _, colon, cells = line.text.rpartition(": ")
     is_like_the_next = len(cells) == len(rows[0].text) and cells.count(" ") == rows[0].text.count(
@@ -203,11 +203,11 @@ def _row_after_words(line: Row, rows: list[Row]) -> Row | None:
     is_number = cells.replace(".", "", 1).replace(" ", "").isdigit()  # such as "Time: 012"
     if colon and is_like_the_next and not is_number and len(cells) > 2:
         known = set("012345678").union(*(row.text for row in rows))
-        return Row(line.line, 0, cells) if set(cells) <= known else None
+        return TextLine(line.line, 0, cells) if set(cells) <= known else None
     return None
 
 
-def _arrays(lines: list[Row]) -> Iterator[Block]:
+def _arrays(lines: list[TextLine]) -> Iterator[LineBlock]:
     """Lists of lists or of strings. Each row is written out again between bars."""
     text = _AFTER_A_LIST.sub("", "\n".join(row.text for row in lines))
     line = done = 0
@@ -223,9 +223,9 @@ def _arrays(lines: list[Row]) -> Iterator[Block]:
                     inside = "\t".join(_items(inside))
                 elif not is_spaced:
                     inside = "\t".join(inside)
-                rows.append(Row(line, 0, f"|{inside}|"))
+                rows.append(TextLine(line, 0, f"|{inside}|"))
             if "\t" in rows[0].text or (is_spaced and pattern is _STRINGS):
-                yield Block(rows)
+                yield LineBlock(rows)
         if done:
             return
 
@@ -238,12 +238,12 @@ def _items(inside: str) -> list[str]:
     return re.findall(rf"{_QUOTED}|\S++", inside)
 
 
-def _without_remark(row: Row) -> Row:
+def _without_remark(row: TextLine) -> TextLine:
     remark = re.search("<[-=]|←|// ", row.text) and _REMARK.search(row.text.replace("  ", "\0 "))
     return row.part(0, len(row.text[: remark.start()].rstrip())) if remark else row
 
 
-def _is_prose(row: Row, lines_with: Counter[str]) -> bool:
+def _is_prose(row: TextLine, lines_with: Counter[str]) -> bool:
     """Whether the line has words. A row has few kinds of letter, and other rows have them too."""
     if _NEVER_A_ROW.match(row.text):
         return True
@@ -261,7 +261,7 @@ def _is_prose(row: Row, lines_with: Counter[str]) -> bool:
     return len(letters) > 4 or strangers > 2 or (text.rstrip().endswith(":") and len(letters) > 1)
 
 
-def _less_titles(block: Block) -> Block:
+def _less_titles(block: LineBlock) -> LineBlock:
     """The block less a line at either end that is too short for `_is_prose`, such as "Q1"."""
     for end in (0, -1):
         filled = [row for row in block.rows if row.text.strip()]
@@ -278,11 +278,11 @@ def _less_titles(block: Block) -> Block:
         if len(strange) > 2 or (is_odd and is_regular):
             index = block.rows.index(edge[0])
             rows = block.rows[index + 1 :] if end == 0 else block.rows[:index]
-            block = Block(rows, [*block.beside, *edge])
+            block = LineBlock(rows, [*block.beside, *edge])
     return block
 
 
-def _unquoted(rows: list[Row]) -> list[Row]:
+def _unquoted(rows: list[TextLine]) -> list[TextLine]:
     """The rows less a mark that begins them all, as in a reply, a comment or a Python session."""
     for mark in (r" *+>(?: ?>)*+", r" *+// ", r"\.\.\. "):
         found = [re.match(mark, row.text) for row in rows]

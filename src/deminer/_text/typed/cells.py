@@ -10,7 +10,7 @@ from unicodedata import east_asian_width
 
 from deminer._text.told import EMPTY
 from deminer._text.typed.labels import Ruler
-from deminer._text.typed.reading import Row
+from deminer._text.typed.parts import TextLine
 from deminer._text.typed.vocabulary import as_symbol, is_cell_word
 
 Table: TypeAlias = list[list[str]]
@@ -35,7 +35,7 @@ _NO_CELL: Final = re.compile(r'[|\t,"\[\]─┼]')
 class Strip(NamedTuple):
     """Rows with no labels, and whether something on each side shows where they end."""
 
-    rows: list[Row]
+    rows: list[TextLine]
     is_walled_left: bool = False
     is_walled_right: bool = False
     has_left_labels: bool = False
@@ -102,7 +102,7 @@ def without_walls(strip: Strip) -> Strip:
     rows = strip.rows
     lefts = [match.end() for row in rows if (match := _LEFT_WALL.match(row.text))]
     if len(lefts) == len(rows) and not strip.is_walled_left:
-        strip = strip._replace(rows=list(map(Row.part, rows, lefts)), is_walled_left=True)
+        strip = strip._replace(rows=list(map(TextLine.part, rows, lefts)), is_walled_left=True)
     rows = strip.rows
     rights = [match.end() for row in rows if (match := _RIGHT_WALL.match(row.text[::-1]))]
     if len(rights) == len(rows) and not strip.is_walled_right:
@@ -111,7 +111,7 @@ def without_walls(strip: Strip) -> Strip:
     return strip
 
 
-def written_cells(rows: Sequence[Row]) -> Table:
+def written_cells(rows: Sequence[TextLine]) -> Table:
     """The likeliest cut of rows that have no sound one, by which to tell what is wrong."""
     for separator in _SEPARATORS:
         if 2 * sum(bool(separator.search(row.text.strip())) for row in rows) > len(rows):
@@ -120,7 +120,7 @@ def written_cells(rows: Sequence[Row]) -> Table:
     return [row.text.split() if is_spaced else list(row.text.strip()) for row in rows]
 
 
-def _at_separators(rows: list[Row]) -> Iterator[Table]:
+def _at_separators(rows: list[TextLine]) -> Iterator[Table]:
     for separator in _SEPARATORS:
         if not separator.search(rows[0].text):
             continue
@@ -169,7 +169,7 @@ def _hides_zero(table: Table, trimmed: Table) -> bool:
     return has_contact(table) and not has_contact(trimmed)
 
 
-def _two_columns_each(rows: list[Row]) -> Table | None:
+def _two_columns_each(rows: list[TextLine]) -> Table | None:
     """Cells as a terminal makes them square: an emoji, a symbol twice, or a digit and a space."""
     wide = {c for c in set().union(*(row.text for row in rows)) if east_asian_width(c) == "W"}
     texts = [row.text.translate({ord(c): 2 * c for c in wide}) for row in rows]
@@ -229,7 +229,7 @@ def _by_columns(strip: Strip, ruler: Ruler | None, is_spaced: bool) -> Iterator[
                     yield Split(wide, cost + lost, is_ragged)
 
 
-def _placings(rows: list[Row]) -> Iterator[tuple[list[dict[int, str]], int]]:
+def _placings(rows: list[TextLine]) -> Iterator[tuple[list[dict[int, str]], int]]:
     """Each row's symbols by their columns, and how far a symbol may reach to the left of its own.
 
     A number such as -1 stands in the column of its last character, or else of its first.
@@ -272,7 +272,7 @@ def _pitches(used: list[int], ruler: Ruler | None, reach: int) -> list[int]:
     return sorted(step for step in steps if not reach or step > reach + 1)
 
 
-def _marks(row: Row) -> dict[int, str]:
+def _marks(row: TextLine) -> dict[int, str]:
     return {
         row.column + index: as_symbol(character) or character
         for index, character in enumerate(row.text)
@@ -280,7 +280,7 @@ def _marks(row: Row) -> dict[int, str]:
     }
 
 
-def _is_one_row_off(rows: list[Row]) -> bool:
+def _is_one_row_off(rows: list[TextLine]) -> bool:
     """Whether all the rows but one end together, so that the one is more likely a slip."""
     ends = Counter(row.column + len(row.text) for row in rows)
     return max(ends.values()) >= len(rows) - 1
@@ -290,7 +290,7 @@ def _has_gap(cells: list[str]) -> bool:
     return any(cell == EMPTY and following != EMPTY for cell, following in pairwise(cells))
 
 
-def _is_aligned(rows: list[Row]) -> bool:
+def _is_aligned(rows: list[TextLine]) -> bool:
     """Whether rows that start in different columns have their cells in the same ones."""
     first = min(row.column for row in rows)
     late = [row for row in rows if row.column > first]
@@ -298,7 +298,7 @@ def _is_aligned(rows: list[Row]) -> bool:
     return min(map(_indent, late)) + late[0].column == min(map(_indent, early)) + first
 
 
-def _indent(row: Row) -> int:
+def _indent(row: TextLine) -> int:
     return len(row.text) - len(row.text.lstrip()) if row.text.strip() else _MOST_CELLS
 
 

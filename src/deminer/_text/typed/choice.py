@@ -11,14 +11,18 @@ from deminer._kernel.checks import MAX_SOLVER_CELLS, show
 from deminer._kernel.sides import SIDES
 from deminer._kernel.types import EXPLODED, FLAG
 from deminer._kernel.wording import listed
+from deminer._text import rules
+from deminer._text.alphabets import BOARD, DOT_MINE, LEETCODE, Alphabet
+from deminer._text.arrays import GameArrays
+from deminer._text.grid import MASK_OR_POSITION, ONLY_NUMBERS, TextGrid
 from deminer._text.lines import Text
-from deminer._text.told import EMPTY, Role, Told, spell_symbols
-from deminer._text.typed import blocks, drawing, meanings, rules, vocabulary
-from deminer._text.typed.blocks import Block
+from deminer._text.told import EMPTY, SymbolRole, Told, spell_symbols
+from deminer._text.typed import blocks, drawing, meanings, vocabulary
+from deminer._text.typed.blocks import LineBlock
 from deminer._text.typed.cells import PADDING
-from deminer._text.typed.frames import Frame, fault_of, find_frames
+from deminer._text.typed.frames import Framing, fault_of, find_frames
 from deminer._text.typed.meanings import Meaning
-from deminer._text.typed.reading import Count, Doubt, NoGrid, Reading
+from deminer._text.typed.parts import Doubt, MineCount, NoGrid
 from deminer._text.typed.vocabulary import CLUES
 from deminer.errors import InvalidInput
 
@@ -36,7 +40,7 @@ _LEVELS: Final = {(8, 8): 10, (9, 9): 10, (16, 16): 40, (16, 30): 99, (30, 16): 
 
 
 class _Candidate(NamedTuple):
-    frame: Frame
+    frame: Framing
     meaning: Meaning
     cost: float
     is_customary: bool = False
@@ -46,7 +50,7 @@ class _Candidate(NamedTuple):
     total: int | None = None
 
 
-def read(text: Text, told: Told) -> list[Reading]:
+def read(text: Text, told: Told) -> list[GameArrays]:
     """The reading of each grid in a text."""
     if len(text.as_typed) > MAX_LENGTH:
         raise NoGrid(f"a typed grid is read up to {MAX_LENGTH:,} characters: give it a header")
@@ -56,29 +60,31 @@ def read(text: Text, told: Told) -> list[Reading]:
     return _read_lines(text, told)
 
 
-def _read_lines(text: Text, told: Told) -> list[Reading]:
+def _read_lines(text: Text, told: Told) -> list[GameArrays]:
     lines = blocks.plain_lines(text)
-    if not told.symbols and (drawn := drawing.read(lines, told)):
+    if not told.symbols and not told.alphabets and (drawn := drawing.read(lines, told)):
         return drawn
     found = blocks.find_blocks(lines)
     if len(found) > _MOST_BLOCKS:
         raise InvalidInput(f"there are over {_MOST_BLOCKS:,} grids: give each a header")
     grids = [block for block in found if _height(block) > 1] or found
     if not grids:
-        raise NoGrid("no grid was found: a line with words in it is not taken for a row")
+        raise NoGrid(
+            "no board or position was found: a line with words in it is not taken for a row"
+        )
     if len(grids) > 1 and _height(grids[0]) == 1:
         grids = [max(grids, key=lambda block: max(len(row.text) for row in block.rows))]
     count = blocks.stated_count(lines) if len(grids) == 1 else None
     strays = [row for block in [b for b in found if b not in grids][:20] for row in block.rows]
     grids = [block._replace(beside=[*block.beside, *strays]) for block in grids]
-    return [_as_reading(_choose(block, told, count), told) for block in grids]
+    return [_as_game(_choose(block, told, count), told) for block in grids]
 
 
-def _height(block: Block) -> int:
+def _height(block: LineBlock) -> int:
     return sum(bool(row.text.strip(" ")) for row in block.rows)
 
 
-def _choose(block: Block, told: Told, count: Count | None) -> _Candidate:
+def _choose(block: LineBlock, told: Told, count: MineCount | None) -> _Candidate:
     frames = find_frames(block.rows)
     if not frames:
         raise NoGrid(fault_of(block.rows))
@@ -98,7 +104,10 @@ def _choose(block: Block, told: Told, count: Count | None) -> _Candidate:
         checked.append(candidate)
         best = min(best, candidate.cost)
     if not checked:
-        raise InvalidInput(_no_meaning(min(frames, key=lambda frame: frame.cost), told))
+        frame = min(frames, key=lambda frame: frame.cost)
+        if len(frame.codes) == 1 and EMPTY in frame.symbols:  # rows on one line, of unequal lengths
+            raise NoGrid(fault_of(block.rows))
+        raise InvalidInput(_no_meaning(frame, told))
     checked.sort(key=lambda candidate: candidate.cost)
     try:
         chosen = _the_one(checked)
@@ -110,8 +119,11 @@ def _choose(block: Block, told: Told, count: Count | None) -> _Candidate:
             frame
         ]
         if len(frame.codes) == 1 or not any(meanings.tally(f).keys() & CLUES[1:] for f in fitting):
-            # So little evidence of a grid is outweighed by the error of any format.
-            raise InvalidInput(*doubt.args) from None
+            # With one row or no clue this is hardly a position. It may be a board with a slip.
+            is_board = {".", "*"} <= set(frame.symbols)
+            raise InvalidInput(
+                (is_board and _unknown_symbol(frame, [BOARD])) or str(doubt)
+            ) from None
         _check_nothing_left(frame, block)  # A lost row is the likelier cause.
         raise
     _check_nothing_left(chosen.frame, block)
@@ -135,7 +147,7 @@ def _the_one(checked: list[_Candidate]) -> _Candidate:
     ]
     if any(c.frame.left_out for c in rivals):  # Labels can pass for the clues at a crop's edge.
         customary = [c for c in customary if not c.is_crop]
-    if any(c.meaning.roles.get(EMPTY) is Role.BLANK for c in rivals):
+    if any(c.meaning.roles.get(EMPTY) is SymbolRole.BLANK for c in rivals):
         # An array is no such text, and nor is a grid under a bare count.
         customary = [
             c
@@ -157,7 +169,7 @@ def _the_one(checked: list[_Candidate]) -> _Candidate:
     return first
 
 
-def _candidates(frame: Frame, told: Told, count: Count | None) -> Iterator[_Candidate]:
+def _candidates(frame: Framing, told: Told, count: MineCount | None) -> Iterator[_Candidate]:
     """A frame's readings. Only a customary one has been checked by the rules."""
     if frame.codes.size > MAX_SOLVER_CELLS:
         return
@@ -165,7 +177,11 @@ def _candidates(frame: Frame, told: Told, count: Count | None) -> Iterator[_Cand
     if frame.stated and told.mines not in (None, frame.stated.number):
         cost += _OTHER_COUNT
     cost += _UNUSED_SYMBOL * len(told.symbols.keys() - frame.symbols)
-    if meaning := meanings.customary(frame, told):
+    meaning = meanings.customary(frame, told)
+    if told.alphabets:  # The format was named, so only the frame is left to work out.
+        yield from [_Candidate(frame, meaning, cost, is_customary=True)] if meaning else []
+        return
+    if meaning:
         candidate = _checked(_Candidate(frame, meaning, cost, is_customary=True), told, count)
         if not told.symbols and candidate.fits and _is_won(meaning, told):
             yield candidate._replace(is_customary=False)
@@ -175,13 +191,13 @@ def _candidates(frame: Frame, told: Told, count: Count | None) -> Iterator[_Cand
         may_be_board = told.kind != "position" and not told.is_fragment
         if may_be_board and (board := meanings.board_with_a_slip(meaning)):
             yield _Candidate(frame, board, cost)
-        if not candidate.fits and Role.MINE not in meaning.roles.values():
+        if not candidate.fits and SymbolRole.MINE not in meaning.roles.values():
             yield candidate
     for meaning in meanings.guesses(frame, told):
         yield _Candidate(frame, meaning, cost + meaning.cost)
 
 
-def _is_standard(frame: Frame, told: Told) -> bool:
+def _is_standard(frame: Framing, told: Told) -> bool:
     """Whether it is of a standard level, and not just a few symbols in spaces that may be gaps."""
     shape = frame.codes.shape
     if shape not in _LEVELS or told.mines not in (None, _LEVELS[shape]):
@@ -194,22 +210,24 @@ def _is_standard(frame: Frame, told: Told) -> bool:
 def _is_won(meaning: Meaning, told: Told) -> bool:
     """Whether a position that is asked about has only blanks and flags, which few would ask."""
     is_asked = told.kind == "position" and told.mines is not None
-    return is_asked and set(meaning.roles.values()) == {Role.BLANK, Role.FLAG}
+    return is_asked and set(meaning.roles.values()) == {SymbolRole.BLANK, SymbolRole.FLAG}
 
 
 def _is_weak(candidate: _Candidate) -> bool:
-    """Whether a format's meaning fits only for want of a total to check it by."""
+    """Whether a format's meaning fits only because there is no total to check it by."""
     meaning = candidate.meaning
     if meaning.cells is None or meaning.mask is not None:
         return False
-    if Role.MINE in meaning.roles.values():
+    if meaning.alphabet is LEETCODE and len(meaning.roles) > 1 and meaning.roles.keys() & set("MX"):
+        return False
+    if SymbolRole.MINE in meaning.roles.values():
         return True
-    if candidate.total is not None or Role.BLANK not in meaning.roles.values():
+    if candidate.total is not None or SymbolRole.BLANK not in meaning.roles.values():
         return False
     return "?" not in meaning.roles or rules.has_unopened_blank(meaning.cells)
 
 
-def _checked(candidate: _Candidate, told: Told, count: Count | None) -> _Candidate:
+def _checked(candidate: _Candidate, told: Told, count: MineCount | None) -> _Candidate:
     """The candidate with its total, and with what it costs by the rules."""
     cells, mask = candidate.meaning.cells, candidate.meaning.mask
     if cells is None or (mask is not None and told.kind == "board"):
@@ -248,7 +266,7 @@ def _distinct(candidates: Sequence[_Candidate]) -> list[_Candidate]:
     return list(firsts.values())
 
 
-def _check_nothing_left(frame: Frame, block: Block) -> None:
+def _check_nothing_left(frame: Framing, block: LineBlock) -> None:
     """Refuse a line that was skipped as words, or stands apart, but may be a row."""
     symbols = {*CLUES, *frame.symbols, *"?*F!#"}
     for row in block.beside:
@@ -264,29 +282,42 @@ def _check_nothing_left(frame: Frame, block: Block) -> None:
             )
 
 
-def _as_reading(candidate: _Candidate, told: Told) -> Reading:
-    meaning = candidate.meaning
+def _as_game(candidate: _Candidate, told: Told) -> GameArrays:
+    frame, meaning = candidate.frame, candidate.meaning
     roles, mask = dict(meaning.roles), meaning.mask
-    closed = [symbol for symbol, role in roles.items() if role is not Role.BLANK]
+    closed = [symbol for symbol, role in roles.items() if role is not SymbolRole.BLANK]
     costs = [vocabulary.costs_of(symbol) for symbol in closed]
-    shows_mines = Role.MINE in roles.values() or all(c.mine <= min(c.covered, 0.5) for c in costs)
+    shows_mines = SymbolRole.MINE in roles.values() or all(
+        c.mine <= min(c.covered, 0.5) for c in costs
+    )
     if mask is not None and told.kind != "board" and not shows_mines:
         mask = None
-    if mask is not None and told.kind != "position" and not told.is_fragment:
+    wants_position = told.kind == "position" or told.is_fragment
+    if mask is not None and (meaning.cells is None or not wants_position):
         if candidate.total in (None, np.count_nonzero(mask)):
-            roles |= dict.fromkeys(closed, Role.MINE)
-    elif len(closed) == 1 and roles[closed[0]] is Role.MINE:
-        roles[closed[0]] = Role.COVERED
+            roles |= dict.fromkeys(closed, SymbolRole.MINE)
+    elif len(closed) == 1 and roles[closed[0]] is SymbolRole.MINE:
+        roles[closed[0]] = SymbolRole.COVERED
     is_board = mask is not None and candidate.total in (None, np.count_nonzero(mask))
     note = _note(candidate, roles, told)
-    return Reading(meaning.cells, mask, candidate.stated, board_first=is_board, note=note)
+    game = GameArrays(mask, None, meaning.cells, candidate.stated, is_board, note=note)
+    if (alphabet := meaning.alphabet) is None:
+        return game
+    if told.alphabets or alphabet in (DOT_MINE, LEETCODE):  # These two may show the mines as well.
+        table = [alphabet.values.get(symbol or " ", 0) for symbol in frame.symbols]
+        values = np.array(table, np.int8)[frame.codes]
+        grid = TextGrid(values, alphabet, lambda cell: frame.rows[cell[0]].place())
+        game = grid.as_game(told._replace(mines=candidate.total) if candidate.total else told)
+        game.mines = game.mines if candidate.stated is None else candidate.stated
+    game.note, game.format = note, alphabet.format
+    return game
 
 
-def _note(candidate: _Candidate, roles: dict[str, Role], told: Told) -> str:
+def _note(candidate: _Candidate, roles: dict[str, SymbolRole], told: Told) -> str:
     """What was worked out, in a line."""
     cells = candidate.meaning.cells
     is_own = all(vocabulary.OWN.get(symbol) is role for symbol, role in roles.items())
-    is_given = roles.keys() <= told.symbols.keys()
+    is_given = bool(told.alphabets) or roles.keys() <= told.symbols.keys()
     parts = [] if is_own or is_given else [f"read the symbols as {spell_symbols(roles)}"]
     if is_own and not is_given and cells is not None and (cells == EXPLODED).any():
         parts.append("read X as an exploded mine (if it is a flag, give --symbols X=flag)")
@@ -347,16 +378,23 @@ def _misfit(first: _Candidate, fitting: Sequence[_Candidate]) -> str:
     )
 
 
-def _no_meaning(frame: Frame, told: Told) -> str:
+def _unknown_symbol(frame: Framing, alphabets: Sequence[Alphabet]) -> str | None:
+    """Words for the first symbol that the nearest of some alphabets lacks."""
+    found = meanings.tally(frame)
+    alphabet = min(alphabets, key=lambda each: len(found.keys() - each.values.keys()))
+    for symbol in sorted(found.keys() - alphabet.values.keys(), reverse=True):
+        return f"{frame.place(symbol)}: {alphabet.refusal(symbol)}"
+    return None
+
+
+def _no_meaning(frame: Framing, told: Told) -> str:
     found = meanings.tally(frame)
     symbols = [symbol for symbol in found if symbol not in CLUES]
     place = frame.rows[0].place()
-    if not symbols and found.keys() <= {"0", "1"}:
-        return f"{place}: a grid of 0s and 1s may be a mask: give --kind board (kind= in Python)"
+    if told.alphabets and (refusal := _unknown_symbol(frame, told.alphabets)):
+        return refusal
     if not symbols:
-        return (
-            f"{place}: a grid of numbers with no mine and no covered cell is no board or position"
-        )
+        return f"{place}: {MASK_OR_POSITION if found.keys() <= set('01') else ONLY_NUMBERS}"
     if len(symbols) > meanings.MOST_FREE:
         return f"{place}: the grid has {len(symbols)} symbols beside numbers: {_REMEDY}"
     wanted = told.kind or "board or position"

@@ -9,10 +9,11 @@ import numpy as np
 
 from deminer._kernel.sides import SIDES, Cut, as_cut
 from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Cells
+from deminer._text import rules
+from deminer._text.arrays import GameArrays
 from deminer._text.told import Told
-from deminer._text.typed import rules
 from deminer._text.typed.blocks import count_in
-from deminer._text.typed.reading import Reading, Row
+from deminer._text.typed.parts import TextLine
 
 _RULER: Final = re.compile(r"\s*+0(?: ++[1-9][0-9]*+)*+\s*+")
 _ROW: Final = re.compile(r"\s*+([0-9]++)\|((?: *+>?(?:F?[0-9]{2}%?|[0-9]%|[.1-8?FX*S!a-f]))++)\s*+")
@@ -30,7 +31,7 @@ _VALUES: Final = {".": 0, "X": EXPLODED, "F": FLAG, "!": FLAG, "f": FLAG} | {
 }
 
 
-def read(lines: Sequence[Row], told: Told) -> list[Reading]:
+def read(lines: Sequence[TextLine], told: Told) -> list[GameArrays]:
     """Every drawing among the lines; none if any is another program's, with other meanings."""
     texts = [row.text for row in lines]
     readings, end = [], 0
@@ -54,13 +55,13 @@ def read(lines: Sequence[Row], told: Told) -> list[Reading]:
             and symbols <= set(".12345678*")
             and rules.is_whole_board(cells)
         ):
-            readings.append(Reading(cells, cells < 0, mines, board_first=True))
+            readings.append(GameArrays(cells < 0, cells=cells, mines=mines, board_first=True))
         elif (
             is_heat_map
             or cut
             or _is_ours(cells, symbols, mines if told.mines is None else told.mines)
         ):
-            readings.append(Reading(cells, None, mines, cut))
+            readings.append(GameArrays(cells=cells, mines=mines, cut=cut))
         else:
             return []
     return readings

@@ -14,7 +14,7 @@ from deminer._text.told import EMPTY
 from deminer._text.typed import labels, ornaments
 from deminer._text.typed.cells import PADDING, Strip, Table, splits, without_walls, written_cells
 from deminer._text.typed.labels import Ruler
-from deminer._text.typed.reading import Count, Row
+from deminer._text.typed.parts import MineCount, TextLine
 from deminer._text.typed.vocabulary import CLUES, as_symbol
 
 _MOST_SYMBOLS: Final = 40
@@ -35,15 +35,15 @@ _NUMBERS: Final = re.compile(
 )
 
 
-class Frame(NamedTuple):
+class Framing(NamedTuple):
     """A grid of symbols. `codes` indexes `symbols`, which begins with the clues 0 to 8."""
 
     codes: NDArray[np.intp]
     symbols: tuple[str, ...]
     cost: float
-    rows: Sequence[Row]
+    rows: Sequence[TextLine]
     left_out: tuple[str, ...]  # what was not taken as cells, in words
-    stated: Count | None = None
+    stated: MineCount | None = None
     trouble: str = ""  # why it cannot be taken, though it may be what was meant
     is_ragged: bool = False
 
@@ -59,7 +59,7 @@ class Frame(NamedTuple):
 class _Draft(NamedTuple):
     """Lines on their way to being a frame."""
 
-    rows: list[Row]
+    rows: list[TextLine]
     cost: float = 0
     left_out: tuple[str, ...] = ()
     numbers: tuple[tuple[int, ...], ...] = ()  # of each line that gives a size or a count
@@ -68,11 +68,11 @@ class _Draft(NamedTuple):
     is_ragged: bool = False
 
 
-def find_frames(rows: list[Row]) -> list[Frame]:
+def find_frames(rows: list[TextLine]) -> list[Framing]:
     drafts = [*_markdown(rows), *_from_one_line(rows)]
     for stage in (_numbers_above, _numbers_below, _ornaments, _rulers, _rules):
         drafts = [after for draft in drafts if _trim(draft.rows) for after in stage(draft)]
-    cheapest: dict[object, Frame] = {}
+    cheapest: dict[object, Framing] = {}
     for draft in drafts:
         for frame in _frames_of(draft) if draft.rows else ():
             key = frame.codes.shape, frame.codes.tobytes(), frame.symbols, frame.stated
@@ -81,10 +81,12 @@ def find_frames(rows: list[Row]) -> list[Frame]:
     return list(cheapest.values())
 
 
-def fault_of(rows: list[Row]) -> str:
+def fault_of(rows: list[TextLine]) -> str:
     """Why some lines have no frame."""
-    rows = [row for row in _without_rules(rows) if row.text.strip()]
-    if len(rows) > 2 and (labels.as_ruler(rows[0]) or _NUMBERS.fullmatch(rows[0].text)):
+    rows = next(_from_one_line(rows), _Draft(_without_rules(rows))).rows
+    rows = [row for row in rows if row.text.strip(" \t|")]
+    ruler = labels.as_ruler(rows[0]) if len(rows) > 2 else None
+    if len(rows) > 2 and ((ruler and len(ruler.labels) > 2) or _NUMBERS.fullmatch(rows[0].text)):
         rows = rows[1:]
     if not rows:
         return "the grid has no cells"
@@ -99,11 +101,12 @@ def fault_of(rows: list[Row]) -> str:
                     f"{row.place(row.text.find(cell))}: {show(cell.strip())} is no one cell{hint}"
                 )
         if len(cells) != width:
-            return f"{row.place()}: the row has {len(cells)} cells, not {width}"
+            place = row.place(min(width, len(cells)) if len(cells) == len(row.text) else None)
+            return f"{place}: the row has {len(cells)} cells, not {width}"
     return f"{rows[0].place()}: the rows do not agree with their labels, or with the size given"
 
 
-def _trim(rows: list[Row]) -> list[Row]:
+def _trim(rows: list[TextLine]) -> list[TextLine]:
     """The rows less the blank lines round them. Spaces as long as the others may be cells."""
     filled = [index for index, row in enumerate(rows) if row.text.strip(" ")]
     if not filled:
@@ -117,7 +120,7 @@ def _trim(rows: list[Row]) -> list[Row]:
     return rows[first : last + 1]
 
 
-def _without_rules(rows: list[Row]) -> list[Row]:
+def _without_rules(rows: list[TextLine]) -> list[TextLine]:
     """The rows less the ruled lines that cannot be rows."""
     rows = [row for row in rows if not _SURE_RULE.fullmatch(row.text)]
     if any(row.text.lstrip().startswith("|") for row in rows):
@@ -134,7 +137,7 @@ def _without_rules(rows: list[Row]) -> list[Row]:
     lengths = {len(text.strip()) for text in solid} | {len(text) for text in solid}
     cell_words = set(re.findall(r"[^\s|,;]++", " ".join(solid)))
 
-    def is_rule(row: Row) -> bool:
+    def is_rule(row: TextLine) -> bool:
         rule, line = _MAYBE_RULE.fullmatch(row.text), row.text.strip()
         if not rule or not rule[1] or 2 * rule[1] not in line:
             return False
@@ -148,7 +151,7 @@ def _without_rules(rows: list[Row]) -> list[Row]:
     return [row for row in rows if not is_rule(row)]
 
 
-def _markdown(rows: list[Row]) -> Iterator[_Draft]:
+def _markdown(rows: list[TextLine]) -> Iterator[_Draft]:
     """The rows with and without a second line of `|-|-|`, which may be a rule or cells."""
     kept = _without_rules(rows)
     table = [row for row in kept if "|" in row.text]
@@ -161,7 +164,7 @@ def _markdown(rows: list[Row]) -> Iterator[_Draft]:
     yield _Draft(rest, left_out=("the rule under the heading",))
 
 
-def _from_one_line(rows: list[Row]) -> Iterator[_Draft]:
+def _from_one_line(rows: list[TextLine]) -> Iterator[_Draft]:
     """The rows of a grid that is written on one line, as in a chat."""
     filled = [row for row in rows if row.text.strip()]
     if len(filled) != 1:
@@ -203,7 +206,7 @@ def _numbers_above(draft: _Draft) -> Iterator[_Draft]:
         rows = _trim(draft.rows)
         if len(rows) < 2 or not (numbers := _numbers_in(rows[0])):
             return
-        draft = _less_numbers(draft, rows[1:], numbers)
+        draft = _less_numbers(draft, rows[0], rows[1:], numbers)
         yield draft
 
 
@@ -211,17 +214,18 @@ def _numbers_below(draft: _Draft) -> Iterator[_Draft]:
     yield draft
     rows = _trim(draft.rows)
     if len(rows) > 1 and (numbers := _numbers_in(rows[-1])):
-        yield _less_numbers(draft, rows[:-1], numbers)
+        yield _less_numbers(draft, rows[-1], rows[:-1], numbers)
 
 
-def _numbers_in(row: Row) -> tuple[int, ...]:
+def _numbers_in(row: TextLine) -> tuple[int, ...]:
     match = _NUMBERS.fullmatch(row.text)
     numbers = [number for number in match.groups() if number] if match else []
     return () if any(re.match("0[0-9]", number) for number in numbers) else tuple(map(int, numbers))
 
 
-def _less_numbers(draft: _Draft, rows: list[Row], numbers: tuple[int, ...]) -> _Draft:
-    line = next(row for row in draft.rows if row not in rows and row.text.strip())
+def _less_numbers(
+    draft: _Draft, line: TextLine, rows: list[TextLine], numbers: tuple[int, ...]
+) -> _Draft:
     is_row_long = len(numbers) == 1 and len(line.text) == max(len(row.text) for row in rows)
     return draft._replace(
         rows=rows, cost=draft.cost + 9 * is_row_long, numbers=(*draft.numbers, numbers)
@@ -243,7 +247,7 @@ def _rulers(draft: _Draft) -> Iterator[_Draft]:
         yield draft._replace(rows=kept, cost=cost, left_out=left_out, ruler=ruler)
 
 
-def _ruler_at(rows: list[Row]) -> list[tuple[int, Ruler | None]]:
+def _ruler_at(rows: list[TextLine]) -> list[tuple[int, Ruler | None]]:
     """No ruler, and any with which the rows begin, each with the number of lines that it takes."""
     empty = next((index for index, row in enumerate(rows) if row.text.strip(" \t,;")), 0)
     if empty:  # A spreadsheet's empty rows outside its labels are no cells.
@@ -305,13 +309,13 @@ def _rules(draft: _Draft) -> Iterator[_Draft]:
         )
 
 
-def _is_heading(rows: list[Row]) -> bool:
+def _is_heading(rows: list[TextLine]) -> bool:
     """Whether a ruled line was taken from under the first row, and not from under the second."""
     steps = [b.line - a.line for a, b in pairwise(rows[:3])]
     return steps in ([2], [2, 1])
 
 
-def _frames_of(draft: _Draft) -> Iterator[Frame]:
+def _frames_of(draft: _Draft) -> Iterator[Framing]:
     for strip, side_labels, cost in _strips(draft.rows):
         ruler = draft.ruler
         if ruler and ruler.has_corner and not strip.has_left_labels:
@@ -345,7 +349,7 @@ def _frames_of(draft: _Draft) -> Iterator[Frame]:
                 yield from _as_frames(table, framed)
 
 
-def _strips(rows: list[Row]) -> Iterator[tuple[Strip, list[str], float]]:
+def _strips(rows: list[TextLine]) -> Iterator[tuple[Strip, list[str], float]]:
     """The rows with and without each side's labels: the strip, the labels, and the cost."""
     lefts = list(labels.left_labels(rows))
     for left in (None, *lefts):
@@ -372,7 +376,7 @@ def _cost_alone(names: Sequence[str]) -> float:
     return _LONE_LABELS + _ODD_LABELS * (len(names) < 3 or not labels.starts_as_usual(names))
 
 
-def _as_frames(table: Table, draft: _Draft) -> Iterator[Frame]:
+def _as_frames(table: Table, draft: _Draft) -> Iterator[Framing]:
     others = sorted(set().union(*table).difference(CLUES))
     if len(others) > _MOST_SYMBOLS:
         return
@@ -382,7 +386,7 @@ def _as_frames(table: Table, draft: _Draft) -> Iterator[Frame]:
     agrees, count = _check_numbers(draft.numbers, *codes.shape)
     if agrees:
         cost = draft.cost + _NARROW * (min(codes.shape) < 3)
-        yield Frame(
+        yield Framing(
             codes, symbols, cost, draft.rows, draft.left_out, count, draft.trouble, draft.is_ragged
         )
     if min(codes.shape) > 3 and table[0][0] not in (EMPTY, *CLUES):
@@ -398,19 +402,19 @@ def _as_frames(table: Table, draft: _Draft) -> Iterator[Frame]:
 
 def _check_numbers(
     lines: Sequence[tuple[int, ...]], height: int, width: int
-) -> tuple[bool, Count | None]:
+) -> tuple[bool, MineCount | None]:
     """Whether lines of numbers can be the grid's size and count, and the count if so."""
     numbers = [number for line in lines for number in line]
     size = sorted((height, width))
     if len(numbers) == 1:  # One number may also be the side of a square.
         is_side = size == 2 * numbers
-        return numbers[0] <= height * width, None if is_side else Count(numbers[0])
+        return numbers[0] <= height * width, None if is_side else MineCount(numbers[0])
     if not numbers or sorted(numbers) == size:
         return True, None
     if len(numbers) == 2 and len(lines) == 2 and size == 2 * numbers[:1]:
-        return True, Count(numbers[1])
+        return True, MineCount(numbers[1])
     if len(numbers) == 3 and sorted(numbers[:2]) == size:
-        return numbers[2] <= height * width, Count(numbers[2])
+        return numbers[2] <= height * width, MineCount(numbers[2])
     if len(numbers) == 3 and len(lines[0]) == 1 and sorted(numbers[1:]) == size:
-        return True, Count(numbers[0])
+        return True, MineCount(numbers[0])
     return False, None

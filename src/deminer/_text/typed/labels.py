@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import Final, NamedTuple
 
-from deminer._text.typed.reading import Row
+from deminer._text.typed.parts import TextLine
 
 _RULER_LABEL: Final = re.compile(r"(?:(?i:col ?|[cvx]))?([0-9]++)|([A-Za-z]++)")
 _BETWEEN_LABELS: Final = re.compile(r"""[\s|,;:&"'`\[\]()*_.─┼-]*+""")
@@ -37,7 +37,7 @@ class Ruler(NamedTuple):
 class Labelled(NamedTuple):
     """Rows from which one side's labels were taken."""
 
-    rows: list[Row]
+    rows: list[TextLine]
     labels: list[str]
     is_walled: bool  # a separator stood between the labels and the cells
 
@@ -53,7 +53,7 @@ def starts_as_usual(labels: Sequence[str]) -> bool:
     return any(end.lstrip("0") in ("", "1", "a", "A") for end in (labels[0], labels[-1]))
 
 
-def as_ruler(row: Row) -> Ruler | None:
+def as_ruler(row: TextLine) -> Ruler | None:
     found = [(match[1] or match[2], match) for match in _RULER_LABEL.finditer(row.text)]
     for skipped in range(min(3, len(found))):
         words = found[skipped:]
@@ -74,7 +74,7 @@ def as_ruler(row: Row) -> Ruler | None:
     return None
 
 
-def is_tens_of(row: Row, ruler: Ruler) -> bool:
+def is_tens_of(row: TextLine, ruler: Ruler) -> bool:
     """Whether the row holds the tens of labels whose units are in the ruler."""
     wraps = [index + 1 for index, pair in enumerate(pairwise(ruler.labels)) if pair == ("9", "0")]
     if not wraps:
@@ -85,7 +85,7 @@ def is_tens_of(row: Row, ruler: Ruler) -> bool:
     return ruler.columns[wraps[0]] in written and written.items() <= expected.items()
 
 
-def is_over_row_labels(ruler: Ruler, row: Row, label: str, end: int) -> bool:
+def is_over_row_labels(ruler: Ruler, row: TextLine, label: str, end: int) -> bool:
     """Whether the ruler is cut as the row is, and its label at one `end` stands over the row's."""
     ours, theirs = (_FIELD_END.split(text.strip(" ")) for text in (ruler.text, row.text))
     if len(ours) == 1:
@@ -96,12 +96,12 @@ def is_over_row_labels(ruler: Ruler, row: Row, label: str, end: int) -> bool:
     return pairs[end] == (ruler.labels[end], label)
 
 
-def left_labels(rows: Sequence[Row]) -> Iterator[Labelled]:
+def left_labels(rows: Sequence[TextLine]) -> Iterator[Labelled]:
     for labels, ends, is_walled in _leading([row.text for row in rows], _LEFT):
-        yield Labelled(list(map(Row.part, rows, ends)), labels, is_walled)
+        yield Labelled(list(map(TextLine.part, rows, ends)), labels, is_walled)
 
 
-def right_labels(rows: Sequence[Row]) -> Iterator[Labelled]:
+def right_labels(rows: Sequence[TextLine]) -> Iterator[Labelled]:
     for labels, ends, is_walled in _leading([row.text[::-1] for row in rows], _RIGHT, step=-1):
         kept = [row.part(0, len(row.text) - end) for row, end in zip(rows, ends, strict=True)]
         yield Labelled(kept, labels, is_walled)

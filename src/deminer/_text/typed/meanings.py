@@ -12,14 +12,15 @@ from typing import Final, NamedTuple, TypeAlias
 import numpy as np
 
 from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Cells, Mask
-from deminer._text.told import EMPTY, Role, Told
+from deminer._text.alphabets import BARE, MINE, Alphabet
+from deminer._text.rules import around, is_whole_board, wrong_numbers
+from deminer._text.told import EMPTY, SymbolRole, Told
 from deminer._text.typed import vocabulary
-from deminer._text.typed.frames import Frame
+from deminer._text.typed.frames import Framing
 from deminer._text.typed.labels import counts
-from deminer._text.typed.rules import around, is_whole_board, wrong_numbers
 from deminer._text.typed.vocabulary import CLUES, costs_of
 
-Roles: TypeAlias = Mapping[str, Role]
+Roles: TypeAlias = Mapping[str, SymbolRole]
 
 MOST_FREE: Final = 6  # symbols whose meanings are worked out
 _SECOND_BLANK: Final = 7
@@ -31,11 +32,11 @@ _NAME: Final = 1.5  # of a letter that names a covered cell
 _ODD_MARK: Final = 5  # From this cost up, a rare mark is more likely a slip.
 _MOST_ASKED: Final = 8  # cells with a ?, where the other covered ones are empty
 _VALUES: Final = {
-    Role.COVERED: HIDDEN,
-    Role.BLANK: 0,
-    Role.FLAG: FLAG,
-    Role.MINE: FLAG,
-    Role.EXPLODED: EXPLODED,
+    SymbolRole.COVERED: HIDDEN,
+    SymbolRole.BLANK: 0,
+    SymbolRole.FLAG: FLAG,
+    SymbolRole.MINE: FLAG,
+    SymbolRole.EXPLODED: EXPLODED,
 }
 
 
@@ -48,33 +49,47 @@ class Meaning(NamedTuple):
     mask: Mask | None = None
     doubtful: str | None = None  # a symbol that is not to be taken so unless the caller says
     remark: str = ""
+    alphabet: Alphabet | None = None  # of the format that gives the symbols these roles
 
 
-def tally(frame: Frame) -> dict[str, int]:
+def tally(frame: Framing) -> dict[str, int]:
     """How many cells hold each symbol that the frame has."""
     numbers = np.bincount(frame.codes.ravel(), minlength=len(frame.symbols)).tolist()
     return {symbol: number for symbol, number in zip(frame.symbols, numbers, strict=True) if number}
 
 
-def customary(frame: Frame, told: Told) -> Meaning | None:
+def customary(frame: Framing, told: Told) -> Meaning | None:
     """The meaning that the caller gives in full, or that a format gives to just these symbols."""
     found = tally(frame)
     symbols = [symbol for symbol in found if symbol not in CLUES]
     given = {symbol: role for symbol, role in told.symbols.items() if symbol in found}
     if given:
         return _meaning(frame, given, told) if given.keys() >= set(symbols) else None
-    if not symbols and told.kind != "position":
+    if not symbols and told.kind != "position" and not told.alphabets:
         is_mask = told.kind == "board" and found.keys() <= {"0", "1"}
         return Meaning({}, 0, None, frame.codes == 1) if is_mask else None
     if not symbols and frame.left_out:
         return None
-    alphabets = (vocabulary.ARRAY, *(() if frame.left_out else vocabulary.FORMATS))
-    for alphabet in alphabets:
-        if alphabet.keys() >= set(symbols):
-            if alphabet is not vocabulary.ARRAY and _explosions(alphabet, found) > 1:
-                continue
-            return _meaning(frame, {symbol: alphabet[symbol] for symbol in symbols}, told)
+    if not told.alphabets and vocabulary.ARRAY.keys() >= set(symbols):
+        return _meaning(frame, {symbol: vocabulary.ARRAY[symbol] for symbol in symbols}, told)
+    for alphabet in told.alphabets or (() if frame.left_out else BARE):
+        if all((symbol or " ") in alphabet.values for symbol in found):
+            roles = {symbol: _role_in(alphabet, symbol) for symbol in symbols}
+            if told.alphabets or _explosions(roles, found) <= 1:
+                return _meaning(frame, roles, told)._replace(alphabet=alphabet)
+    for own in (
+        () if frame.left_out or told.alphabets else (vocabulary.OWN, vocabulary.OWN_WITH_DOTS)
+    ):
+        if own.keys() >= set(symbols) and _explosions(own, found) <= 1:
+            return _meaning(frame, {symbol: own[symbol] for symbol in symbols}, told)
     return None
+
+
+def _role_in(alphabet: Alphabet, symbol: str) -> SymbolRole:
+    value = alphabet.values[symbol or " "]
+    if value == MINE:
+        return SymbolRole.MINE if alphabet.is_for_boards else SymbolRole.COVERED
+    return next(role for role in SymbolRole if _VALUES[role] == value)
 
 
 def board_with_a_slip(meaning: Meaning) -> Meaning | None:
@@ -91,10 +106,10 @@ def board_with_a_slip(meaning: Meaning) -> Meaning | None:
         return None
     row, col = wrong[0]
     remark = f"passed over the {cells[row, col]} at ({row}, {col}), which the mines contradict"
-    return Meaning({"-1": Role.MINE}, 0, None, cells < 0, remark=remark)
+    return Meaning({"-1": SymbolRole.MINE}, 0, None, cells < 0, remark=remark)
 
 
-def guesses(frame: Frame, told: Told) -> Iterator[Meaning]:
+def guesses(frame: Framing, told: Told) -> Iterator[Meaning]:
     """A meaning for each choice of the blank symbol and of the usual covered one."""
     found = tally(frame)
     fixed = {symbol: role for symbol, role in told.symbols.items() if symbol in found}
@@ -103,14 +118,14 @@ def guesses(frame: Frame, told: Told) -> Iterator[Meaning]:
     free = [symbol for symbol in free if symbol not in names]
     if len(free) > MOST_FREE or (len(frame.codes) == 1 and (len(free) > 2 or EMPTY in free)):
         return
-    fixed |= dict.fromkeys(names, Role.COVERED)
+    fixed |= dict.fromkeys(names, SymbolRole.COVERED)
     if not any(clue in found and clue not in fixed for clue in CLUES[1:]):
         yield from _boards_without_numbers(frame, found, fixed, told)
     naming = min(_NAME * len(names), 5 * _NAME)
     for blank in (None, *free):
         if blank is not None and costs_of(blank).blank == inf:
             continue
-        roles = fixed if blank is None else {**fixed, blank: Role.BLANK}
+        roles = fixed if blank is None else {**fixed, blank: SymbolRole.BLANK}
         closed = [symbol for symbol in free if symbol != blank]
         ways = [closed]
         if blank is not None and "0" in found and "0" not in fixed:
@@ -121,7 +136,9 @@ def guesses(frame: Frame, told: Told) -> Iterator[Meaning]:
 
 
 def _explosions(alphabet: Roles, found: Mapping[str, int]) -> int:
-    return sum(found.get(symbol, 0) for symbol, role in alphabet.items() if role is Role.EXPLODED)
+    return sum(
+        found.get(symbol, 0) for symbol, role in alphabet.items() if role is SymbolRole.EXPLODED
+    )
 
 
 def _names(lone: list[str]) -> list[str]:
@@ -140,34 +157,37 @@ def _names(lone: list[str]) -> list[str]:
 
 
 def _boards_without_numbers(
-    frame: Frame, found: Mapping[str, int], fixed: Roles, told: Told
+    frame: Framing, found: Mapping[str, int], fixed: Roles, told: Told
 ) -> Iterator[Meaning]:
     if len(found) != 2:
         return
     for safe, mine in (tuple(found), tuple(found)[::-1]):
-        if fixed.get(safe, Role.BLANK) is Role.BLANK and fixed.get(mine, Role.MINE) is Role.MINE:
+        if (
+            fixed.get(safe, SymbolRole.BLANK) is SymbolRole.BLANK
+            and fixed.get(mine, SymbolRole.MINE) is SymbolRole.MINE
+        ):
             cost = 0 if mine in fixed else costs_of(mine).mine
             if cost <= 0.5 or (told.kind == "board" and cost < inf):
                 cost += 0 if safe in fixed else min(costs_of(safe)[:2])
                 mask = _where(frame, mine)
                 cost += 3 * (2 * found[mine] > mask.size)
-                yield Meaning({safe: Role.BLANK, mine: Role.MINE}, cost, None, mask)
+                yield Meaning({safe: SymbolRole.BLANK, mine: SymbolRole.MINE}, cost, None, mask)
 
 
-def _cells(frame: Frame, roles: Roles) -> Cells:
+def _cells(frame: Framing, roles: Roles) -> Cells:
     values = [_VALUES[roles[s]] if s in roles else code for code, s in enumerate(frame.symbols)]
     return np.array(values, np.int8)[frame.codes]
 
 
-def _meaning(frame: Frame, roles: Roles, told: Told) -> Meaning:
+def _meaning(frame: Framing, roles: Roles, told: Told) -> Meaning:
     cells = _cells(frame, roles)
-    closed = [symbol for symbol, role in roles.items() if role is not Role.BLANK]
+    closed = [symbol for symbol, role in roles.items() if role is not SymbolRole.BLANK]
     if not closed and told.kind != "position":
         return Meaning(roles, 0, cells, cells < 0 if not cells.any() else None)
     if len(closed) != 1:
         return Meaning(roles, 0, cells)
     symbol, mask = closed[0], cells < 0
-    if roles[symbol] is Role.MINE:
+    if roles[symbol] is SymbolRole.MINE:
         if not (cells > 0).any():
             return Meaning(roles, 0, None, mask)
         cells[mask] = HIDDEN
@@ -177,7 +197,7 @@ def _meaning(frame: Frame, roles: Roles, told: Told) -> Meaning:
 
 
 def _weighed(
-    frame: Frame,
+    frame: Framing,
     found: Mapping[str, int],
     told: Told,
     settled: Roles,
@@ -185,7 +205,7 @@ def _weighed(
     blank: str | None,
 ) -> Iterator[Meaning]:
     """The likely ways to share out the symbols that are not open: one covered, the rest marks."""
-    cells = _cells(frame, {**settled, **dict.fromkeys(closed, Role.COVERED)})
+    cells = _cells(frame, {**settled, **dict.fromkeys(closed, SymbolRole.COVERED)})
     if cells.min() >= 0:
         return
     base, odd = (0.0, None) if blank is None else _blank_cost(frame, blank, cells)
@@ -196,7 +216,7 @@ def _weighed(
     if cells.max() <= 0 and len(found) > 1:
         base, odd = base + _NO_CLUE, min(found.keys() - {"0"}, key=found.__getitem__)
     wrong = {symbol: _wrong_marks(_where(frame, symbol), cells, told.mines) for symbol in closed}
-    has_covered = Role.COVERED in settled.values()
+    has_covered = SymbolRole.COVERED in settled.values()
     costs: dict[str | None, float] = {}
     for covered in (None, *closed):
         cost = _ALL_FLAGGED * (not has_covered) if covered is None else costs_of(covered).covered
@@ -209,7 +229,7 @@ def _weighed(
         if cost == inf or cost > cheapest + 2 * (told.mines is None):
             continue
         marks = [symbol for symbol in closed if symbol != covered]
-        roles = {**settled, **({} if covered is None else {covered: Role.COVERED})}
+        roles = {**settled, **({} if covered is None else {covered: SymbolRole.COVERED})}
         roles |= {symbol: _mark_role(symbol, found[symbol], covered) for symbol in marks}
         slips = [s for s in marks if _is_slip(s, found, marks, covered, wrong[s] > 0)]
         if covered is not None and any(
@@ -220,7 +240,7 @@ def _weighed(
         yield _meaning(frame, roles, told)._replace(cost=base + cost, doubtful=doubtful)
 
 
-def _blank_cost(frame: Frame, blank: str, cells: Cells) -> tuple[float, str | None]:
+def _blank_cost(frame: Framing, blank: str, cells: Cells) -> tuple[float, str | None]:
     """The cost of a symbol as the blank one, and the symbol again if it is more likely a slip."""
     blanks = _where(frame, blank)
     number, beside = np.count_nonzero(blanks), around(blanks) > 0
@@ -235,7 +255,7 @@ def _blank_cost(frame: Frame, blank: str, cells: Cells) -> tuple[float, str | No
     return cost, blank if is_odd else None
 
 
-def _where(frame: Frame, symbol: str) -> Mask:
+def _where(frame: Framing, symbol: str) -> Mask:
     where: Mask = frame.codes == frame.symbols.index(symbol)
     return where
 
@@ -263,10 +283,10 @@ def _mark_cost(symbol: str, covered: str | None) -> float:
     return max(cost, 2) if is_stray else cost
 
 
-def _mark_role(symbol: str, number: int, covered: str | None) -> Role:
+def _mark_role(symbol: str, number: int, covered: str | None) -> SymbolRole:
     if number == 1 and (symbol == "💥" or (symbol, covered) == ("X", "?")):
-        return Role.EXPLODED
-    return Role.COVERED if costs_of(symbol).mine == inf else Role.FLAG
+        return SymbolRole.EXPLODED
+    return SymbolRole.COVERED if costs_of(symbol).mine == inf else SymbolRole.FLAG
 
 
 def _wrong_marks(marks: Mask, cells: Cells, mines: int | None) -> float:

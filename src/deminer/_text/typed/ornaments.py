@@ -8,7 +8,7 @@ from typing import Final, NamedTuple
 from deminer._kernel.wording import listed
 from deminer._text.typed.cells import Table, without_odd_separators
 from deminer._text.typed.labels import counts
-from deminer._text.typed.reading import Row
+from deminer._text.typed.parts import TextLine
 from deminer._text.typed.vocabulary import CLUES, is_cell_word
 
 # The cost of leaving an ornament out: it can hardly be cells, may as well be, or more likely is.
@@ -26,12 +26,12 @@ _RULED: Final = frozenset("-=_~")  # Ruled lines are weighed with the rest of th
 class Plain(NamedTuple):
     """Rows from which an ornament was taken."""
 
-    rows: list[Row]
+    rows: list[TextLine]
     name: str
     cost: float
 
 
-def without_bullets(rows: Sequence[Row]) -> Plain | None:
+def without_bullets(rows: Sequence[TextLine]) -> Plain | None:
     """The rows less the mark of a list or a comment, where that is not spaced as the cells are."""
     rows = [row for row in rows if row.text.strip()]
     is_comment = len(rows) > 2 and (rows[0].text.strip()[:2], rows[-1].text.strip()) == ("/*", "*/")
@@ -78,7 +78,7 @@ def without_posts(table: Table) -> Iterator[tuple[Table, str, float]]:
             yield [row[1:] for row in kept], f"{name} and row labels", cost
 
 
-def without_ellipses(rows: Sequence[Row]) -> Plain | None:
+def without_ellipses(rows: Sequence[TextLine]) -> Plain | None:
     """The rows less the dots that say that each goes on."""
     if len(rows) < 2 or not all(row.text.rstrip().endswith(_ELLIPSIS) for row in rows):
         return None
@@ -90,7 +90,7 @@ def without_ellipses(rows: Sequence[Row]) -> Plain | None:
     return Plain(kept, "the dots after each row", SURE if is_sure else UNLIKELY)
 
 
-def without_banners(rows: list[Row]) -> Plain | None:
+def without_banners(rows: list[TextLine]) -> Plain | None:
     """The rows less a first or last line that has nothing in common with those between."""
     filled = [row for row in rows if row.text.strip()]
     if len(filled) < 3:
@@ -111,11 +111,11 @@ def without_banners(rows: list[Row]) -> Plain | None:
     return Plain(between, name, SURE if is_sure else UNLIKELY)
 
 
-def _marks(row: Row) -> set[str]:
+def _marks(row: TextLine) -> set[str]:
     return set(row.text) - _PLAIN
 
 
-def _is_banner(row: Row, known: set[str]) -> bool:
+def _is_banner(row: TextLine, known: set[str]) -> bool:
     marks = _marks(row)
     if not marks or marks & (known | _RULED) or any(map(str.isalnum, marks)):
         return False

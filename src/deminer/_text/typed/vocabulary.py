@@ -6,7 +6,7 @@ from functools import lru_cache
 from math import inf
 from typing import Final, NamedTuple
 
-from deminer._text.told import EMPTY, Role
+from deminer._text.told import EMPTY, SymbolRole
 
 CLUES: Final = tuple("012345678")
 
@@ -46,21 +46,16 @@ _COSTS[EMPTY] = _COSTS["."]
 _OTHER: Final = Costs(1.5, 2, 2, 3)
 _OTHER_NUMBER: Final = Costs(3, 4, 3, 3)
 
-_C, _B, _F, _M, _X = Role.COVERED, Role.BLANK, Role.FLAG, Role.MINE, Role.EXPLODED
+_C, _B, _F, _M, _X = (
+    SymbolRole.COVERED,
+    SymbolRole.BLANK,
+    SymbolRole.FLAG,
+    SymbolRole.MINE,
+    SymbolRole.EXPLODED,
+)
 OWN: Final = {"?": _C, "F": _F, "f": _F, "X": _X}
 ARRAY: Final = {"-1": _C, "-2": _F, "-3": _X}
-# The alphabets of the formats that are bare grids. Of two that spell a grid, the first is meant.
-FORMATS: Final = (
-    {"?": _C, "F": _F, "f": _F},
-    {"*": _M, ".": _B},
-    {"*": _M, EMPTY: _B},
-    {"H": _C, "h": _C, "m": _C, "?": _C, "F": _F, "f": _F, "M": _F},
-    {"x": _C, "X": _C, "*": _F, ".": _B},
-    OWN,
-    {**OWN, ".": _B},
-    {"?": _C, "!": _C, "*": _F, "-": _B},
-    {"E": _C, "e": _C, "M": _C, "m": _C, "B": _B, "b": _B, "X": _X, "x": _X},
-)
+OWN_WITH_DOTS: Final = {**OWN, ".": _B}
 
 _WHOLE_NUMBER: Final = re.compile(r"\+?(-?(?:0|[1-9][0-9]{0,2}))(?:\.0*+)?(?:[eE]\+?0++)?")
 _WRAPPED: Final = re.compile(r"\*\*(.+)\*\*|[\[(](.+)[\])]|\\(.)")

@@ -1,4 +1,4 @@
-"""What the rules of the game say of a reading."""
+"""What the rules of the game say of a grid that was read."""
 
 from typing import Final
 
@@ -7,16 +7,41 @@ from numpy.typing import NDArray
 
 from deminer._kernel import backend
 from deminer._kernel.sides import Cut, extend
-from deminer._kernel.types import Cells, Mask
+from deminer._kernel.types import EXPLODED, Cell, Cells, Mask
 
 _BUDGET: Final = 0.02  # A wrong reading fails early; one that is too hard to count passes.
 
 
-def around(where: Mask) -> NDArray[np.uint8]:
+def around(where: Mask) -> NDArray[np.int8]:
     """How many of each cell's neighbours are marked."""
     numbers = np.empty(where.shape, np.uint8)
     backend.grid.count_neighbours(np.ascontiguousarray(where), numbers)
-    return numbers
+    return numbers.view(np.int8)
+
+
+def first_cell(where: Mask) -> Cell | None:
+    row, col = divmod(int(where.argmax()), where.shape[1])
+    return (row, col) if where[row, col] else None
+
+
+def wrong_number(cells: Cells, mask: Mask) -> tuple[Cell, str] | None:
+    """The first number that the mines contradict, with words for it."""
+    numbers = around(mask)
+    cell = first_cell((cells >= 0) & (cells != numbers))
+    if cell is None:
+        return None
+    return cell, f"the cell shows {cells[cell]}, but the mines next to it number {numbers[cell]}"
+
+
+def is_layout(cells: Cells, mines: int, mask: Mask) -> bool:
+    """Whether the mask is one of the position's layouts."""
+    return (
+        mask.shape == cells.shape
+        and np.count_nonzero(mask) == mines
+        and not mask[cells >= 0].any()
+        and bool(mask[cells == EXPLODED].all())
+        and wrong_number(cells, mask) is None
+    )
 
 
 def is_whole_board(cells: Cells) -> bool:

@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-from deminer._kernel.sides import Cut
-from deminer._kernel.types import Cells, Mask
 from deminer.errors import InvalidInput
 
 
@@ -15,26 +13,15 @@ class NoGrid(InvalidInput):
     """No lines were found that can be cut into a grid."""
 
 
-class Reading(NamedTuple):
-    """A position (`cells`), a board (`mask`), or a grid that can be taken as either."""
-
-    cells: Cells | None
-    mask: Mask | None = None
-    mines: int | None = None  # as the text states them
-    cut: Cut | None = None
-    board_first: bool = False
-    note: str = ""
-
-
-class Row(NamedTuple):
+class TextLine(NamedTuple):
     """A piece of a line, with its place in the text, counted from 0."""
 
     line: int
     column: int
     text: str
 
-    def part(self, start: int, end: int | None = None) -> "Row":
-        return Row(self.line, self.column + start, self.text[start:end])
+    def part(self, start: int, end: int | None = None) -> "TextLine":
+        return TextLine(self.line, self.column + start, self.text[start:end])
 
     def place(self, index: int | None = None) -> str:
         """Where a character is, for a message. By default it is the first that is no space."""
@@ -43,7 +30,7 @@ class Row(NamedTuple):
         return f"line {self.line + 1}, column {self.column + index + 1}"
 
 
-class Count(NamedTuple):
+class MineCount(NamedTuple):
     """A count of mines that a text states. It may be the total, the game's counter, or either."""
 
     number: int
