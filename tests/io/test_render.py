@@ -13,7 +13,7 @@ from deminer._io.render import palette
 from deminer._solver.analysis import analyse
 
 BOARD = Board.parse("..*..\n.....\n....*")
-POSITION = Position.parse("01F??\n0112X\n0001?", 3)
+POSITION = Position.parse("5x3/3\n01F??\n0112X\n0001?")
 HEAT = Position.parse("F1?1F??", 2)
 CERTAIN = Position.parse("F1F1???", 1)
 SVG = "{http://www.w3.org/2000/svg}"

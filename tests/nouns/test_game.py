@@ -212,7 +212,7 @@ def test_threads_that_share_a_game_open_each_cell_once():
     [("???F", "ready"), ("0???", "playing"), ("01F1", "won"), ("01X1", "lost")],
 )
 def test_from_position_works_out_the_state(position, state):
-    game = Game.from_position(Position.parse(position, 1), [[0, 0, 1, 0]])
+    game = Game.from_position(Position.parse(f"4x1/1\n{position}"), [[0, 0, 1, 0]])
     assert (game.state, seen(game)) == (state, position)
 
 
@@ -223,7 +223,7 @@ def test_from_position_works_out_the_state(position, state):
         ("????", 2, "4x1/2, but"),
         ("?2??", 1, r"\(0, 1\) shows 2, but the mask makes it 1"),
         ("??0?", 1, "shows 0, but the mask makes it a mine"),
-        ("X???", 1, "shows a mine, but the mask makes it 0"),
+        ("4x1/1\nX???", 1, "shows a mine, but the mask makes it 0"),
     ],
 )
 def test_from_position_refuses_mines_that_do_not_fit(position, mines, cause):

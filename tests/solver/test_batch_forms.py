@@ -13,7 +13,7 @@ from deminer import (
 )
 from deminer._solver.analysis import outcomes_many
 
-POSITION = Position.parse("01F??\n0113?\n????X\n?????", mines=5)
+POSITION = Position.parse("5x4/5\n01F??\n0113?\n????X\n?????")
 CELLS = np.argwhere(np.ones(POSITION.shape))
 
 

@@ -52,5 +52,6 @@ LEETCODE: Final = Alphabet("leetcode", "XMEB12345678", (EXPLODED, MINE, HIDDEN, 
 
 # Of two that spell a grid, the earlier is meant.
 UNDER_A_HEADER: Final = (BOARD, POSITION, UVA, DOT_MINE, MINESWEEPR, TATHAM, LEETCODE)
+# With no header, an X is more often a mine that a player has marked.
 _NO_EXPLOSION: Final = Alphabet("text", "F?012345678", range(FLAG, 9))
 BARE: Final = (BOARD, _NO_EXPLOSION, UVA, EXERCISM, DOT_MINE, MINESWEEPR, TATHAM, LEETCODE)

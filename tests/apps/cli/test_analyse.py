@@ -53,7 +53,7 @@ def test_json_has_the_attributes(command):
     assert (report["hint"]["cell"], report["hint"]["risk"]) == ([0, 4], 0)
 
 
-@pytest.mark.parametrize(("grid", "ending"), [("1?", "no move left"), ("0?1X", "lost")])
+@pytest.mark.parametrize(("grid", "ending"), [("1?", "no move left"), ("4x1/1\n0?1X", "lost")])
 def test_a_finished_game_is_analysed_without_a_move(command, grid, ending):
     status, out, _ = command("analyse", "-", "--mines", 1, stdin=grid)
     assert status == 0

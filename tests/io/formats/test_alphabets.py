@@ -278,6 +278,40 @@ def test_a_position_is_not_taken_as_won_while_it_may_have_covered_cells():
         Position.parse("┌─────┐\n│- 1 *│\n│- 1 1│\n│- - -│\n└─────┘", 1)
 
 
+@pytest.mark.parametrize("mines", [2, "unknown"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "1 X ?\n1 2 ?\n0 1 ?",
+        "1X?\n12?\n01?",
+        "3x3\n1X?\n12?\n.1?",
+        "1,X,#\n1,2,#\nB,1,#",
+        "1 X E\n1 2 E\n0 1 E",
+        '[[1, "X", "?"], [1, 2, "?"], [0, 1, "?"]]',
+    ],
+)
+def test_a_lone_x_is_a_marked_mine(text, mines):
+    for read in (loads, Position.parse):
+        assert read(text, mines=mines) == Position([[1, FLAG, -1], [1, 2, -1], [0, 1, -1]], mines)
+
+
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("3x3/2\n1X?\n12?\n01?", {}),
+        ("3x3/? v2\n1X?\n12?\n01?", {}),
+        ("1X?\n12?\n01?", {"format": "text"}),
+        ("1X?\n12?\n01?", {"symbols": "X=exploded"}),
+        ("1💥?\n12?\n01?", {}),
+        ("1XE\n12E\nB1M", {}),
+        ("[[1, -3, -1], [1, 2, -1], [0, 1, -1]]", {}),
+        (render.text(Position.parse("3x3/2\n1X?\n12?\n01?")), {}),
+    ],
+)
+def test_a_game_is_lost_where_the_text_shows_it(text, options):
+    assert loads(text, mines=2, **options) == Position.parse("3x3/2\n1X?\n12?\n01?")
+
+
 def test_symbols_settle_it():
     text = "o 1 _\no 2 _\no 1 _"
     assert str(loads(text, mines=2, symbols="o=blank")) == "3x3/2\n01?\n02?\n01?"
@@ -301,7 +335,7 @@ def test_the_note_says_what_was_worked_out():
     assert note_of(SYMBOLS["blocks"], mines=2) == "read the symbols as □=blank ■=covered ⚑=flag"
     assert note_of(FRAMES["spreadsheet"], mines=2) == "left out column labels and row labels"
     assert "the 2 at (1, 2), which" in note_of("[[0,1,-1,1,0],[1,2,2,1,0],[-1,1,0,0,0]]")
-    assert "--symbols X=flag" in note_of("01X??\n0112?\n0001?", mines=2)
+    assert note_of("01X??\n0112?\n0001?", mines=2) == "read the symbols as ?=covered X=flag"
 
 
 def test_each_of_several_grids_is_read():

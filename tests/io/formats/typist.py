@@ -179,20 +179,18 @@ def type_one(seed: int) -> Typed:
 
 
 def judge(typed: Typed, has_total: bool = True) -> str:
-    """One of "right", "refused", "misread", "released" and "exploded".
-
-    "released" is another format's sound text. In "exploded" the cells are right, but a lone X was
-    taken for deminer's exploded mine, as the reader's note then says.
-    """
+    """One of "right", "refused", "misread" and "released", which is another format's sound text."""
     mines = typed.position.mines if has_total else "unknown"
     try:
         found = loads(typed.text, kind="position", mines=mines)
     except InvalidInput:
         return "refused"
     assert isinstance(found, Position)
+    if (found.cells == EXPLODED).any():  # None of these games is lost.
+        return "misread"
     # Flags may differ.
     if np.array_equal(np.maximum(found.cells, HIDDEN), np.maximum(typed.position.cells, HIDDEN)):
-        return "exploded" if (found.cells == EXPLODED).any() else "right"
+        return "right"
     return "released" if is_released(typed.text, found) else "misread"
 
 

@@ -171,7 +171,7 @@ def test_a_strategy_starts_at_the_standard_first_click():
     assert hint(untouched, strategy="fast", start="opening").cell == (2, 2)
 
 
-@pytest.mark.parametrize("grid", ["1?", "0?1X"])
+@pytest.mark.parametrize("grid", ["1?", "4x1/1\n0?1X"])
 def test_a_finished_game_has_no_hint(grid):
     with pytest.raises(GameOver):
         hint(Position.parse(grid, 1))

@@ -69,7 +69,7 @@ def test_an_untouched_fragment():
     assert (found.cell, found.risk) == ((1, 2), 99 / 480)
 
 
-@pytest.mark.parametrize("grid", ["1?", "0?1X", "00"])
+@pytest.mark.parametrize("grid", ["1?", "4x1/1\n0?1X", "00"])
 def test_a_finished_fragment_has_no_hint(grid):
     with pytest.raises(GameOver):
         hint(fragment(grid))

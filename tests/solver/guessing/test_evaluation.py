@@ -237,7 +237,7 @@ def test_a_stack(threads):
 @pytest.mark.parametrize(
     ("position", "options", "error", "cause"),
     [
-        (Position.parse("1X?", 1), {}, GameOver, "lost"),
+        (Position.parse("3x1/1\n1X?"), {}, GameOver, "lost"),
         (Position.parse("1?", 1), {}, GameOver, "no move left"),
         (Position([[1, -1, -1]], "unknown"), {}, InvalidInput, "total"),
         (RISKY_ROW, {"effort": 0}, InvalidInput, "effort"),

@@ -118,7 +118,7 @@ def test_a_flagged_safe_cell_goes_last():
 
 def test_a_lost_game_has_no_move():
     with pytest.raises(GameOver):
-        best_move(Position.parse("1X?", 1))
+        best_move(Position.parse("3x1/1\n1X?"))
 
 
 def test_solve_starts_where_it_is_told():

@@ -9,7 +9,7 @@ import numpy as np
 
 from deminer._kernel.checks import MAX_SOLVER_CELLS, show
 from deminer._kernel.sides import SIDES
-from deminer._kernel.types import EXPLODED, FLAG
+from deminer._kernel.types import FLAG
 from deminer._kernel.wording import listed
 from deminer._text import rules
 from deminer._text.alphabets import BOARD, DOT_MINE, LEETCODE, Alphabet
@@ -315,12 +315,9 @@ def _as_game(candidate: _Candidate, told: Told) -> GameArrays:
 
 def _note(candidate: _Candidate, roles: dict[str, SymbolRole], told: Told) -> str:
     """What was worked out, in a line."""
-    cells = candidate.meaning.cells
     is_own = all(vocabulary.OWN.get(symbol) is role for symbol, role in roles.items())
     is_given = bool(told.alphabets) or roles.keys() <= told.symbols.keys()
     parts = [] if is_own or is_given else [f"read the symbols as {spell_symbols(roles)}"]
-    if is_own and not is_given and cells is not None and (cells == EXPLODED).any():
-        parts.append("read X as an exploded mine (if it is a flag, give --symbols X=flag)")
     if candidate.stated is not None:
         parts.append(f"took the total of {candidate.stated} from the text")
     if candidate.frame.left_out:

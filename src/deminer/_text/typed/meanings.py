@@ -75,14 +75,18 @@ def customary(frame: Framing, told: Told) -> Meaning | None:
     for alphabet in told.alphabets or (() if frame.left_out else BARE):
         if all((symbol or " ") in alphabet.values for symbol in found):
             roles = {symbol: _role_in(alphabet, symbol) for symbol in symbols}
-            if told.alphabets or _explosions(roles, found) <= 1:
+            is_lost = SymbolRole.EXPLODED in roles.values()
+            if told.alphabets or not is_lost or _is_lost_in_leetcode(found, told):
                 return _meaning(frame, roles, told)._replace(alphabet=alphabet)
-    for own in (
-        () if frame.left_out or told.alphabets else (vocabulary.OWN, vocabulary.OWN_WITH_DOTS)
-    ):
-        if own.keys() >= set(symbols) and _explosions(own, found) <= 1:
-            return _meaning(frame, {symbol: own[symbol] for symbol in symbols}, told)
+    own = vocabulary.OWN_WITH_DOTS
+    if not (frame.left_out or told.alphabets) and own.keys() >= set(symbols):
+        return _meaning(frame, {symbol: own[symbol] for symbol in symbols}, told)
     return None
+
+
+def _is_lost_in_leetcode(found: Mapping[str, int], told: Told) -> bool:
+    """Whether the other letters show that an X is LeetCode's exploded mine, and is no mark."""
+    return found.get("X") == 1 and (told.kind == "board" or len(found.keys() & set("EMB")) > 1)
 
 
 def _role_in(alphabet: Alphabet, symbol: str) -> SymbolRole:
@@ -133,12 +137,6 @@ def guesses(frame: Framing, told: Told) -> Iterator[Meaning]:
         for way in ways:
             for meaning in _weighed(frame, found, told, roles, way, blank):
                 yield meaning._replace(cost=meaning.cost + naming)
-
-
-def _explosions(alphabet: Roles, found: Mapping[str, int]) -> int:
-    return sum(
-        found.get(symbol, 0) for symbol, role in alphabet.items() if role is SymbolRole.EXPLODED
-    )
 
 
 def _names(lone: list[str]) -> list[str]:
@@ -230,7 +228,7 @@ def _weighed(
             continue
         marks = [symbol for symbol in closed if symbol != covered]
         roles = {**settled, **({} if covered is None else {covered: SymbolRole.COVERED})}
-        roles |= {symbol: _mark_role(symbol, found[symbol], covered) for symbol in marks}
+        roles |= {symbol: _mark_role(symbol, found[symbol]) for symbol in marks}
         slips = [s for s in marks if _is_slip(s, found, marks, covered, wrong[s] > 0)]
         if covered is not None and any(
             wrong[s] and found[covered] < min(3, found[s]) for s in marks
@@ -283,8 +281,8 @@ def _mark_cost(symbol: str, covered: str | None) -> float:
     return max(cost, 2) if is_stray else cost
 
 
-def _mark_role(symbol: str, number: int, covered: str | None) -> SymbolRole:
-    if number == 1 and (symbol == "💥" or (symbol, covered) == ("X", "?")):
+def _mark_role(symbol: str, number: int) -> SymbolRole:
+    if number == 1 and symbol == "💥":
         return SymbolRole.EXPLODED
     return SymbolRole.COVERED if costs_of(symbol).mine == inf else SymbolRole.FLAG
 

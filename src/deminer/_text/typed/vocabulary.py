@@ -53,7 +53,7 @@ _C, _B, _F, _M, _X = (
     SymbolRole.MINE,
     SymbolRole.EXPLODED,
 )
-OWN: Final = {"?": _C, "F": _F, "f": _F, "X": _X}
+OWN: Final = {"?": _C, "F": _F, "f": _F}
 ARRAY: Final = {"-1": _C, "-2": _F, "-3": _X}
 OWN_WITH_DOTS: Final = {**OWN, ".": _B}
 
