@@ -9,7 +9,7 @@ if under 95% of the standard levels' texts are read rightly.
 import argparse
 from collections import Counter
 
-from tests.io.formats.typist import judge, type_one
+from tests.io.formats.typist import judge, type_crop, type_one
 
 
 def main() -> None:
@@ -17,13 +17,14 @@ def main() -> None:
     parser.add_argument("--texts", type=int, default=100_000)
     parser.add_argument("--first", type=int, default=0, help="the seed of the first text")
     parser.add_argument("--no-total", action="store_true", help="read with an unknown total")
+    parser.add_argument("--crops", action="store_true", help="type small pieces, with no total")
     parser.add_argument("--show", default="misread", help="the verdict whose texts are printed")
     arguments = parser.parse_args()
 
     verdicts: dict[bool, Counter[str]] = {True: Counter(), False: Counter()}
     for seed in range(arguments.first, arguments.first + arguments.texts):
-        typed = type_one(seed)
-        verdict = judge(typed, has_total=not arguments.no_total)
+        typed = type_crop(seed) if arguments.crops else type_one(seed)
+        verdict = judge(typed, has_total=not (arguments.no_total or arguments.crops))
         verdicts[typed.is_standard][verdict] += 1
         if verdict == arguments.show:
             print(f"Seed {seed}:\n{typed.text}\nis\n{typed.position}\n", flush=True)

@@ -18,7 +18,7 @@ def test_the_text_form():
     assert str(position) == "3x2/2\n08F\n?X1"
     assert (position.level, position.mines) == (Level(3, 2, 2), 2)
     assert position.cells.dtype == np.int8
-    assert Position.parse("08F\n?X1", mines=2, symbols="X=exploded") == position
+    assert Position.parse("08F\n?X1", 2, symbols="?=covered F=flag X=exploded") == position
 
 
 @given(grids)

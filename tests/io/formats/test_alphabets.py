@@ -9,7 +9,7 @@ import pytest
 
 from deminer import EXPLODED, FLAG, HIDDEN, Board, InvalidInput, Position, analyse, render
 from deminer._io.formats import load_all, loads, reading
-from tests.io.formats.typist import judge, play, type_one
+from tests.io.formats.typist import judge, play, type_crop, type_one
 
 POSITION = Position.parse("01???\n0112?\n0001?", 2)
 BOARD = Board.parse("..*..\n.....\n*....")
@@ -149,7 +149,11 @@ def note_of(text, **options):
 @pytest.mark.parametrize("mines", [2, "unknown"])
 def test_a_position_reads_however_it_is_typed(name, mines):
     text = (SYMBOLS | FRAMES)[name]
-    if name in ("spaces for blanks", "square cells"):  # Its first column might be an indent.
+    # The first column might be an indent, or the last row a crop's clues.
+    if name in ("spaces for blanks", "square cells") or (name, mines) == (
+        "labels below",
+        "unknown",
+    ):
         text = f"5x3\n{text}"
     expected = unflagged(Position(POSITION.cells, mines))
     assert unflagged(loads(text, mines=mines)) == expected
@@ -191,7 +195,7 @@ def test_a_count_that_may_be_another_is_not_taken():
         (",,,\n1,2,2,1\n0,0,0,0", 2, "????/1221/0000"),
         (";;\n1;1;\nf;1;\n#;3;1\nf;f;#", 3, "000/110/?10/?31/???"),
         ("|3|-|-|-|\n|2|-|-|-|\n|1|-|-|-|\n|0|1|2|-|", 2, "???/???/???/12?"),
-        ("    0  1  2\n 0    11   \n 1     3   \n 2         ", "unknown", "???/?3?/???"),
+        ("3x3\n    0  1  2\n 0    11   \n 1     3   \n 2         ", "unknown", "???/?3?/???"),
         ("~~~\n~~~\n~11\n12#\n##1", 2, "000/000/011/12?/??1"),
         ("-,-,-\n\n1,1,1\n\n1,#,1\n\n1,1,1\n\n-,-,-", 1, "000/111/1?1/111/000"),
         ("-1# \n-11 \n--- \n-11 \n-1# ", 2, "01?/011/000/011/01?"),
@@ -284,8 +288,8 @@ def test_a_position_is_not_taken_as_won_while_it_may_have_covered_cells():
     [
         "1 X ?\n1 2 ?\n0 1 ?",
         "1X?\n12?\n01?",
-        "3x3\n1X?\n12?\n.1?",
-        "1,X,#\n1,2,#\nB,1,#",
+        "3 x 3\n1X?\n12?\n.1?",
+        "1,X,#\n1,2,#\n.,1,#",
         "1 X E\n1 2 E\n0 1 E",
         '[[1, "X", "?"], [1, 2, "?"], [0, 1, "?"]]',
     ],
@@ -310,6 +314,34 @@ def test_a_lone_x_is_a_marked_mine(text, mines):
 )
 def test_a_game_is_lost_where_the_text_shows_it(text, options):
     assert loads(text, mines=2, **options) == Position.parse("3x3/2\n1X?\n12?\n01?")
+
+
+@pytest.mark.parametrize(
+    ("text", "as_clues", "as_labels"),
+    [
+        ("4 x ? ? ?\n3 x ? ? ?\n2 x 3 3 ?\n1 1 2 ? ?\n0 0 1 ? ?", (5, 5), (5, 4)),
+        (".1332.1\n.1??212\n.124?33\n...2??4", (4, 7), (4, 6)),
+        ("0 1 2 3 4\n0 1 ? 2 3\n0 1 2 ? 2", (3, 5), (2, 5)),
+        ("1 ? ?\n? ? 3\n? ? ?\n3 3 2", (4, 3), None),
+    ],
+)
+def test_an_edge_that_fits_as_clues_is_asked_about_and_its_size_settles_it(
+    text, as_clues, as_labels
+):
+    with pytest.raises(InvalidInput, match=r"size.* on a line above"):
+        loads(text, mines="unknown")
+    for height, width in filter(None, (as_clues, as_labels)):
+        assert loads(f"{width}x{height}\n{text}", mines="unknown").shape == (height, width)
+
+
+def test_crops_are_read_rightly_or_refused():
+    verdicts = Counter(judge(type_crop(seed), has_total=False) for seed in range(300))
+    assert verdicts.keys() <= {"right", "refused"}
+    assert verdicts["right"] > 275
+
+
+def test_rows_that_are_alike_may_share_a_line():
+    assert loads("2x2/2x2", mines=2) == Position.parse("2?2\n2?2", 2)
 
 
 def test_symbols_settle_it():

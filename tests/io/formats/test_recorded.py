@@ -3,6 +3,7 @@
 import pytest
 
 from deminer import Board, InvalidInput, Position, Replay, dumps, load, load_replay, loads, save
+from deminer._io.formats import table
 from deminer._io.replays import FORMATS, WRITTEN_FORMATS
 
 BOARD = Board.parse("4x3/2 at 0,0\n...*\n....\n..*.")
@@ -16,6 +17,11 @@ def test_a_replay_is_saved_whole_and_loaded_as_its_board(tmp_path, format):
     again = load_replay(path)
     assert (again.moves, again.player) == (REPLAY.moves, "Zoë")
     assert load(path) == load(path, format=format) == loads(dumps([REPLAY], format)) == BOARD
+
+
+def test_the_table_of_formats_has_every_replay():
+    assert set(FORMATS) <= set(table.READ)
+    assert set(FORMATS) & set(table.WRITTEN) == set(WRITTEN_FORMATS)
 
 
 def test_any_other_format_takes_its_board():

@@ -1,13 +1,15 @@
 """Files as people type and save them, and the errors for those that cannot be read."""
 
 import io
+import subprocess
+import sys
 import zipfile
 
 import numpy as np
 import pytest
 
 from deminer import Board, InvalidInput, Position
-from deminer._io.formats import _source, dumps, load, load_all, loads
+from deminer._io.formats import FORMATS, _source, dumps, load, load_all, loads
 from deminer._text import reader
 
 BOARD = Board.parse("5x4/3\n..*..\n.....\n....*\n...*.")
@@ -208,6 +210,40 @@ def test_a_grid_of_numbers_is_never_a_mask(mine, kind):
                 loads(text, kind=kind)
         else:
             assert loads(text, kind=kind) == BOARD
+
+
+def test_windows_1252_may_hold_symbols_and_a_header():
+    assert loads("01F§§\n0112§\n0012§\n001§§".encode("cp1252"), mines=3) == POSITION
+    assert loads("5 × 4/3\n..*..\n…..\n….*\n…*.".encode("cp1252")) == BOARD
+
+
+def test_a_text_that_is_cut_inside_a_character_is_refused():
+    with pytest.raises(InvalidInput, match="damaged at byte"):
+        loads(str(POSITION).encode("utf-16")[:-1])
+
+
+@pytest.mark.parametrize("name", ["bare mine", "bare minesweepr", "bare tatham", "bare position"])
+def test_a_named_format_has_only_its_own_symbols(name):
+    text, format = TEXTS[name][0], name.split()[1].replace("position", "text")
+    assert loads(SAVINGS["heading"](text), format=format, mines=3) == POSITION
+    with pytest.raises(InvalidInput, match="line 1, column 2: '#' is not one of"):
+        loads(text.replace("1", "#", 1), format=format, mines=3)
+
+
+def test_a_grid_too_large_to_work_out_is_still_read_under_a_title():
+    mask = np.eye(1001, dtype=bool)
+    rows = str(Board(mask)).split("\n", 1)[1]
+    assert loads(f"My board\n{rows}\nThanks") == Board(mask)
+    assert loads(str(mask.astype(int).tolist()), kind="board") == Board(mask)
+
+
+@pytest.mark.parametrize("name", ["text position", "bare position", "text board", "bare board"])
+def test_a_clean_file_loads_no_other_reader(name):
+    code = f"import deminer, sys; deminer.loads({TEXTS[name][0]!r}, mines=3); print(*sys.modules)"
+    done = subprocess.run([sys.executable, "-c", code], check=True, capture_output=True, text=True)
+    others = [f"_io.formats.{format}" for format in FORMATS]
+    others += ["_io.replays", "_io.screenshot", "_io.render", "_text.typed"]
+    assert not {f"deminer.{module}" for module in others} & set(done.stdout.split())
 
 
 def test_a_ruled_line_is_no_row():

@@ -21,6 +21,7 @@ BLANK = [*"0000.-_/oB□⬜⬛·~¤", " ", " ", "-1"]
 FLAGS = [*"FfP!*xXM#@^&🚩⚑💣", "-2", "9", "11"]
 RELEASED = ("text", "mine", "minesweepr", "tatham", "leetcode", "uva", "exercism")
 TYPINGS = 2  # of each position
+CROPS = 40  # of each position
 
 Table = list[list[str]]
 
@@ -176,6 +177,21 @@ def type_one(seed: int) -> Typed:
     above = rng.choice([[]] * 8 + [["Where do I click now?"], ["```"], [size], [f"{level.mines}"]])
     below = above if above == ["```"] else rng.choice([[]] * 8 + [["", "Thanks in advance"]])
     return Typed("\n".join([*above, *lines, *below]), position, level in STANDARD)
+
+
+def type_crop(seed: int) -> Typed:
+    """A piece of a game, 3 to 7 cells a side, in everyday symbols and with nothing round it."""
+    rng, cells = random.Random(seed), play(seed // CROPS * 3).cells
+    while True:
+        height, width = rng.randint(3, 7), rng.randint(3, 7)
+        top, left = rng.randint(0, len(cells) - height), rng.randint(0, len(cells[0]) - width)
+        crop = cells[top : top + height, left : left + width]
+        covered, blank, flag = map(rng.choice, ("???##.-_xX■", "000..-_", "FFxX*!"))
+        if crop.max() > 0 and crop.min() < 0 and len({covered.lower(), blank, flag.lower()}) == 3:
+            break
+    symbols, gap = {HIDDEN: covered, FLAG: flag, 0: blank}, rng.choice(["", " ", " ", ","])
+    rows = (gap.join(symbols.get(value, str(value)) for value in row) for row in crop.tolist())
+    return Typed("\n".join(rows), Position(crop, None), False)
 
 
 def judge(typed: Typed, has_total: bool = True) -> str:

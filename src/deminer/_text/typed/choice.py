@@ -20,7 +20,7 @@ from deminer._text.told import EMPTY, SymbolRole, Told, spell_symbols
 from deminer._text.typed import blocks, drawing, meanings, vocabulary
 from deminer._text.typed.blocks import LineBlock
 from deminer._text.typed.cells import PADDING
-from deminer._text.typed.frames import Framing, fault_of, find_frames
+from deminer._text.typed.frames import Framing, fault_of, find_frames, numbers_in
 from deminer._text.typed.meanings import Meaning
 from deminer._text.typed.parts import Doubt, MineCount, NoGrid
 from deminer._text.typed.vocabulary import CLUES
@@ -127,6 +127,7 @@ def _choose(block: LineBlock, told: Told, count: MineCount | None) -> _Candidate
         _check_nothing_left(frame, block)  # A lost row is the likelier cause.
         raise
     _check_nothing_left(chosen.frame, block)
+    _check_no_clue_dropped(chosen, frames, told, count)
     return chosen
 
 
@@ -266,6 +267,31 @@ def _distinct(candidates: Sequence[_Candidate]) -> list[_Candidate]:
     return list(firsts.values())
 
 
+def _check_no_clue_dropped(
+    chosen: _Candidate, frames: Sequence[Framing], told: Told, count: MineCount | None
+) -> None:
+    """Refuse to take numbers for labels or a size, if they also fit as a row or column of clues."""
+    taken = chosen.frame
+    if chosen.meaning.cells is None:
+        return
+    for frame in frames:
+        if _adds_clues(frame, taken):
+            meaning = meanings.with_roles(frame, chosen.meaning.roles, told)
+            rival = _checked(_Candidate(frame, meaning, 0), told, frame.stated or count)
+            if rival.fits:
+                raise Doubt(_ambiguity([rival, chosen]))
+
+
+def _adds_clues(frame: Framing, taken: Framing) -> bool:
+    """Whether a frame is another with an edge more, which holds clues and no new symbol."""
+    growth = np.subtract(frame.codes.shape, taken.codes.shape)
+    drops_less = len(frame.rows) > len(taken.rows) or len(frame.left_out) < len(taken.left_out)
+    if not drops_less or frame.is_ragged or growth.min() < 0 or not growth.any():
+        return False
+    more, fewer = (int(np.count_nonzero(each.codes < len(CLUES))) for each in (frame, taken))
+    return more > fewer and set(frame.symbols) <= set(taken.symbols)
+
+
 def _check_nothing_left(frame: Framing, block: LineBlock) -> None:
     """Refuse a line that was skipped as words, or stands apart, but may be a row."""
     symbols = {*CLUES, *frame.symbols, *"?*F!#"}
@@ -343,6 +369,14 @@ def _size(candidate: _Candidate) -> str:
 
 def _ambiguity(rivals: Sequence[_Candidate]) -> str:
     place = rivals[0].frame.rows[0].place()
+    short, *_, tall = sorted(rivals, key=lambda candidate: len(candidate.frame.rows))
+    lines = [row for row in tall.frame.rows if row not in short.frame.rows and numbers_in(row)]
+    if lines and short.frame.left_out == tall.frame.left_out:
+        return (
+            f"{lines[0].place()}: {show(lines[0].text.strip())} may be a row, a size or a count: "
+            f"if it is a row, put the size {_size(tall)} on a line above the grid, "
+            "and if not, remove it or space it unlike the rows"
+        )
     if len(set(map(_size, rivals))) > 1:
         sizes = {
             _size(c): f" without {listed(c.frame.left_out)}" * bool(c.frame.left_out)

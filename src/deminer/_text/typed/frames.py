@@ -24,6 +24,7 @@ _ODD_LABELS: Final = 4  # of those that start from neither 0, 1 nor A
 _SHIFTED_LABELS: Final = 7  # of those that stand a cell away from their columns
 _NARROW: Final = 3  # of a grid under three cells across
 _RULE_OF_CELLS: Final = 4  # of a ruled line drawn with a symbol that cells have too
+_SIZE_AS_ROW: Final = 9
 _BORDER: Final = 3.5
 
 _SURE_RULE: Final = re.compile(r"[\s|+:=_-]*?(?:[─┼]|[-=]\+|\+[-=]|:-|-:|-- ?\| ?--)[\s|+:=_─┼-]*+")
@@ -201,10 +202,13 @@ def _with_and_without(draft: _Draft, ornament: str, cost: float) -> tuple[_Draft
 
 
 def _numbers_above(draft: _Draft) -> Iterator[_Draft]:
-    yield draft
+    # A size such as 5x3 settles a doubt, so it is hardly a row that lacks its last cells.
+    top, *below = (row.text for row in _trim(draft.rows))
+    is_size = re.fullmatch("[0-9]++x[0-9]++", top) and any(len(row) > len(top) for row in below)
+    yield draft._replace(cost=draft.cost + _SIZE_AS_ROW) if is_size else draft
     for _ in range(2):
         rows = _trim(draft.rows)
-        if len(rows) < 2 or not (numbers := _numbers_in(rows[0])):
+        if len(rows) < 2 or not (numbers := numbers_in(rows[0])):
             return
         draft = _less_numbers(draft, rows[0], rows[1:], numbers)
         yield draft
@@ -213,11 +217,11 @@ def _numbers_above(draft: _Draft) -> Iterator[_Draft]:
 def _numbers_below(draft: _Draft) -> Iterator[_Draft]:
     yield draft
     rows = _trim(draft.rows)
-    if len(rows) > 1 and (numbers := _numbers_in(rows[-1])):
+    if len(rows) > 1 and (numbers := numbers_in(rows[-1])):
         yield _less_numbers(draft, rows[-1], rows[:-1], numbers)
 
 
-def _numbers_in(row: TextLine) -> tuple[int, ...]:
+def numbers_in(row: TextLine) -> tuple[int, ...]:
     match = _NUMBERS.fullmatch(row.text)
     numbers = [number for number in match.groups() if number] if match else []
     return () if any(re.match("0[0-9]", number) for number in numbers) else tuple(map(int, numbers))

@@ -64,23 +64,23 @@ def customary(frame: Framing, told: Told) -> Meaning | None:
     symbols = [symbol for symbol in found if symbol not in CLUES]
     given = {symbol: role for symbol, role in told.symbols.items() if symbol in found}
     if given:
-        return _meaning(frame, given, told) if given.keys() >= set(symbols) else None
+        return with_roles(frame, given, told) if given.keys() >= set(symbols) else None
     if not symbols and told.kind != "position" and not told.alphabets:
         is_mask = told.kind == "board" and found.keys() <= {"0", "1"}
         return Meaning({}, 0, None, frame.codes == 1) if is_mask else None
     if not symbols and frame.left_out:
         return None
     if not told.alphabets and vocabulary.ARRAY.keys() >= set(symbols):
-        return _meaning(frame, {symbol: vocabulary.ARRAY[symbol] for symbol in symbols}, told)
+        return with_roles(frame, {symbol: vocabulary.ARRAY[symbol] for symbol in symbols}, told)
     for alphabet in told.alphabets or (() if frame.left_out else BARE):
         if all((symbol or " ") in alphabet.values for symbol in found):
             roles = {symbol: _role_in(alphabet, symbol) for symbol in symbols}
             is_lost = SymbolRole.EXPLODED in roles.values()
             if told.alphabets or not is_lost or _is_lost_in_leetcode(found, told):
-                return _meaning(frame, roles, told)._replace(alphabet=alphabet)
+                return with_roles(frame, roles, told)._replace(alphabet=alphabet)
     own = vocabulary.OWN_WITH_DOTS
     if not (frame.left_out or told.alphabets) and own.keys() >= set(symbols):
-        return _meaning(frame, {symbol: own[symbol] for symbol in symbols}, told)
+        return with_roles(frame, {symbol: own[symbol] for symbol in symbols}, told)
     return None
 
 
@@ -177,7 +177,7 @@ def _cells(frame: Framing, roles: Roles) -> Cells:
     return np.array(values, np.int8)[frame.codes]
 
 
-def _meaning(frame: Framing, roles: Roles, told: Told) -> Meaning:
+def with_roles(frame: Framing, roles: Roles, told: Told) -> Meaning:
     cells = _cells(frame, roles)
     closed = [symbol for symbol, role in roles.items() if role is not SymbolRole.BLANK]
     if not closed and told.kind != "position":
@@ -209,7 +209,8 @@ def _weighed(
     base, odd = (0.0, None) if blank is None else _blank_cost(frame, blank, cells)
     if blank is not None and "0" in closed:  # The numbers fence the zeros in just as well.
         base = max(base, costs_of(blank).blank)
-    if blank is not None and told.kind == "position" and is_whole_board(cells):
+    is_whole_game = told.kind == "position" and (told.mines, told.mines_left) != (None, None)
+    if blank is not None and is_whole_game and is_whole_board(cells):
         base += _WON
     if cells.max() <= 0 and len(found) > 1:
         base, odd = base + _NO_CLUE, min(found.keys() - {"0"}, key=found.__getitem__)
@@ -235,7 +236,7 @@ def _weighed(
         ):
             slips.append(covered)
         doubtful = slips[0] if slips else odd
-        yield _meaning(frame, roles, told)._replace(cost=base + cost, doubtful=doubtful)
+        yield with_roles(frame, roles, told)._replace(cost=base + cost, doubtful=doubtful)
 
 
 def _blank_cost(frame: Framing, blank: str, cells: Cells) -> tuple[float, str | None]:
