@@ -21,9 +21,11 @@ import numpy as np
 
 with atheris.instrument_imports(include=["deminer"]):
     from deminer import Board, DeminerError, Level, Position, analyse, render
-    from deminer._io.formats import FORMATS, dumps, load_all
+    from deminer._io.formats import FORMATS, dumps, load_all, table
     from deminer._text.typed import choice  # noqa: F401  # It is otherwise loaded on first use.
     from deminer.game import Game
+
+    READERS = [table.for_reading(name).module for name in table.READ]  # So are these.
 
 FOLDER = Path(__file__).resolve().parents[1] / "build" / "fuzz"
 KINDS = (None, "board", "position")

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 from deminer._kernel.checks import show
 from deminer._kernel.sides import Cut, as_cut
 from deminer._kernel.types import Cell
-from deminer._text.lines import Span, Text
+from deminer._text.lines import Excerpt, Text
 from deminer.errors import InvalidInput
 
 VERSIONS: Final = (1, 2)
@@ -27,7 +27,7 @@ _VERSION_MARK: Final = re.compile(r"v([0-9]++)$", re.IGNORECASE)
 
 class Header(NamedTuple):
     text: Text
-    line: Span
+    line: Excerpt
     width: int
     height: int
     mines: int | None = None
@@ -51,12 +51,12 @@ def has_own_header(text: Text) -> bool:
     return any(_HEADER_START.match(line.text) for line in text.lines())
 
 
-def is_header(line: Span) -> bool:
+def is_header(line: Excerpt) -> bool:
     """Whether the line is meant as a header, even one that `read_header` refuses."""
     return bool(_HEADER.fullmatch(line.text) or _HEADER_START.match(line.text))
 
 
-def read_header(text: Text, line: Span) -> Header:
+def read_header(text: Text, line: Excerpt) -> Header:
     mark = _VERSION_MARK.search(line.text)
     if mark and (version := text.number(line.start, mark[1])) not in VERSIONS:
         raise InvalidInput(f"this text is in version {version} of the form: upgrade deminer")
@@ -94,7 +94,7 @@ def first_header(text: Text) -> Header | None:
     return None if found is None else read_header(text, found)
 
 
-def _read_fragment_header(text: Text, line: Span, match: re.Match[str]) -> Header:
+def _read_fragment_header(text: Text, line: Excerpt, match: re.Match[str]) -> Header:
     width, height = (text.number(line.start, digits) for digits in match.group(1, 2))
     text.check_size(line.start, height, width)
     try:
@@ -103,7 +103,7 @@ def _read_fragment_header(text: Text, line: Span, match: re.Match[str]) -> Heade
         raise text.error(line.start + match.start(3), str(error)) from None
 
 
-def _is_row(line: Span, above: Span | None, below: Span | None) -> bool:
+def _is_row(line: Excerpt, above: Excerpt | None, below: Excerpt | None) -> bool:
     """Whether what looks like a header, such as `1x1x2`, is a row in which x is a cell."""
     if not _ROW_WITH_X.fullmatch(line.text):
         return False
@@ -119,6 +119,6 @@ def _is_row(line: Span, above: Span | None, below: Span | None) -> bool:
     return len(below.text) == len(line.text) and _ROW_WITH_X.fullmatch(below.text) is not None
 
 
-def _announces(line: Span, width: int) -> bool:
+def _announces(line: Excerpt, width: int) -> bool:
     match = _HEADER.fullmatch(line.text)
     return match is not None and match[1] == str(width)

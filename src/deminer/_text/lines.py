@@ -42,7 +42,7 @@ _PLAIN: Final = str.maketrans(
 )
 
 
-class Span(NamedTuple):
+class Excerpt(NamedTuple):
     """A piece of a text, and the offset at which it starts."""
 
     start: int
@@ -77,13 +77,13 @@ class Text:
             text = re.sub(_FRACTION, lambda number: number[1].ljust(len(number[0])), text)
         self.whole = text.rstrip(_END_MARKS)
 
-    def lines(self, start: int = 0) -> Iterator[Span]:
+    def lines(self, start: int = 0) -> Iterator[Excerpt]:
         """The lines from an offset on, less their margins. Blank lines and comments are skipped."""
         for match in _CONTENT.finditer(self.whole, start):
             if not _COMMENT.match(content := match[0].rstrip(_MARGIN)):
-                yield Span(match.start(), content)
+                yield Excerpt(match.start(), content)
 
-    def next_line(self, start: int) -> Span | None:
+    def next_line(self, start: int) -> Excerpt | None:
         return next(self.lines(start), None)
 
     def place(self, offset: int) -> str:

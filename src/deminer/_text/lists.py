@@ -8,19 +8,19 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
-from deminer._text.lines import Span, Text
+from deminer._text.lines import Excerpt, Text
 
 OPENING: Final = r"\[(?=\s*+\[)"
 
 
-def grids(text: Text) -> Iterator[list[Span]]:
+def grids(text: Text) -> Iterator[list[Excerpt]]:
     """The rows of each list of lists in a text."""
     row_pattern = re.compile(r"""[\s,]*+\[[\s"']*+([^\[\]]*+)\]""")
     end = 0
     while opening := re.compile(OPENING).search(text.whole, end):
         rows, end = [], opening.end()
         while row := row_pattern.match(text.whole, end):
-            rows.append(Span(row.start(1), row[1].rstrip(" \t\n,\"'")))
+            rows.append(Excerpt(row.start(1), row[1].rstrip(" \t\n,\"'")))
             end = row.end()
             if not rows[-1].text:
                 raise text.error(row.start(1), "the row has no cells")

@@ -32,13 +32,13 @@ from deminer._text.lines import Text
 from deminer._text.told import Told
 from deminer.errors import InvalidInput
 
-_COUNTING: Final = "012345678 876543210"
+_COUNTING: Final = "012345678 876543210"  # Longer labels have a 9, which is in no alphabet.
 
 
 def read(
     text: Text, told: Told, under_a_header: Sequence[Alphabet] = UNDER_A_HEADER
 ) -> Iterator[GameArrays]:
-    """The game in each grid of a text."""
+    """The game in each grid of a text. `under_a_header` has the alphabets to allow there."""
     if told.symbols:
         return iter(_work_out(text, told))
     if (told.alphabets or has_own_header(text)) and (header := first_header(text)):

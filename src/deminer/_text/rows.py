@@ -18,7 +18,7 @@ from deminer._text import lists
 from deminer._text.alphabets import BARE, BOARD, POSITION, Alphabet
 from deminer._text.grid import TextGrid
 from deminer._text.header import Header, is_header, read_header
-from deminer._text.lines import SEPARATORS, Span, Text
+from deminer._text.lines import SEPARATORS, Excerpt, Text
 from deminer.errors import InvalidInput
 
 _MOST_AT_ONCE: Final = 1_000_000  # cells; more are read a row at a time, to spare memory
@@ -96,7 +96,7 @@ def check_last_row(header: Header, alphabet: Alphabet, end: int) -> None:
         raise header.text.error(line.start, cause)
 
 
-def read_rows(text: Text, rows: Sequence[Span], alphabet: Alphabet, width: int = 0) -> TextGrid:
+def read_rows(text: Text, rows: Sequence[Excerpt], alphabet: Alphabet, width: int = 0) -> TextGrid:
     """The grid of some rows, each of `width` cells, or by default of as many as the first has."""
     if not width:
         if not rows:
@@ -146,10 +146,10 @@ def read_huge(text: Text, alphabets: Sequence[Alphabet]) -> list[TextGrid]:
 
 def has_more_cells(text: Text, limit: int) -> bool:
     """Whether more characters than the limit may be cells."""
-    return len(text.whole) > limit and len(Span(0, text.whole).cells) > limit
+    return len(text.whole) > limit and len(Excerpt(0, text.whole).cells) > limit
 
 
-def without_prose(lines: Iterable[Span], alphabets: Sequence[Alphabet]) -> list[Span]:
+def without_prose(lines: Iterable[Excerpt], alphabets: Sequence[Alphabet]) -> list[Excerpt]:
     """The lines from the first to the last that is mostly cells."""
     lines = list(lines)
     rows = [
@@ -160,7 +160,7 @@ def without_prose(lines: Iterable[Span], alphabets: Sequence[Alphabet]) -> list[
     return lines[rows[0] : rows[-1] + 1] if rows else lines
 
 
-def _is_caption(line: Span) -> bool:
+def _is_caption(line: Excerpt) -> bool:
     return _CAPTION.match(line.text) is not None and not is_header(line)
 
 
@@ -168,7 +168,7 @@ def _first_to_spell(rows: str, alphabets: Sequence[Alphabet]) -> Alphabet | None
     return next((each for each in alphabets if each.spells(rows)), None)
 
 
-def _likeliest(rows: Sequence[Span], alphabets: Sequence[Alphabet]) -> Alphabet:
+def _likeliest(rows: Sequence[Excerpt], alphabets: Sequence[Alphabet]) -> Alphabet:
     """The first alphabet that spells the rows. For an error, the nearer of the first two."""
     written = "".join(row.text for row in rows)
     return _first_to_spell(written, alphabets) or min(
@@ -192,7 +192,7 @@ def _packed(
     return None
 
 
-def _read_row(text: Text, row: Span, alphabet: Alphabet, width: int) -> bytes:
+def _read_row(text: Text, row: Excerpt, alphabet: Alphabet, width: int) -> bytes:
     if not alphabet.spells(row.text):
         symbol = alphabet.unknown(row.text)[0]
         raise text.error(row.start + row.text.index(symbol), alphabet.refusal(symbol))
@@ -221,6 +221,6 @@ def _check_prose(text: Text, start: int, end: int) -> None:
         above = line if _OWN.spells(line.text) else None
 
 
-def _offset_of_cell(row: Span, index: int) -> int:
+def _offset_of_cell(row: Excerpt, index: int) -> int:
     cell = next(islice(_CELL.finditer(row.text), index, None), None)
     return row.end if cell is None else row.start + cell.start()

@@ -60,7 +60,7 @@ def has_unopened_blank(cells: Cells) -> bool:
     return bool(around(cells < 0)[cells == 0].any())
 
 
-def starved_clues(cells: Cells, cut: Cut) -> int:
+def unmet_clues(cells: Cells, cut: Cut) -> int:
     """How many clues have too few covered neighbours."""
     cells, _ = extend(cells, cut)
     return int(np.count_nonzero(around(cells < 0) < cells))

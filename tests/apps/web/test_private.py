@@ -57,7 +57,7 @@ def test_a_refusal_names_no_option_of_the_command(server):
         "1#\n##\nmines: 3",
         "3x2/1\n1xx\nxxx",
         "x.\n..",
-        "mines: 3\n 0\n 0",
+        "01\n00\n\n01\n00",
     )
     no_grid = pictures.saved(Image.new("RGB", (40, 40), "white"))
     causes = []

@@ -341,7 +341,7 @@ def test_crops_are_read_rightly_or_refused():
 
 
 def test_rows_that_are_alike_may_share_a_line():
-    assert loads("2x2/2x2", mines=2) == Position.parse("2?2\n2?2", 2)
+    assert loads("2#2/2#2", mines=2) == Position.parse("2?2\n2?2", 2)
 
 
 def test_symbols_settle_it():

@@ -3,8 +3,8 @@
 import pytest
 
 from deminer import Board, InvalidInput, Position, Replay, dumps, load, load_replay, loads, save
-from deminer._io.formats import table
-from deminer._io.replays import FORMATS, WRITTEN_FORMATS
+from deminer._io.formats import load_all, table
+from deminer._io.replays import FORMATS, WRITTEN_FORMATS, load_replays
 
 BOARD = Board.parse("4x3/2 at 0,0\n...*\n....\n..*.")
 REPLAY = Replay.from_moves(BOARD, [(0, "reveal", (0, 0)), (900, "flag", (2, 2))], player="Zoë")
@@ -63,4 +63,4 @@ def test_other_programs_replays_load(samples):
     paths = [path for name in FORMATS for path in (samples / "replays").rglob(f"*.{name}")]
     assert paths
     for path in paths:
-        assert load(path) == load_replay(path).board
+        assert load_all(path) == [replay.board for replay in load_replays(path)]

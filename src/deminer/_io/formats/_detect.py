@@ -28,6 +28,7 @@ _MARKED: Final = {
 }
 # Texts that start with numbers, which under deminer's own header would be rows.
 _NUMBERED: Final = ("mine", "uva", "kattis", "mbf-hex")
+# Rows in deminer's own symbols, which none of those can be.
 _OWN_ROWS: Final = r"[.*\n]++|(?=[^?]*+\?)[0-8?F\n]++"
 # Links, spoilers, JSON keys and UVa's titles, which no typed grid has.
 _SURE_MARK: Final = (
@@ -69,6 +70,7 @@ def read_any(source: Source) -> tuple[str, Iterator[GameArrays]]:
 
 
 def binary_format(source: Source) -> str | None:
+    """Only a start that may not be text is shown to the modules of the binary formats."""
     start = source.first_bytes(4096)
     if start[:4] in _MAGIC:
         return _MAGIC[start[:4]]
@@ -117,8 +119,7 @@ def _in_place_of(failure: InvalidInput, source: Source) -> list[GameArrays]:
         raise (error if is_clearer else failure) from None
     game = games[0]
     has_clues = game.cells is not None and len(game.cells) > 1 and game.cells.max() > 0
-    if (min(game.shape) < 3 and not has_clues) or (
-        source.told.kind == "board" and game.mask is None
-    ):
+    is_hardly_a_grid = min(game.shape) < 3 and not has_clues and game.format != "uva"
+    if is_hardly_a_grid or (source.told.kind == "board" and game.mask is None):
         raise failure from None
     return games

@@ -13,9 +13,7 @@ from deminer._kernel.checks import check_size, show
 from deminer._kernel.types import Cell
 from deminer._text import lists
 from deminer._text import rows as text_rows
-from deminer._text.alphabets import (
-    EXERCISM,
-)
+from deminer._text.alphabets import EXERCISM
 from deminer._text.arrays import GameArrays
 from deminer._text.grid import TextGrid
 from deminer._text.lines import Text

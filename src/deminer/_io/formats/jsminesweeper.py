@@ -14,7 +14,7 @@ from deminer._io.formats._source import Source
 from deminer._kernel.checks import show
 from deminer._kernel.types import FLAG, HIDDEN, Cells
 from deminer._text.arrays import GameArrays
-from deminer._text.lines import Span, Text
+from deminer._text.lines import Excerpt, Text
 from deminer._text.rules import around, first_cell, is_layout
 from deminer.errors import InvalidInput
 
@@ -71,7 +71,7 @@ def write(game: GameArrays) -> str:
     return f"{_SITE}?board={width}x{height}x{mines}&analysis={size}{_write_runs(cells)}"
 
 
-def _read_position(text: Text, code: Span) -> tuple[Cells, int]:
+def _read_position(text: Text, code: Excerpt) -> tuple[Cells, int]:
     if stranger := re.search("[^a-zA-Z0-9]", code.text):
         raise text.error(
             code.start + stranger.start(), f"{show(stranger[0])} is not a letter or a digit"

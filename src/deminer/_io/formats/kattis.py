@@ -9,11 +9,9 @@ import numpy as np
 
 from deminer._io.formats._source import Source
 from deminer._kernel.checks import show
-from deminer._text.alphabets import (
-    BOARD,
-)
+from deminer._text.alphabets import BOARD
 from deminer._text.arrays import GameArrays
-from deminer._text.lines import Span, Text
+from deminer._text.lines import Excerpt, Text
 
 _GAP: Final = "[ \t,;|\"']++"
 _HEADER: Final = re.compile(_GAP.join(["([0-9]++)"] * 3))
@@ -70,7 +68,7 @@ def write(game: GameArrays) -> str:
     return "\n".join([header, *(f"{row} {col}" for row, col in mines)])
 
 
-def _from_header(text: Text) -> Iterator[Span]:
+def _from_header(text: Text) -> Iterator[Excerpt]:
     """The lines from the first that is numbers or cells, and not prose."""
     cells = re.compile(r"[0-9 \t,;|\"'.*?befhmx]++", re.IGNORECASE)
     return dropwhile(lambda line: not cells.fullmatch(line.text), text.lines())

@@ -11,10 +11,7 @@ from deminer._io.formats._source import Source
 from deminer._kernel.types import EXPLODED, HIDDEN
 from deminer._text import lists
 from deminer._text import rows as text_rows
-from deminer._text.alphabets import (
-    LEETCODE,
-    MINE,
-)
+from deminer._text.alphabets import LEETCODE, MINE
 from deminer._text.arrays import GameArrays
 
 

@@ -1,6 +1,5 @@
 """The `.mine` files of David Hill's programs, and Ed Logg's `.txt` files."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 
@@ -10,22 +9,23 @@ from deminer._io.formats._games import refuse_explosion
 from deminer._io.formats._source import Source
 from deminer._kernel.types import FLAG, HIDDEN
 from deminer._text import rows as text_rows
-from deminer._text.alphabets import (
-    DOT_MINE,
-    MINE,
-)
+from deminer._text.alphabets import DOT_MINE, MINE
 from deminer._text.arrays import GameArrays
 from deminer._text.header import first_header
+from deminer.errors import InvalidInput
 
 
 def recognises(source: Source) -> bool:
     """A `WxHxM` line, above rows that have an H or are the rest of the text."""
-    found = re.search(r"(?im)^\W*+[0-9]++ *+[x×] *+([0-9]{1,9}) *+[x×] *+[0-9]++\W*$", source.head)
-    if found is None or re.search(r"(?im)^\W*+[0-8][0-8x]*+$", source.head[: found.start()]):
+    try:
+        header = first_header(source.text)
+    except InvalidInput:  # `read` will say what is wrong with it.
+        return True
+    if header is None or header.mines is None:
         return False
-    lines = list(islice(source.text.lines(found.end()), int(found[1]) + 1))
+    lines = islice(source.text.lines(header.line.end), header.height + 1)
     rows = [line.text for line in lines if DOT_MINE.spells(line.text)]
-    return len(rows) == int(found[1]) or any("h" in row.lower() for row in rows)
+    return len(rows) == header.height or any("h" in row.lower() for row in rows)
 
 
 def read(source: Source) -> Iterator[GameArrays]:

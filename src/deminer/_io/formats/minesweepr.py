@@ -11,12 +11,9 @@ from deminer._kernel.checks import as_int
 from deminer._kernel.types import FLAG
 from deminer._text import reader
 from deminer._text import rows as text_rows
-from deminer._text.alphabets import (
-    MINESWEEPR,
-)
+from deminer._text.alphabets import MINESWEEPR
 from deminer._text.arrays import GameArrays
 from deminer._text.lines import Text
-from deminer._text.told import Told
 from deminer.errors import InvalidInput
 
 
@@ -51,11 +48,11 @@ def _read_request(text: Text) -> GameArrays:
     if isinstance(mines, float) and mines.is_integer():
         mines = int(mines)
     try:
-        game = next(reader.read(_one_row_a_line(board), Told(alphabets=(MINESWEEPR,))))
+        rows = _one_row_a_line(board)
+        cells = text_rows.read_rows(rows, list(rows.lines()), MINESWEEPR).values
     except InvalidInput as error:
         raise InvalidInput(f'in "board": {error}') from None
-    game.mines = None if mines is None else as_int(mines, "total_mines")
-    return game
+    return GameArrays(cells=cells, mines=None if mines is None else as_int(mines, "total_mines"))
 
 
 def _one_row_a_line(grid: str) -> Text:

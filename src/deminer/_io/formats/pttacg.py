@@ -13,7 +13,7 @@ from deminer._kernel.checks import show
 from deminer._kernel.types import Mask
 from deminer._text import rows as text_rows
 from deminer._text.arrays import GameArrays
-from deminer._text.lines import Span, Text
+from deminer._text.lines import Excerpt, Text
 
 _SITE: Final = "https://pttacgfans.github.io/Minesweeper-ZiNi-Calculator/"
 _PRESETS: Final = {"1": (9, 9), "2": (16, 16), "3": (16, 30)}  # (height, width)
@@ -36,9 +36,9 @@ def write(game: GameArrays) -> str:
     return f"{_SITE}?{write_parameters(game.need_mask())}"
 
 
-def read_parameters(text: Text, parameters: dict[str, Span]) -> Mask:
+def read_parameters(text: Text, parameters: dict[str, Excerpt]) -> Mask:
     height, width = _read_size(text, parameters["b"])
-    code = parameters.get("m", Span(parameters["b"].end, ""))
+    code = parameters.get("m", Excerpt(parameters["b"].end, ""))
     if stranger := re.search("[^0-9a-vA-V]", code.text):
         raise text.error(
             code.start + stranger.start(), f"{show(stranger[0])} is not a digit 0-9 or a-v"
@@ -66,7 +66,7 @@ def write_parameters(mask: Mask) -> str:
     return f"b={size}&m={text_rows.draw(np.packbits(bits, axis=1).T >> 3, _DIGITS)}"
 
 
-def _read_size(text: Text, size: Span) -> tuple[int, int]:
+def _read_size(text: Text, size: Excerpt) -> tuple[int, int]:
     if size.text in _PRESETS:
         return _PRESETS[size.text]
     if not re.fullmatch("[0-9]{2,18}", size.text):

@@ -124,8 +124,7 @@ def read(
         game = None
         for game in games:
             source.spend(game.shape[0] * game.shape[1])
-            is_named = entry is not None or name != "text"
-            yield _as_contents(game, name if is_named else game.format or name, told, needs_total)
+            yield _as_contents(game, name if entry else game.format or name, told, needs_total)
         if game is None:
             raise InvalidInput(f"no board or position in the {name} format was found")
 
@@ -157,11 +156,10 @@ def _games(source: Source, entry: table.Format | None) -> tuple[str, Iterator[Ga
 
 
 def _as_contents(game: GameArrays, format: str, told: Told, needs_total: bool) -> Contents:
-    if isinstance(game, CapturedGame) and (
-        found := game.reading
-    ):  # Its reader has weighed what the caller said.
-        seen = found.position
-        return Contents(seen, None, seen, format, note=game.note, states_cut=True, reading=found)
+    replay, shot = (game.replay, game.reading) if isinstance(game, CapturedGame) else (None, None)
+    if shot:  # The screenshot's reader has weighed what the caller said.
+        seen = shot.position
+        return Contents(seen, None, seen, format, note=game.note, states_cut=True, reading=shot)
     board = None if game.mask is None else Board(game.mask, game.first_click)
     is_board = game.cells is None or (game.board_first and not told.is_fragment)
     kind = told.kind or ("board" if is_board else "position")
@@ -182,13 +180,7 @@ def _as_contents(game: GameArrays, format: str, told: Told, needs_total: bool) -
     if main is not None:
         states_cut = told.cut is not None or game.cut is not None
         return Contents(
-            main,
-            board,
-            position,
-            format,
-            note=game.note,
-            states_cut=states_cut,
-            replay=game.replay if isinstance(game, CapturedGame) else None,
+            main, board, position, format, note=game.note, states_cut=states_cut, replay=replay
         )
     if game.cells is None:
         raise InvalidInput(form.NOT_A_POSITION)

@@ -36,7 +36,7 @@ def text_format(source: Source) -> str | None:
 
 def read(format: str, source: Source) -> Iterator[GameArrays]:
     check_length(source.size)
-    yield as_game(replays.load_replay(source.first_bytes(source.size), format=format))
+    return map(as_game, replays.load_replays(source.first_bytes(source.size), format=format))
 
 
 def write(format: str, game: GameArrays) -> bytes:

@@ -70,7 +70,7 @@ _ONLY_WRITTEN: Final = (
     Format("png", (".png",), binary=True, shared="picture"),
     Format("svg", (".svg",), shared="picture"),
 )
-_REPLAYS: Final = tuple(map(_replay, ("rmv", "avf", "evf", "mvf", "rawvf")))
+_REPLAYS: Final = tuple(map(_replay, ("rmv", "avf", "evf", "evfs", "mvf", "rawvf")))
 _TABLE: Final = {
     entry.name: entry
     for entry in (*_PLAIN, Format("screenshot", binary=True), *_REPLAYS, *_ONLY_WRITTEN)

@@ -10,9 +10,7 @@ from numpy.typing import NDArray
 
 from deminer._io.formats._source import Source
 from deminer._kernel.checks import show
-from deminer._text.alphabets import (
-    TATHAM,
-)
+from deminer._text.alphabets import TATHAM
 from deminer._text.arrays import GameArrays
 from deminer._text.lines import Text
 

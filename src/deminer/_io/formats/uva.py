@@ -8,13 +8,10 @@ from typing import BinaryIO, Final
 from deminer._io.formats._games import Games, refuse_larger
 from deminer._io.formats._source import Source
 from deminer._text import rows as text_rows
-from deminer._text.alphabets import (
-    BOARD,
-    UVA,
-)
+from deminer._text.alphabets import BOARD, UVA
 from deminer._text.arrays import GameArrays
 from deminer._text.header import Header
-from deminer._text.lines import Span, Text
+from deminer._text.lines import Excerpt, Text
 from deminer._text.told import Told
 
 _SIZE: Final = re.compile(r"([0-9]++)[ \t,;]++([0-9]++)")
@@ -46,11 +43,11 @@ def write_all(games: Games, file: BinaryIO) -> None:
     file.write(b"0 0\n")
 
 
-def _is_title(line: Span) -> bool:
+def _is_title(line: Excerpt) -> bool:
     return _FIELD.fullmatch(line.text) is not None
 
 
-def _first_size(source: Source) -> Span | None:
+def _first_size(source: Source) -> Excerpt | None:
     """The first line of two numbers that stands above a row, and below none."""
     above = None
     for line in takewhile(lambda line: line.start < len(source.head), source.text.lines()):
@@ -62,7 +59,7 @@ def _first_size(source: Source) -> Span | None:
     return None
 
 
-def _read_input(text: Text, size: Span | None, told: Told) -> Iterator[GameArrays]:
+def _read_input(text: Text, size: Excerpt | None, told: Told) -> Iterator[GameArrays]:
     while size:
         match = _SIZE.fullmatch(size.text)
         if match is None:

@@ -34,8 +34,8 @@ _MARGIN: Final = 3  # by which a reading must beat the next
 _UNFIT: Final = 9  # the cost of a slip in the position, or in its total
 _OTHER_COUNT: Final = 3  # of a line taken for a count that is not the caller's
 _UNUSED_SYMBOL: Final = 4  # of a frame that lacks a symbol of which the caller speaks
-_CROP: Final = 1.5
-_STANDARD: Final = -4
+_CROP: Final = 1.5  # of a reading that fits only if the board goes on
+_STANDARD: Final = -4  # of the size of a standard level
 _LEVELS: Final = {(8, 8): 10, (9, 9): 10, (16, 16): 40, (16, 30): 99, (30, 16): 99}
 
 
@@ -43,7 +43,7 @@ class _Candidate(NamedTuple):
     frame: Framing
     meaning: Meaning
     cost: float
-    is_customary: bool = False
+    is_format: bool = False  # the symbols mean what a format, or the caller, says that they do
     fits: bool = True
     is_crop: bool = False  # it fits only if the board goes on
     stated: int | None = None  # the total, where it is the text's
@@ -99,7 +99,7 @@ def _choose(block: LineBlock, told: Told, count: MineCount | None) -> _Candidate
             break
         if len(checked) == _MOST_CHECKED:
             raise Doubt(f"{block.rows[0].place()}: the grid has too many readings: {_REMEDY}")
-        if not candidate.is_customary:
+        if not candidate.is_format:
             candidate = _checked(candidate, told, candidate.frame.stated or count)
         checked.append(candidate)
         best = min(best, candidate.cost)
@@ -115,15 +115,12 @@ def _choose(block: LineBlock, told: Told, count: MineCount | None) -> _Candidate
         frame = checked[0].frame
         if frame.is_ragged:
             raise NoGrid(fault_of(block.rows)) from None
-        fitting = [c.frame for c in checked if c.fits and c.cost < checked[0].cost + _MARGIN] or [
-            frame
-        ]
-        if len(frame.codes) == 1 or not any(meanings.tally(f).keys() & CLUES[1:] for f in fitting):
-            # With one row or no clue this is hardly a position. It may be a board with a slip.
-            is_board = {".", "*"} <= set(frame.symbols)
-            raise InvalidInput(
-                (is_board and _unknown_symbol(frame, [BOARD])) or str(doubt)
-            ) from None
+        fitting = [c.frame for c in checked if c.fits and c.cost < checked[0].cost + _MARGIN]
+        has_clues = any(meanings.tally(each).keys() & CLUES[1:] for each in fitting or [frame])
+        if len(frame.codes) == 1 or not has_clues:
+            # This is hardly a position, so it is no `Doubt`. It may be a board with a slip.
+            slip = _unknown_symbol(frame, [BOARD]) if {".", "*"} <= set(frame.symbols) else None
+            raise InvalidInput(slip or str(doubt)) from None
         _check_nothing_left(frame, block)  # A lost row is the likelier cause.
         raise
     _check_nothing_left(chosen.frame, block)
@@ -135,28 +132,26 @@ def _the_one(checked: list[_Candidate]) -> _Candidate:
     """The candidate that stands out from the rest, which are in the order of their costs."""
     first = checked[0]
     close = [c for c in checked if c.fits and c.cost < first.cost + _MARGIN]
-    if not first.fits and (close or not first.is_customary):
+    if not first.fits and (close or not first.is_format):
         raise Doubt(_misfit(first, close))
     rivals = _distinct(close or [first])
-    # A sound text of a format is taken as that, unless it would lose likely cells.
-    customary = [
+    # A tie goes to a format's own reading, unless that takes likely cells for padding.
+    formats = [
         c
         for c in close
-        if c.is_customary
+        if c.is_format
         and not c.frame.left_out
         and (c is first or (c.frame.cost < PADDING and not c.is_crop))
     ]
     if any(c.frame.left_out for c in rivals):  # Labels can pass for the clues at a crop's edge.
-        customary = [c for c in customary if not c.is_crop]
+        formats = [c for c in formats if not c.is_crop]
     if any(c.meaning.roles.get(EMPTY) is SymbolRole.BLANK for c in rivals):
-        # An array is no such text, and nor is a grid under a bare count.
-        customary = [
-            c
-            for c in customary
-            if not (c.meaning.roles.keys() & vocabulary.ARRAY or c.frame.stated)
+        # Empty cells may be blanks here, and no format writes arrays of -1 or a bare count.
+        formats = [
+            c for c in formats if not (c.meaning.roles.keys() & vocabulary.ARRAY or c.frame.stated)
         ]
-    if len(rivals) > 1 and customary:
-        rivals = [max(customary, key=lambda c: c.frame.codes.size)]
+    if len(rivals) > 1 and formats:
+        rivals = [max(formats, key=lambda c: c.frame.codes.size)]
     if len(rivals) > 1:
         raise Doubt(_ambiguity(rivals))
     first = rivals[0]
@@ -171,22 +166,22 @@ def _the_one(checked: list[_Candidate]) -> _Candidate:
 
 
 def _candidates(frame: Framing, told: Told, count: MineCount | None) -> Iterator[_Candidate]:
-    """A frame's readings. Only a customary one has been checked by the rules."""
+    """A frame's readings. Only one by a format's alphabet has been checked by the rules."""
     if frame.codes.size > MAX_SOLVER_CELLS:
         return
     cost = frame.cost + _STANDARD * _is_standard(frame, told)
     if frame.stated and told.mines not in (None, frame.stated.number):
         cost += _OTHER_COUNT
     cost += _UNUSED_SYMBOL * len(told.symbols.keys() - frame.symbols)
-    meaning = meanings.customary(frame, told)
+    meaning = meanings.by_format(frame, told)
     if told.alphabets:  # The format was named, so only the frame is left to work out.
-        yield from [_Candidate(frame, meaning, cost, is_customary=True)] if meaning else []
+        yield from [_Candidate(frame, meaning, cost, is_format=True)] if meaning else []
         return
     if meaning:
-        candidate = _checked(_Candidate(frame, meaning, cost, is_customary=True), told, count)
+        candidate = _checked(_Candidate(frame, meaning, cost, is_format=True), told, count)
         if not told.symbols and candidate.fits and _is_won(meaning, told):
-            yield candidate._replace(is_customary=False)
-        elif told.symbols or (candidate.fits and not _is_weak(candidate)):
+            yield candidate._replace(is_format=False)
+        elif told.symbols or (candidate.fits and not _is_unconfirmed(candidate)):
             yield candidate
             return
         may_be_board = told.kind != "position" and not told.is_fragment
@@ -209,12 +204,12 @@ def _is_standard(frame: Framing, told: Told) -> bool:
 
 
 def _is_won(meaning: Meaning, told: Told) -> bool:
-    """Whether a position that is asked about has only blanks and flags, which few would ask."""
+    """Whether the reading is of a game that is already won, about which few would ask."""
     is_asked = told.kind == "position" and told.mines is not None
     return is_asked and set(meaning.roles.values()) == {SymbolRole.BLANK, SymbolRole.FLAG}
 
 
-def _is_weak(candidate: _Candidate) -> bool:
+def _is_unconfirmed(candidate: _Candidate) -> bool:
     """Whether a format's meaning fits only because there is no total to check it by."""
     meaning = candidate.meaning
     if meaning.cells is None or meaning.mask is not None:
@@ -247,13 +242,13 @@ def _checked(candidate: _Candidate, told: Told, count: MineCount | None) -> _Can
         stated = total = fitting.pop() if len(fitting) == 1 else None
     candidate = candidate._replace(stated=stated, total=total)
     cut = () if total is not None else SIDES if told.cut is None else told.cut
-    starved = rules.starved_clues(cells, cut)
-    if not starved:
+    unmet = rules.unmet_clues(cells, cut)
+    if not unmet:
         if rules.fits(cells, total, told.cut or ()):
             return candidate
         if told.cut is None and cut and rules.fits(cells, None, cut):
             return candidate._replace(cost=candidate.cost + _CROP, is_crop=True)
-    return candidate._replace(cost=candidate.cost + _UNFIT + min(starved, 12), fits=False)
+    return candidate._replace(cost=candidate.cost + _UNFIT + min(unmet, 12), fits=False)
 
 
 def _distinct(candidates: Sequence[_Candidate]) -> list[_Candidate]:

@@ -29,7 +29,7 @@ _BORDER: Final = 3.5
 
 _SURE_RULE: Final = re.compile(r"[\s|+:=_-]*?(?:[─┼]|[-=]\+|\+[-=]|:-|-:|-- ?\| ?--)[\s|+:=_─┼-]*+")
 _MAYBE_RULE: Final = re.compile(r"[\s|,;\"]*+(?:([-=_~])(?:\1|[\s|,;])*+)?")
-_LID: Final = re.compile(r"\s*+[^\s|\d=-][-=]{3,}+[^\s|\d]\s*+")  # of a box with any corners
+_BOX_EDGE: Final = re.compile(r"\s*+[^\s|\d=-][-=]{3,}+[^\s|\d]\s*+")  # of a box with any corners
 _SHORT_RULE: Final = re.compile(r"[\s|]*+-(?: *+\| *+-)++[\s|]*+")
 _NUMBERS: Final = re.compile(
     r"\s*+([0-9]{1,6})(?:[\s,;x×X*]++([0-9]{1,6})(?:[\s,;/x×X]++([0-9]{1,6}))?)?[\s,;]*+"
@@ -125,7 +125,7 @@ def _without_rules(rows: list[TextLine]) -> list[TextLine]:
     """The rows less the ruled lines that cannot be rows."""
     rows = [row for row in rows if not _SURE_RULE.fullmatch(row.text)]
     if any(row.text.lstrip().startswith("|") for row in rows):
-        rows = [row for row in rows if not _LID.fullmatch(row.text)]
+        rows = [row for row in rows if not _BOX_EDGE.fullmatch(row.text)]
     solid = [row.text for row in rows if not _MAYBE_RULE.fullmatch(row.text)]
     solid = [
         text for text in solid if not re.fullmatch(r"[0-9]{1,2}(?:[x ][0-9]{1,2}){0,2}", text)
@@ -343,7 +343,7 @@ def _frames_of(draft: _Draft) -> Iterator[Framing]:
             framed = whole = draft._replace(
                 cost=draft.cost + cost + split_cost, left_out=left_out, is_ragged=is_ragged
             )
-            for inside, name, ornament_cost in () if ruler else ornaments.without_posts(table):
+            for inside, name, ornament_cost in () if ruler else ornaments.without_side_marks(table):
                 kept, less = _with_and_without(whole, name, ornament_cost)
                 framed = max(framed, kept, key=lambda each: each.cost)
                 yield from _as_frames(inside, less)

@@ -23,11 +23,11 @@ from deminer._text.typed.vocabulary import CLUES, costs_of
 Roles: TypeAlias = Mapping[str, SymbolRole]
 
 MOST_FREE: Final = 6  # symbols whose meanings are worked out
-_SECOND_BLANK: Final = 7
+_SECOND_BLANK: Final = 7  # the cost of a symbol for a blank, in a grid that has 0s too
 _CONTACT: Final = 4.5  # of a blank beside a covered cell
-_ALL_FLAGGED: Final = 2
+_ALL_FLAGGED: Final = 2  # of flags with no covered cell
 _WON: Final = 3  # of a position with nothing left to open, about which few would ask
-_NO_CLUE: Final = 4
+_NO_CLUE: Final = 4  # of a position that shows no number
 _NAME: Final = 1.5  # of a letter that names a covered cell
 _ODD_MARK: Final = 5  # From this cost up, a rare mark is more likely a slip.
 _MOST_ASKED: Final = 8  # cells with a ?, where the other covered ones are empty
@@ -58,7 +58,7 @@ def tally(frame: Framing) -> dict[str, int]:
     return {symbol: number for symbol, number in zip(frame.symbols, numbers, strict=True) if number}
 
 
-def customary(frame: Framing, told: Told) -> Meaning | None:
+def by_format(frame: Framing, told: Told) -> Meaning | None:
     """The meaning that the caller gives in full, or that a format gives to just these symbols."""
     found = tally(frame)
     symbols = [symbol for symbol in found if symbol not in CLUES]
@@ -207,7 +207,7 @@ def _weighed(
     if cells.min() >= 0:
         return
     base, odd = (0.0, None) if blank is None else _blank_cost(frame, blank, cells)
-    if blank is not None and "0" in closed:  # The numbers fence the zeros in just as well.
+    if blank is not None and "0" in closed:  # The ring of numbers fits 0 as the blank too.
         base = max(base, costs_of(blank).blank)
     is_whole_game = told.kind == "position" and (told.mines, told.mines_left) != (None, None)
     if blank is not None and is_whole_game and is_whole_board(cells):
@@ -247,7 +247,7 @@ def _blank_cost(frame: Framing, blank: str, cells: Cells) -> tuple[float, str | 
     cost = costs_of(blank).blank + _SECOND_BLANK * is_second
     if contacts := int(np.count_nonzero(beside & (cells < 0))):
         cost += _CONTACT + 0.5 * min(contacts, 8)
-    elif not is_second:  # Numbers would seldom fence a covered cell's symbol in so.
+    elif not is_second:  # Blanks are always ringed by numbers, and covered cells seldom.
         fence = int(np.count_nonzero(beside & (cells > 0)))
         cost -= 1.5 + min(0.5 * max(fence - 5, 0), 7)
     is_odd = number < 3 and (is_second or (blank == EMPTY and contacts > 0))

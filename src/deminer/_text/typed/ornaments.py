@@ -11,13 +11,13 @@ from deminer._text.typed.labels import counts
 from deminer._text.typed.parts import TextLine
 from deminer._text.typed.vocabulary import CLUES, is_cell_word
 
-# The cost of leaving an ornament out: it can hardly be cells, may as well be, or more likely is.
+# The cost of leaving an ornament out, by how sure it is that the marks are not cells.
 SURE: Final = -8.0
 EVEN: Final = 0.0
 UNLIKELY: Final = 3.5
 
 _BULLET: Final = re.compile(r" *+([-*+#•%]) ")
-_POSTS: Final = frozenset("-*#•./_~!")  # Cells are written with these too.
+_SIDE_MARKS: Final = frozenset("-*#•./_~!")  # Cells are written with these too.
 _ELLIPSIS: Final = "..."
 _PLAIN: Final = frozenset(" \t,;|\"'[]")
 _RULED: Final = frozenset("-=_~")  # Ruled lines are weighed with the rest of the frame.
@@ -48,7 +48,7 @@ def without_bullets(rows: Sequence[TextLine]) -> Plain | None:
     return None
 
 
-def without_posts(table: Table) -> Iterator[tuple[Table, str, float]]:
+def without_side_marks(table: Table) -> Iterator[tuple[Table, str, float]]:
     """The table less the odd marks that fill its first or last columns, and stand nowhere else.
 
     With it come the marks' name, and the cost of leaving them out.
@@ -61,7 +61,7 @@ def without_posts(table: Table) -> Iterator[tuple[Table, str, float]]:
     top, width = table[0], len(columns)
     for start, end in dict.fromkeys(product((inner[0], 0), (inner[-1] + 1, width))):
         marks, others = top[:start] + top[end:], top[start : inner[0]] + top[inner[-1] + 1 : end]
-        is_odd = any(mark in _POSTS or not is_cell_word(mark) for mark in marks)
+        is_odd = any(mark in _SIDE_MARKS or not is_cell_word(mark) for mark in marks)
         if not is_odd or not all(map(is_cell_word, others)):
             continue
         kept = [row[start:end] for row in table]

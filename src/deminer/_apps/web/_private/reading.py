@@ -34,7 +34,7 @@ _IN_PLACE_OF_OPTIONS: Final = {  # The readers' remedies are put for the command
     r"give --mines unknown": "leave its total out",
     r", or give its box and shape": "",
     r"choose with --from": "give the symbols x=covered",
-    r": (choose with|give) --kind .*": ": write ? for a covered cell, or * for a mine",
+    r": choose with --kind .*": ": write ? for a covered cell, or * for a mine",
 }
 _EXAMPLE_CELLS: Final = range(150, 300)  # open ones
 
