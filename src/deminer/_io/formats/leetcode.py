@@ -16,15 +16,17 @@ from deminer._text.arrays import GameArrays
 
 
 def recognises(source: Source) -> bool:
-    """Lists of lists with an M, or with an E or a B and at most one X, or with nothing in them."""
+    """Lists of lists with an E, an M or a B, or with nothing in them."""
     opening = re.search(lists.OPENING, source.head)
     if opening is None:
         return False
     cells = source.head[opening.end() :].partition("]]")[0]
     if (first := re.search(r"[^\s\[\],\"'1-8]", cells)) is None:
         return not cells.strip("[] \n")
-    has_own_letters = any(letter in cells for letter in "EBe") and cells.count("X") < 2
-    return LEETCODE.spells(first[0]) and (has_own_letters or "m" in cells.lower())
+    letters = {letter for letter in "EMB" if letter in cells.upper()}
+    # Several of X are more often covered cells than exploded mines.
+    is_ours = letters >= {"E", "M"} if cells.upper().count("X") > 1 else bool(letters)
+    return is_ours and LEETCODE.spells(first[0])
 
 
 def read(source: Source) -> Iterator[GameArrays]:
