@@ -2,9 +2,8 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 # Without DEMINER_BACKEND=python, each editable install would compile the core anew.
-INSTALL := DEMINER_BACKEND=python $(BIN)/python -m pip --quiet --disable-pip-version-check \
-	install --no-compile
-# pip would compile every module of every library. Python does it for the few that are imported.
+INSTALL := DEMINER_BACKEND=python $(BIN)/python -m pip --quiet --disable-pip-version-check install
+# Many tests start a process, and without bytecode each would compile its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 export PATH := $(abspath $(BIN)):$(PATH)
 CYTHON := $(shell find src tools examples -name '*.pyx' -o -name '*.pxd')
@@ -111,6 +110,7 @@ node_modules/.installed: package-lock.json
 	@npm ci --loglevel=error --no-audit --no-fund
 	@touch $@
 
+# pip would compile every module of these large libraries. Python compiles the few that are used.
 $(VENV)/.extra-%: $(VENV)/.installed
-	@$(INSTALL) --no-build-isolation --editable ".[all,$*]"
+	@$(INSTALL) --no-compile --no-build-isolation --editable ".[all,$*]"
 	@touch $@
