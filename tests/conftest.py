@@ -22,7 +22,7 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
-# What tells Rich, Typer, Textual or deminer itself the size and the colours of a terminal.
+# What tells Rich, Click, Textual or deminer itself the size and the colours of a terminal.
 TERMINAL_VARIABLES = (
     *("COLUMNS", "LINES", "TERMINAL_WIDTH"),
     *("COLORTERM", "NO_COLOR", "FORCE_COLOR", "PY_COLORS", "TTY_COMPATIBLE", "GITHUB_ACTIONS"),

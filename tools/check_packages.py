@@ -157,7 +157,7 @@ class Checks:
         pytest = environment.python, "-m", "pytest", *for_pytest
         tests = run(*pytest, cwd=self.clone, DEMINER_BACKEND="native")
         versions = run(environment.python, "-m", "pip", "freeze", cwd=self.folder).stdout.split()
-        named = [line for line in versions if line.startswith(("numpy=", "rich=", "typer="))]
+        named = [line for line in versions if line.startswith(("numpy=", "rich=", "click="))]
         return f"{', '.join(named)}: {tests.stdout.splitlines()[-1]}"
 
     @cached_property

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal
 from deminer._boards.generation import daily, generate, generate_many, is_no_guess
 from deminer._boards.grid import count_neighbors, count_neighbours, update_board
 from deminer._boards.metrics import Grade, bbbv, grade
+from deminer._io.lazy import lazy_names
 from deminer._kernel.backend import BACKEND
 from deminer._kernel.display import Displayable
 from deminer._kernel.types import EXPLODED, FLAG, HIDDEN
@@ -19,9 +20,6 @@ from deminer._solver.analysis import (
     outcomes,
     outcomes_many,
 )
-from deminer._solver.bots.batch_bot import BatchBot, Positions
-from deminer._solver.calculator import Odds, odds
-from deminer._solver.sampling import sample
 from deminer.board import Board, Metrics
 from deminer.errors import (
     BackendUnavailable,
@@ -32,19 +30,21 @@ from deminer.errors import (
     InconsistentPosition,
     InvalidInput,
 )
-from deminer.game import Game, State
 from deminer.level import LEVELS, Level
 from deminer.position import Position
 
 if TYPE_CHECKING:
     from deminer._io.formats import FORMATS, dumps, load, load_all, loads, save
-    from deminer._io.replays import Replay, load_replay
+    from deminer._io.replays import Replay, load_replay, load_replays
     from deminer._io.screenshot import Reading, read_screenshot
     from deminer._services.arena import Comparison, Difference, ExternalBot, Standing, compare
     from deminer._services.coach import Review, review
     from deminer._services.study import hint
+    from deminer._solver.bots.batch_bot import BatchBot, Positions
+    from deminer._solver.calculator import Odds, odds
     from deminer._solver.evaluation import Evaluation, Evaluations, evaluate, evaluate_many
     from deminer._solver.explanation import Explanation, Hint, Step, explain
+    from deminer._solver.sampling import sample
     from deminer._solver.simulation import Interrupted, Simulation, simulate
     from deminer._solver.strategy import (
         Move,
@@ -56,21 +56,29 @@ if TYPE_CHECKING:
         solve,
         solve_many,
     )
+    from deminer.game import Game, State
 
 # These load when they are first used, so that a program starts without those that it does not need.
-_LATE_NAMES = {
-    "_services.arena": "Comparison Difference ExternalBot Standing compare",
-    "_services.coach": "Review review",
-    "_solver.evaluation": "Evaluation Evaluations evaluate evaluate_many",
-    "_solver.explanation": "Explanation Hint Step explain",
-    "_services.study": "hint",
-    "_io.formats": "FORMATS dumps load load_all loads save",
-    "_io.replays": "Replay load_replay",
-    "_io.screenshot": "Reading read_screenshot",
-    "_solver.simulation": "Interrupted Simulation simulate",
-    "_solver.strategy": "Move Moves Solution Solutions best_move best_move_many solve solve_many",
-}
-_LATE = {name: module for module, names in _LATE_NAMES.items() for name in names.split()}
+_load_late = lazy_names(
+    __name__,
+    {
+        "_io.formats": "FORMATS dumps load load_all loads save",
+        "_io.replays": "Replay load_replay load_replays",
+        "_io.screenshot": "Reading read_screenshot",
+        "_services.arena": "Comparison Difference ExternalBot Standing compare",
+        "_services.coach": "Review review",
+        "_services.study": "hint",
+        "_solver.bots.batch_bot": "BatchBot Positions",
+        "_solver.calculator": "Odds odds",
+        "_solver.evaluation": "Evaluation Evaluations evaluate evaluate_many",
+        "_solver.explanation": "Explanation Hint Step explain",
+        "_solver.sampling": "sample",
+        "_solver.simulation": "Interrupted Simulation simulate",
+        "_solver.strategy": "Move Moves Solution Solutions best_move best_move_many solve "
+        "solve_many",
+        "game": "Game State",
+    },
+)
 
 analyze = analyse
 analyze_many = analyse_many
@@ -144,6 +152,7 @@ __all__ = [
     "load",
     "load_all",
     "load_replay",
+    "load_replays",
     "loads",
     "odds",
     "outcomes",
@@ -176,13 +185,10 @@ if not TYPE_CHECKING:  # A type checker would take any misspelt name for a modul
 
     def __getattr__(name: str) -> object:
         """`deminer.render`, `deminer.gym` and the like load when they are first used."""
-        if name in _LATE:
-            globals()[name] = getattr(importlib.import_module(f"{__name__}.{_LATE[name]}"), name)
-            return globals()[name]
-        module = f"{__name__}.{name}"
-        if name.isidentifier() and name[0] != "_" and importlib.util.find_spec(module):
+        module, is_public = f"{__name__}.{name}", name.isidentifier() and name[0] != "_"
+        if is_public and name not in __all__ and importlib.util.find_spec(module):
             return importlib.import_module(module)
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return _load_late(name)
 
     def __dir__() -> list[str]:
-        return sorted({*globals(), *_LATE})
+        return sorted({*globals(), *__all__})

@@ -14,7 +14,7 @@ def run(code):
 def test_nothing_heavier_than_numpy_is_loaded():
     loaded = set(run("import deminer, sys; print(*sys.modules)").decode().split())
     assert "numpy" in loaded
-    assert not loaded & {"rich", "typer", "PIL", "cv2", "textual", "gymnasium", "sqlite3"}
+    assert not loaded & {"rich", "click", "PIL", "cv2", "textual", "gymnasium", "sqlite3"}
 
 
 def test_every_public_name_can_be_had():
@@ -44,3 +44,12 @@ def test_any_other_name_is_an_attribute_error(name):
 def test_errors_cross_between_processes(error):
     copy = pickle.loads(pickle.dumps(error))
     assert (type(copy), copy.args, vars(copy)) == (type(error), error.args, vars(error))
+
+
+def test_a_hint_loads_only_what_it_uses(tmp_path):
+    (path := tmp_path / "stuck.txt").write_text("3x2/1\n1??\n???\n")
+    code = f"import sys, deminer._apps.cli as cli; cli.run(['hint', {str(path)!r}])"
+    loaded = run(f"{code}; print(*sys.modules)").decode().splitlines()[-1].split()
+    assert "deminer._services.study" in loaded
+    unused = "rich pydantic chardet sqlite3 subprocess PIL replays screenshot typed arena coach"
+    assert [name for name in loaded if set(name.split(".")) & set(unused.split())] == []

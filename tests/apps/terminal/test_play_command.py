@@ -76,7 +76,9 @@ def test_a_loss_shows_the_mines_and_a_verdict(play):
 
 def test_a_losing_chord_is_judged_on_what_was_seen_before_it(play):
     verdict = play("*.. ...", "1 1;flag 0 1;chord 1 1")[-3]
-    assert re.search(r"^One guess was forced.*\(0, 0\).*80\.0% in all, was 20\.0%", verdict)
+    assert re.search(
+        r"^A poor guess.*was 80\.0%.*flag at \(0, 1\) was wrong, and \(0, 0\) expl", verdict
+    )
 
 
 def test_hints(play, command):

@@ -9,13 +9,13 @@ import sys
 from collections.abc import Sequence
 from importlib import import_module
 from itertools import pairwise
-from typing import Annotated, NoReturn
+from typing import NoReturn
 
-import typer
+import click
 
 from deminer._apps.cli import _streams
 from deminer._apps.cli._output import say
-from deminer._apps.cli._signals import Ending
+from deminer._apps.cli._signals import SignalWatch
 from deminer._kernel.backend import BACKEND
 from deminer._kernel.version import __version__
 from deminer.errors import DeminerError, InvalidInput
@@ -24,6 +24,7 @@ BAD_INPUT = 2
 INTERRUPTED = 130
 BROKEN_PIPE = 141
 
+_SETTINGS = {"help_option_names": ["-h", "--help"], "show_default": True, "max_content_width": 100}
 _ALIASES = {"analyze": "analyse"}
 
 
@@ -35,14 +36,14 @@ def main() -> NoReturn:
 def run(arguments: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
     words = [_ALIASES.get(word, word) for word in arguments[:1]] + list(arguments[1:])
-    ending = Ending()
+    signals = SignalWatch()
     with _streams.guarded():
         try:
-            with ending.watch():
+            with signals.watch():
                 status = _invoke(words or ["--help"])
                 sys.stdout.flush()
-        except (KeyboardInterrupt, typer.Abort):
-            return ending.status
+        except (KeyboardInterrupt, click.Abort):
+            return signals.status
         except Exception as error:
             if isinstance(error, OSError) and _streams.reader_has_left(error):
                 return BROKEN_PIPE
@@ -66,16 +67,22 @@ def _expand(arguments: Sequence[str]) -> list[str]:
 
 
 def _invoke(words: list[str]) -> int:
-    """Not by calling the application, which has its own answers to a broken pipe and to Ctrl-C."""
-    group = typer.main.get_command(_application(words))
-    command = getattr(group, "commands", {}).get(words[0])
-    parameters = [] if command is None else command.params
-    if any(each.name == "level" and each.param_type_name == "argument" for each in parameters):
-        words = _level_as_argument(words)
+    """Not by calling the group, which has its own answers to a broken pipe and to Ctrl-C."""
+    names = [module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_"]
+    if words[0] in names:
+        names = [words[0]]  # Loading the other commands would only slow the start.
+    _root.commands = {name: import_module(f"{__name__}.{name}").command for name in names}
+    if command := _root.commands.get(words[0]):
+        # A negative number is an argument, for the command to refuse by name, and not an option.
+        command.ignore_unknown_options = any(re.fullmatch(r"-\d+", word) for word in words)
+        if any(
+            each.name == "level" and isinstance(each, click.Argument) for each in command.params
+        ):
+            words = _level_as_argument(words)
     try:
-        with group.make_context("deminer", words) as context:
-            group.invoke(context)
-    except typer.Exit as stop:
+        with _root.make_context("deminer", words) as context:
+            _root.invoke(context)
+    except click.exceptions.Exit as stop:
         return stop.exit_code
     return 0
 
@@ -86,25 +93,6 @@ def _level_as_argument(words: list[str]) -> list[str]:
         if word == "--level" and following.startswith("-"):
             raise InvalidInput("--level needs a level, such as expert or 30x16/99")
     return [word.removeprefix("--level=") for word in words if word != "--level"]
-
-
-def _application(words: Sequence[str]) -> typer.Typer:
-    names = [module.name for module in pkgutil.iter_modules(__path__) if module.name[0] != "_"]
-    if words and words[0] in names:
-        names = [words[0]]  # Loading the other commands would only slow the start.
-    application = typer.Typer(
-        add_completion=False,
-        pretty_exceptions_enable=False,
-        rich_markup_mode=None,
-        context_settings={"help_option_names": ["-h", "--help"]},
-    )
-    application.callback()(_root)
-    # A negative number is an argument, for the command to refuse by name, and not an option.
-    settings = {"ignore_unknown_options": any(re.fullmatch(r"-\d+", word) for word in words)}
-    for name in names:
-        command = import_module(f"{__name__}.{name}").command
-        application.command(name, context_settings=settings)(command)
-    return application
 
 
 def _describe(error: Exception) -> str | None:
@@ -119,27 +107,14 @@ def _describe(error: Exception) -> str | None:
         return error.strerror or str(error)
     if isinstance(error, MemoryError):
         return "out of memory"
-    # Typer does not export the base class of its usage errors.
-    if describe_usage := getattr(error, "format_message", None):
-        return " ".join(describe_usage().split())
+    if isinstance(error, click.ClickException):
+        return " ".join(error.format_message().split())
     return None
 
 
-def _show_version(wanted: bool) -> None:
-    if wanted:
-        print(f"deminer {__version__} ({BACKEND})")
-        raise typer.Exit
-
-
-def _root(
-    version: Annotated[
-        bool,
-        typer.Option(
-            "--version",
-            help="Show the version and back end.",
-            callback=_show_version,
-            is_eager=True,
-        ),
-    ] = False,
-) -> None:
+@click.group(context_settings=_SETTINGS)
+@click.version_option(
+    __version__, message=f"deminer %(version)s ({BACKEND})", help="Show the version and back end."
+)
+def _root() -> None:
     """A fast, strong Minesweeper engine. Cells are ROW COL, counted from 0."""

@@ -1,39 +1,44 @@
-"""Arguments and options that several commands share."""
+"""Options that several commands share. Most are named as the library's keywords are."""
 
 import os
 import re
-from typing import Annotated, TypeAlias
+from collections.abc import Callable
+from typing import Any, Final, TypeAlias
 
-import typer
+import click
 
 from deminer.errors import InvalidInput
 from deminer.level import Level
 
-_LEVEL_HELP = "A preset, such as beginner or expert, or WxH/M."
+Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
-LevelArgument: TypeAlias = Annotated[str, typer.Argument(metavar="LEVEL", help=_LEVEL_HELP)]
-LevelOption: TypeAlias = Annotated[str, typer.Option("--level", help=_LEVEL_HELP)]
-Json: TypeAlias = Annotated[bool, typer.Option("--json", help="Print one JSON value.")]
-NoGuess: TypeAlias = Annotated[
-    bool, typer.Option("--no-guess", help="Use boards that logic alone can clear.")
-]
-Seed: TypeAlias = Annotated[
-    int | None, typer.Option("--seed", help="0 to 2^64-1. A fresh one by default.")
-]
-Index: TypeAlias = Annotated[
-    int, typer.Option("--index", help="The number of the seed's first board to use.")
-]
-StartRule: TypeAlias = Annotated[
-    str | None, typer.Option("--start", help="The first-click rule: safe, opening or any.")
-]
-FirstClick: TypeAlias = Annotated[
-    tuple[int, int] | None,
-    typer.Option("--first-click", metavar="ROW COL", help="The cell that is opened first."),
-]
-StrategyName: TypeAlias = Annotated[
-    str | None, typer.Option("--strategy", help="fast, strong or best.")
-]
-Threads: TypeAlias = Annotated[int | None, typer.Option("--threads", help="Every core by default.")]
+A_LEVEL: Final = "LEVEL is a preset, such as beginner or expert, or WxH/M."
+
+
+def together(*options: Decorator) -> Decorator:
+    def add_all(command: Callable[..., Any]) -> Callable[..., Any]:
+        for option in reversed(options):
+            command = option(command)
+        return command
+
+    return add_all
+
+
+as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
+strategy = click.option("--strategy", help="fast, strong or best.")
+threads = click.option("--threads", type=int, help="Every core by default.")
+no_guess = click.option("--no-guess", is_flag=True, help="Use boards that logic alone can clear.")
+seed = click.option("--seed", type=int, help="0 to 2^64-1. A fresh one by default.")
+first_click = click.option(
+    "--first-click", type=(int, int), metavar="ROW COL", help="The cell that is opened first."
+)
+dealing = together(
+    seed,
+    click.option("--index", default=0, help="The number of the seed's first board to use."),
+    click.option("--start", help="The first-click rule: safe, opening or any."),
+    first_click,
+    no_guess,
+)
 
 
 def names_a_level(word: str) -> bool:

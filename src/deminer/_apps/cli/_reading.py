@@ -1,125 +1,108 @@
 """How every command reads a FILE argument: a path, `-`, a link or a game ID."""
 
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from typing import Annotated, TypeAlias, TypedDict, Unpack, cast
+from typing import Any, Final, cast
 
-import typer
+import click
 
+from deminer._apps.cli._options import together
 from deminer._apps.cli._output import say
 from deminer._io.formats import reading, table
 from deminer._io.formats._source import Aim
 from deminer._io.formats.reading import Contents
 from deminer._kernel.checks import show
+from deminer._kernel.types import FLAG, HIDDEN, Cell
 from deminer.board import Board
 from deminer.errors import InvalidInput
 
-_FILE_HELP = "A file in any format, a screenshot, a link, a game ID, or - for standard input."
+A_FILE: Final = "FILE is in any format, or a screenshot, a link, a game ID or - for standard input."
 
-File: TypeAlias = Annotated[str, typer.Argument(metavar="FILE", help=_FILE_HELP)]
-OptionalFile: TypeAlias = Annotated[str | None, typer.Argument(metavar="[FILE]", help=_FILE_HELP)]
-Files: TypeAlias = Annotated[list[str], typer.Argument(metavar="FILE...", help=_FILE_HELP)]
-InputFormat: TypeAlias = Annotated[
-    str | None,
-    typer.Option(
+_CORRECTION: Final = re.compile(r"\(?([0-9]{1,9}),([0-9]{1,9})\)?=(.+)")
+_WORDS: Final = {"blank": 0, "covered": HIDDEN, "?": HIDDEN, "flag": FLAG, "f": FLAG}
+_VALUES: Final = {str(number): number for number in range(9)} | _WORDS
+
+# A command hands what these give to the functions below, as keywords.
+grid_options = together(
+    click.option(
         "--from",
+        "input_format",
         metavar="FORMAT",
         help=f"The input's format, told from its content by default: {', '.join(table.READ)}.",
     ),
-]
-Mines: TypeAlias = Annotated[
-    str | None,
-    typer.Option(
-        "--mines", metavar="N|unknown", help="The total of mines, for a file that lacks it."
-    ),
-]
-MinesLeft: TypeAlias = Annotated[
-    int | None,
-    typer.Option("--mines-left", help="The game's counter: the total less the flags."),
-]
-CutSides: TypeAlias = Annotated[
-    str | None,
-    typer.Option(
-        "--cut",
-        metavar="SIDES",
-        help="Where the board goes on, unseen: some of left,top,right,bottom; or all, or none.",
-    ),
-]
-Symbols: TypeAlias = Annotated[
-    str | None,
-    typer.Option(
+    click.option(
         "--symbols",
         metavar="MEANINGS",
         help='What the symbols mean, where that is in doubt: "#=covered .=blank x=flag".',
     ),
-]
+)
+position_options = together(
+    click.option("--mines", metavar="N|unknown", help="The total, for a file that lacks it."),
+    click.option("--mines-left", type=int, help="The game's counter: the total less the flags."),
+    click.option(
+        "--cut",
+        metavar="SIDES",
+        help="Where the board goes on, unseen: some of left,top,right,bottom; or all, or none.",
+    ),
+    grid_options,
+    click.option(
+        "--box",
+        type=(int, int, int, int),
+        metavar="LEFT TOP RIGHT BOTTOM",
+        help="A screenshot's grid, in pixels.",
+    ),
+    click.option("--shape", type=(int, int), metavar="ROWS COLS", help="The size of that grid."),
+    click.option(
+        "--set",
+        "corrections",
+        multiple=True,
+        metavar="ROW,COL=VALUE",
+        help="What a screenshot's cell shows: 0 to 8, covered or flag. It may be repeated.",
+    ),
+)
 
 
-class _Options(TypedDict, total=False):
-    """The keywords of `reading.read` that pass through as they are."""
-
-    kind: str | None
-    cut: str | None
-    symbols: str | None
-    aim: Aim
-    needs_total: bool
-
-
-def read_fragment(
-    file: str,
-    format: str | None = None,
-    mines: int | str | None = None,
-    mines_left: int | None = None,
-    **options: Unpack[_Options],
-) -> Contents:
+def read_fragment(file: str, **options: Any) -> Contents:
     """A game whose `main` is a position. A total that is given nowhere is unknown.
 
     A screenshot's doubts are left for the caller to show.
     """
-    options |= {"kind": "position", "needs_total": False}
     with _naming(file):
-        game = reading.only(_read(file, format, mines, mines_left, options))
+        game = reading.only(_read(file, kind="position", needs_total=False, **options))
     if game.reading is None:
         _say_note(game)
     return game
 
 
-def read_one(file: str, format: str | None = None, **options: Unpack[_Options]) -> Contents:
-    """The file's one game, with `.board` and `.position`. `kind` names one that must be there."""
+def read_board(file: str, **options: Any) -> tuple[Board, Contents]:
+    """The file's one board, and all that came with it."""
     with _naming(file):
-        game = reading.only(_read(file, format, None, None, options))
+        game = reading.only(_read(file, kind="board", **options))
     _say_note(game)
-    return game
+    return cast(Board, game.main), game
 
 
-def read_board(file: str, format: str | None = None, *, symbols: str | None = None) -> Board:
-    return cast(Board, read_one(file, format, kind="board", symbols=symbols).main)
-
-
-def read_boards(
-    file: str, format: str | None = None, *, symbols: str | None = None
-) -> Iterator[Board]:
+def read_boards(file: str, **options: Any) -> Iterator[Board]:
     """Each board of a file, read as it is needed."""
-    return (
-        cast(Board, game.main) for game in read_each(file, format, kind="board", symbols=symbols)
-    )
+    return (cast(Board, game.main) for game in read_each(file, kind="board", **options))
 
 
-def read_each(
-    file: str,
-    format: str | None = None,
-    mines: int | str | None = None,
-    mines_left: int | None = None,
-    **options: Unpack[_Options],
-) -> Iterator[Contents]:
+def read_each(file: str, **options: Any) -> Iterator[Contents]:
     last_note = ""
     with _naming(file):
-        for game in _read(file, format, mines, mines_left, options):
+        for game in _read(file, **options):
             if game.note != last_note:
                 _say_note(game)
             last_note = game.note
             yield game
+
+
+def refuse_grid_options(lack: str, input_format: str | None, symbols: str | None) -> None:
+    """For a command that has no file to read this time."""
+    if input_format is not None or symbols is not None:
+        raise InvalidInput(f"{'--from' if symbols is None else '--symbols'} {lack}")
 
 
 def label(file: str) -> str:
@@ -131,18 +114,21 @@ def label(file: str) -> str:
 
 def _read(
     file: str,
-    format: str | None,
-    mines: int | str | None,
-    mines_left: int | None,
-    options: _Options,
+    input_format: str | None = None,
+    mines: str | None = None,
+    box: tuple[int, int, int, int] | None = None,
+    shape: tuple[int, int] | None = None,
+    corrections: Iterable[str] = (),
+    **options: Any,
 ) -> Iterator[Contents]:
-    if mines is not None and mines_left is not None:
+    if mines is not None and options["mines_left"] is not None:
         raise InvalidInput("give --mines or --mines-left, not both")
     if file == "-" and sys.stdin is None:
         raise InvalidInput("it is closed")
     origin = sys.stdin.buffer if file == "-" else file
-    total = _as_mines(mines) if isinstance(mines, str) else mines
-    return reading.read(origin, format=format, mines=total, mines_left=mines_left, **options)
+    total = None if mines is None else _as_mines(mines)
+    aim = Aim(box, shape, dict(map(_as_correction, corrections)) or None)
+    return reading.read(origin, format=input_format, mines=total, aim=aim, **options)
 
 
 def _as_mines(option: str) -> int | str:
@@ -152,6 +138,15 @@ def _as_mines(option: str) -> int | str:
         return int(option)
     except ValueError:
         raise InvalidInput(f"--mines is a whole number or unknown, not {show(option)}") from None
+
+
+def _as_correction(option: str) -> tuple[Cell, int]:
+    match = _CORRECTION.fullmatch(option.replace(" ", "").lower())
+    if match is None or match[3] not in _VALUES:
+        raise InvalidInput(
+            f"--set is ROW,COL=VALUE, with 0 to 8, covered or flag, not {show(option)}"
+        )
+    return (int(match[1]), int(match[2])), _VALUES[match[3]]
 
 
 def _say_note(game: Contents) -> None:

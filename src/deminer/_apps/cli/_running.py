@@ -4,12 +4,14 @@ import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
-from typing import Annotated, Final, TypeAlias, TypeVar
+from typing import Final, TypeVar
 
-import typer
+import click
 
+from deminer._apps.cli import _options
 from deminer._apps.cli._output import progress_bar, say
 from deminer._kernel.extras import require
+from deminer._services.arena import DEFAULT_TIMEOUT
 from deminer._solver.simulation import Interrupted, Progress, Simulation
 from deminer.errors import BackendUnavailable, InvalidInput
 
@@ -17,11 +19,13 @@ _SECONDS_TO_CONNECT: Final = 5
 
 Result = TypeVar("Result")
 
-Games: TypeAlias = Annotated[int, typer.Option("--games", help="How many to play.")]
-Scheduler: TypeAlias = Annotated[
-    str | None,
-    typer.Option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at HOST:PORT."),
-]
+running_options = _options.together(
+    _options.dealing,
+    _options.threads,
+    click.option("--scheduler", metavar="ADDRESS", help="Play on the Dask cluster at HOST:PORT."),
+    click.option("--timeout", default=float(DEFAULT_TIMEOUT), help="A bot's seconds for a move."),
+    _options.as_json,
+)
 
 
 def run_and_show(

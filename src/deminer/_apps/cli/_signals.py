@@ -12,7 +12,7 @@ _NAMES: Final = ("SIGTERM", "SIGHUP", "SIGBREAK")
 _SECONDS_TO_CLEAN_UP: Final = 2.0
 
 
-class Ending:
+class SignalWatch:
     """Remembers the signal that ended a command."""
 
     def __init__(self) -> None:

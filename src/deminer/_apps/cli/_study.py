@@ -1,17 +1,17 @@
 """What `analyse` and `hint` share: their options, the study of their file, and its pictures."""
 
-from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Final, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, Final
 
-import typer
+import click
 
+from deminer._apps.cli import _options
 from deminer._apps.cli._doubts import account_of, shown_on_error
+from deminer._apps.cli._reading import A_FILE, position_options, read_fragment
 from deminer._io import render
 from deminer._io.atomic import write_whole
-from deminer._io.formats.reading import Contents
 from deminer._io.render import Drawable
 from deminer._kernel.sides import SIDES
 from deminer._kernel.types import Cell
@@ -26,20 +26,10 @@ from deminer.position import Position
 if TYPE_CHECKING:
     from deminer._io.screenshot import Reading
 
-Density: TypeAlias = Annotated[
-    float | None,
-    typer.Option("--density", help="With no total: the share of cells that are mines, as 0.2."),
-]
-Budget: TypeAlias = Annotated[float, typer.Option(help="A multiple of the default work.")]
-Png: TypeAlias = Annotated[
-    Path | None,
-    typer.Option(metavar="OUT", help="Save a PNG picture: over a screenshot, if FILE is one."),
-]
-Svg: TypeAlias = Annotated[Path | None, typer.Option(metavar="OUT", help="Save an SVG picture.")]
-Command = TypeVar("Command", bound=Callable[..., None])
-
 NO_TOTAL: Final = "no total (--mines N), so the board may go on past any edge (--cut)"
 _HOW_TO_TYPE: Final = """
+{file}
+
 Type a row to a line: 0 to 8 for an open cell, ? for a covered one and F for a flag. Most other
 symbols, spaces between cells and labels round the grid are understood too.
 
@@ -53,6 +43,19 @@ symbols, spaces between cells and labels round the grid are understood too.
 For part of a board, leave out --mines, and name the sides where it goes on: --cut right,bottom.
 """
 
+study_options = _options.together(
+    click.argument("file"),
+    position_options,
+    click.option("--density", type=float, help="With no total: the share of mines, as 0.2."),
+    click.option("--png", type=Path, help="Save a PNG picture: over a screenshot, if FILE is one."),
+    click.option("--svg", type=Path, help="Save an SVG picture."),
+    click.option(
+        "--strategy", help="fast, strong or best: its guess, and not the best win chance."
+    ),
+    click.option("--budget", default=1.0, help="A multiple of the default work."),
+    _options.as_json,
+)
+
 
 @dataclass(frozen=True, slots=True)
 class Findings:
@@ -62,11 +65,13 @@ class Findings:
     """
 
     study: Study
-    move: Hint | None
-    text: str
-    evaluation: Evaluation | None
     reading: "Reading | None"
     cut_is_assumed: bool
+    png: Path | None
+    svg: Path | None
+    text: str
+    move: Hint | None = None
+    evaluation: Evaluation | None = None
 
     @property
     def advice(self) -> list[str]:
@@ -89,11 +94,9 @@ class Findings:
             "move_rests_on_doubts": self.study.rests_on_doubts(self.move),
         }
 
-    def save_pictures(
-        self, thing: Drawable, proof: Explanation | None, png: Path | None, svg: Path | None
-    ) -> None:
+    def save_pictures(self, thing: Drawable, proof: Explanation | None) -> None:
         mark, steps = self.move.cell if self.move else None, proof.steps if proof else ()
-        doubtful = self.doubted(thing)
+        doubtful, png, svg = self.doubted(thing), self.png, self.svg
         if png is not None and self.reading:
             _save(png, render.png_over(self.reading, thing, mark=mark, doubtful=doubtful))
         elif png is not None:
@@ -102,41 +105,52 @@ class Findings:
             _save(svg, render.svg(thing, mark=mark, steps=steps, doubtful=doubtful).encode())
 
 
-def shows_typing(name: str) -> Callable[[Command], Command]:
-    """Ends a command's help with how to type a position."""
-
-    def add_help(command: Command) -> Command:
-        command.__doc__ = f"{command.__doc__}\n{_HOW_TO_TYPE.format(command=name)}"
-        return command
-
-    return add_help
+def how_to_type(command: str) -> str:
+    return _HOW_TO_TYPE.format(file=A_FILE, command=command)
 
 
-def study_file(game: Contents, *, win_chances: bool = False, **options: Any) -> Findings:
-    """A text with no total is most often a crop, so its edges are not trusted unasked."""
-    position, reading = game.position, game.reading
-    assert position is not None
-    if is_assumed := position.mines is None and not game.states_cut:
-        position = Position(position.cells, None, SIDES)
-    with shown_on_error(reading):
-        if win_chances and position.mines is None:
-            raise InvalidInput("win chances need the whole board and its total: give --mines N")
-        try:
-            study = Study(position, doubtful=reading.doubtful if reading else (), **options)
-        except InconsistentPosition as error:
-            raise _offering_a_cut(error, position) from None
-    try:
-        evaluation, move = study.evaluate() if win_chances else None, study.hint()
-    except GameOver as error:
-        return Findings(study, None, sentence(error), None, reading, is_assumed)
-    return Findings(study, move, move.text, evaluation, reading, is_assumed)
-
-
-def refuse_overwriting(file: str, *pictures: Path | None) -> None:
-    for path in filter(None, pictures):
+def study_file(
+    file: str,
+    *,
+    png: Path | None,
+    svg: Path | None,
+    strategy: str | None,
+    budget: float,
+    density: float | None,
+    effort: float | None = None,
+    **options: Any,
+) -> Findings:
+    """With an `effort`, every move is evaluated."""
+    for path in filter(None, (png, svg)):
         with suppress(OSError):
             if path.is_file() and path.samefile(file):
                 raise InvalidInput(f"{path} is the input: save the picture under another name")
+    game = read_fragment(file, **options)
+    position, reading = game.position, game.reading
+    assert position is not None
+    # A text with no total is most often a crop, so its edges are not trusted unasked.
+    if is_assumed := position.mines is None and not game.states_cut:
+        position = Position(position.cells, None, SIDES)
+    with shown_on_error(reading):
+        if effort is not None and position.mines is None:
+            raise InvalidInput("win chances need the whole board and its total: give --mines N")
+        try:
+            study = Study(
+                position,
+                strategy=strategy,
+                budget=budget,
+                effort=1 if effort is None else effort,
+                density=density,
+                doubtful=reading.doubtful if reading else (),
+            )
+        except InconsistentPosition as error:
+            raise _offering_a_cut(error, position) from None
+    given = study, reading, is_assumed, png, svg
+    try:
+        move = study.hint()
+    except GameOver as error:
+        return Findings(*given, sentence(error))
+    return Findings(*given, move.text, move, None if effort is None else study.evaluate())
 
 
 def _save(path: Path, picture: bytes) -> None:

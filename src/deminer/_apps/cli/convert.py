@@ -2,13 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import Annotated
+from typing import Any
 
-import typer
+import click
 
-from deminer._apps.cli import _reading, _writing
-from deminer._apps.cli._aim import Box, Corrections, Shape, aim_of
-from deminer._apps.cli._options import Json
+from deminer._apps.cli import _options, _reading, _writing
 from deminer._apps.cli._output import print_json, say
 from deminer._io.formats import Format, dumps
 from deminer._io.formats.reading import Contents
@@ -17,57 +15,40 @@ from deminer._kernel.types import FLAG
 from deminer.errors import InvalidInput
 
 
+@click.command(epilog=_reading.A_FILE)
+@click.argument("file")
+@_writing.output_options
+@click.option("--kind", metavar="KIND", help="Keep only the board, or only the position.")
+@click.option("--item", type=int, help="Keep only this game of several, counted from 0.")
+@_reading.position_options
+@_options.as_json
 def command(
-    file: _reading.File,
-    format: _writing.OutputFormat = None,
-    output: _writing.Output = None,
-    input_format: _reading.InputFormat = None,
-    kind: Annotated[
-        str | None,
-        typer.Option("--kind", metavar="KIND", help="Keep only the board, or only the position."),
-    ] = None,
-    item: Annotated[
-        int | None, typer.Option("--item", help="Keep only this game of several, counted from 0.")
-    ] = None,
-    mines: _reading.Mines = None,
-    mines_left: _reading.MinesLeft = None,
-    cut: _reading.CutSides = None,
-    symbols: _reading.Symbols = None,
-    box: Box = None,
-    shape: Shape = None,
-    corrections: Corrections = None,
-    json: Json = False,
+    file: str,
+    format: str | None,
+    output: str | None,
+    item: int | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Write a board, a position or a replay in another format."""
-    target = _writing.output_format(format, output)
-    is_printed = output in (None, "-")
-    if json and is_printed and target.binary:
-        raise InvalidInput(f"{target.name} is binary, so --json needs --output")
-    aim = aim_of(box, shape, corrections)
-    found = _reading.read_each(
-        file, input_format, mines, mines_left, kind=kind, cut=cut, symbols=symbols, aim=aim
-    )
+    target, is_printed = _writing.output_format(format, output, as_json), output in (None, "-")
+    found, kind = _reading.read_each(file, **options), options["kind"]
     games = list(found) if item is None else [_pick(found, as_int(item, "--item"))]
     if kind is not None:
         other = "position" if kind == "board" else "board"
         games = [replace(game, **{other: None}) for game in games]  # type: ignore[arg-type]
-    if not (json and is_printed):
+    if not (as_json and is_printed):
         _writing.write(games if len(games) > 1 else games[0], target.name, output)
-    if json:
-        print_json(
-            {
-                "input_format": games[0].format,
-                "format": target.name,
-                "count": len(games),
-                "output": None if is_printed else output,
-                "text": dumps(games, target.name) if is_printed else None,
-            }
-            | (
-                {"doubtful": shot.doubtful, "notes": shot.notes}
-                if (shot := games[0].reading)
-                else {}
-            )
-        )
+    if as_json:
+        answer = {
+            "input_format": games[0].format,
+            "format": target.name,
+            "count": len(games),
+            "output": None if is_printed else output,
+            "text": dumps(games, target.name) if is_printed else None,
+        }
+        shot = games[0].reading
+        print_json(answer | ({"doubtful": shot.doubtful, "notes": shot.notes} if shot else {}))
     _note_losses(games, target)
 
 

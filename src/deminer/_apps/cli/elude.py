@@ -1,22 +1,16 @@
 """`deminer elude`: a game of pure luck."""
 
-from typing import Annotated
+import click
 
-import typer
-
-from deminer._apps.cli._options import Seed
+from deminer._apps.cli import _options
+from deminer._apps.terminal import elude
 from deminer._kernel.checks import as_seed
 
 
-def command(
-    level: Annotated[
-        str | None,
-        typer.Argument(metavar="LEVEL", help="newbie, specialist or master. Asked if absent."),
-    ] = None,
-    seed: Seed = None,
-    cheat: Annotated[bool, typer.Option("--cheat", help="Show the mines first.")] = False,
-) -> None:
+@click.command(epilog="LEVEL is newbie, specialist or master, and is asked for if absent.")
+@click.argument("level", required=False)
+@_options.seed
+@click.option("--cheat", is_flag=True, help="Show the mines first.")
+def command(level: str | None, seed: int | None, cheat: bool) -> None:
     """Uncover every cell that has no mine, by luck alone."""
-    from deminer._apps.terminal import elude
-
     elude.play(None if level is None else elude.read_level(level), as_seed(seed), cheat)

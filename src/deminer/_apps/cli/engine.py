@@ -4,13 +4,16 @@ import sys
 from collections.abc import Iterator
 from typing import BinaryIO
 
-from deminer._apps.cli._options import StrategyName
+import click
+
+from deminer._apps.cli import _options
 from deminer._services.engine import Session
-from deminer._solver.strategy import as_strategy
 from deminer.errors import InvalidInput
 
 
-def command(strategy: StrategyName = None) -> None:
+@click.command()
+@_options.strategy
+def command(strategy: str | None) -> None:
     """Answer JSON requests, one a line, until standard input ends.
 
     The types are analyse, evaluate, best_move, hint and generate, and the arena's hello and move.
@@ -18,7 +21,7 @@ def command(strategy: StrategyName = None) -> None:
     \b
         {"id": 1, "type": "analyse", "cells": [[1, -1, -1], [-1, -1, -1]], "mines": 1}
     """
-    session = Session(None if strategy is None else as_strategy(strategy))
+    session = Session(strategy)
     if sys.stdin is None:
         raise InvalidInput("standard input is closed")
     for line in _lines(sys.stdin.buffer, session.limits.request_bytes):

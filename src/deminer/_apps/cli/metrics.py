@@ -5,8 +5,9 @@ from contextlib import suppress
 from dataclasses import astuple, dataclass
 from typing import Any
 
-from deminer._apps.cli import _reading
-from deminer._apps.cli._options import FirstClick, Json
+import click
+
+from deminer._apps.cli import _options, _reading
 from deminer._apps.cli._output import print_json
 from deminer._boards.metrics import grade
 from deminer._io.columns import aligned
@@ -44,20 +45,19 @@ class _Row:
         return self.difficulty or "guess", str(self.pair_steps), str(self.full_steps)
 
 
-def command(
-    files: _reading.Files,
-    input_format: _reading.InputFormat = None,
-    symbols: _reading.Symbols = None,
-    first_click: FirstClick = None,
-    json: Json = False,
-) -> None:
-    """Give the 3BV, openings, islands and ZiNi of each board, and its grade from a first click."""
+@click.command(epilog=_reading.A_FILE)
+@click.argument("files", metavar="FILE...", nargs=-1, required=True)
+@_reading.grid_options
+@_options.first_click
+@_options.as_json
+def command(files: list[str], first_click: Cell | None, as_json: bool, **options: Any) -> None:
+    """Measure boards. It gives 3BV, openings, islands, ZiNi, and the grade from a first click."""
     rows = [
         _Row(file, item, board.level, *astuple(board.metrics()), *_grade(board, first_click))
         for file in files
-        for item, board in enumerate(_reading.read_boards(file, input_format, symbols=symbols))
+        for item, board in enumerate(_reading.read_boards(file, **options))
     ]
-    if json:
+    if as_json:
         print_json(rows)
         return
     lines = [_HEADINGS, *(row.words() for row in rows)]
@@ -69,9 +69,9 @@ def command(
 
 def _grade(board: Board, first_click: Cell | None) -> tuple[Any, ...]:
     """Nothing if the board has no first click, or is past the solver: its other figures stand."""
-    click = first_click or board.first_click
-    if click is not None and board.level.cells <= MAX_SOLVER_CELLS:
+    cell = first_click or board.first_click
+    if cell is not None and board.level.cells <= MAX_SOLVER_CELLS:
         with suppress(BudgetExceeded):
-            found = grade(board, click)
+            found = grade(board, cell)
             return *astuple(found), found.difficulty
     return ()

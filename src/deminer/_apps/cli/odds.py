@@ -1,24 +1,20 @@
 """`deminer odds`: the chance that a blind guess hits a mine."""
 
-from typing import Annotated
+import click
 
-import typer
-
-from deminer._apps.cli._options import Json
+from deminer._apps.cli import _options
 from deminer._apps.cli._output import print_json
 from deminer._services.coach import blind
 from deminer._solver.calculator import Odds, odds
 from deminer.level import Level
 
 
-def command(
-    level: Annotated[
-        str | None, typer.Argument(metavar="[LEVEL]", help="A preset or WxH/M. Expert by default.")
-    ] = None,
-    flagged: Annotated[int | None, typer.Option(help="Mines flagged so far.")] = None,
-    revealed: Annotated[int | None, typer.Option(help="Safe cells opened so far.")] = None,
-    as_json: Json = False,
-) -> None:
+@click.command(epilog=_options.A_LEVEL)
+@click.argument("level", required=False)
+@click.option("--flagged", type=int, help="Mines flagged so far.")
+@click.option("--revealed", type=int, help="Safe cells opened so far.")
+@_options.as_json
+def command(level: str | None, flagged: int | None, revealed: int | None, as_json: bool) -> None:
     """Give the chance that a random covered cell is a mine.
 
     With no arguments, list the standard levels and their densities.

@@ -4,13 +4,13 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from typing import Annotated, get_args
+from typing import Any, get_args
 
-import typer
+import click
 
-from deminer._apps.cli._options import NoGuess, Seed
+from deminer._apps.cli import _options
 from deminer._apps.cli._output import say
-from deminer._apps.cli._reading import InputFormat, Symbols, read_one
+from deminer._apps.cli._reading import grid_options, read_board, refuse_grid_options
 from deminer._apps.terminal import plain
 from deminer._kernel.checks import as_choice
 from deminer._kernel.difficulty import Difficulty
@@ -25,38 +25,34 @@ from deminer.game import Game
 from deminer.level import Level
 
 
+@click.command(epilog="LEVEL is a preset, WxH/M or a file: beginner by default, expert if --daily.")
+@click.argument("level", required=False)
+@_options.no_guess
+@click.option("--difficulty", help="A no-guess board that is easy, medium, hard or evil.")
+@click.option("--daily", is_flag=True, help="Play today's board (UTC).")
+@_options.seed
+@click.option("--start", help="The first-click rule: opening (the default), safe or any.")
+@click.option("--board", metavar="FILE", help="Play the board of a file, link or game ID.")
+@grid_options
+@click.option(
+    "--resume",
+    is_flag=True,
+    help="Go on with the last saved game. A level or a number picks another.",
+)
+@click.option("--saved", "lists_saved", is_flag=True, help="List the saved games.")
+@click.option("--plain", "is_plain", is_flag=True, help="Play a line at a time, as in a pipe.")
 def command(
-    level: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="LEVEL",
-            help="A preset, WxH/M or a file. Beginner by default, expert if --daily.",
-        ),
-    ] = None,
-    no_guess: NoGuess = False,
-    difficulty: Annotated[
-        str | None, typer.Option(help="A no-guess board that is easy, medium, hard or evil.")
-    ] = None,
-    is_daily: Annotated[bool, typer.Option("--daily", help="Play today's board (UTC).")] = False,
-    seed: Seed = None,
-    start: Annotated[
-        str | None, typer.Option(help="The first-click rule: opening (the default), safe or any.")
-    ] = None,
-    board: Annotated[
-        str | None, typer.Option(metavar="FILE", help="Play the board of a file, link or game ID.")
-    ] = None,
-    input_format: InputFormat = None,
-    symbols: Symbols = None,
-    resume: Annotated[
-        bool,
-        typer.Option(
-            "--resume", help="Go on with the last saved game. A level or a number picks another."
-        ),
-    ] = False,
-    lists_saved: Annotated[bool, typer.Option("--saved", help="List the saved games.")] = False,
-    is_plain: Annotated[
-        bool, typer.Option("--plain", help="Play a line at a time, as in a pipe.")
-    ] = False,
+    level: str | None,
+    no_guess: bool,
+    difficulty: str | None,
+    daily: bool,
+    seed: int | None,
+    start: str | None,
+    board: str | None,
+    resume: bool,
+    lists_saved: bool,
+    is_plain: bool,
+    **options: Any,
 ) -> None:
     """Play Minesweeper, with a coach. Every move is saved."""
     if lists_saved:
@@ -65,17 +61,16 @@ def command(
     if board is None and level is not None and not resume and _names_a_file(level):
         board, level = level, None
     dealing = {"--seed": seed, "--start": start, "--difficulty": difficulty}
-    sized = dealing | {"a level": level, "--no-guess": no_guess, "--daily": is_daily}
-    for name, value in (("--from", input_format), ("--symbols", symbols)):
-        if board is None and value is not None:
-            raise InvalidInput(f"{name} goes with --board")
+    sized = dealing | {"a level": level, "--no-guess": no_guess, "--daily": daily}
+    if board is None:
+        refuse_grid_options("goes with --board", **options)
     if resume:
         _refuse_beside("--resume", sized | {"a level": None, "--board": board})
         attempt = _resume(level)
     elif board is not None:
         _refuse_beside("--board", sized)
-        attempt = Attempt.on(_read_game(board, input_format, symbols))
-    elif is_daily:
+        attempt = Attempt.on(_read_game(board, **options))
+    elif daily:
         _refuse_beside("--daily", dealing)
         attempt = saving.deal_daily(Level.parse("expert" if level is None else level))
     else:
@@ -145,16 +140,15 @@ def _refuse_beside(option: str, others: dict[str, str | int | None]) -> None:
             raise InvalidInput(f"{option} settles the board, so {name} cannot go with it")
 
 
-def _read_game(file: str, format: str | None, symbols: str | None) -> Game:
+def _read_game(file: str, **options: Any) -> Game:
     if file == "-":
         raise InvalidInput("the moves come from standard input, so the board cannot")
-    contents = read_one(file, format, kind="board", symbols=symbols)
-    assert contents.board is not None
+    board, contents = read_board(file, **options)
     if contents.position is not None:
-        game = Game.from_position(contents.position, contents.board)
+        game = Game.from_position(contents.position, board)
         if game.state != "ready":
             return game
-    return Game(contents.board)
+    return Game(board)
 
 
 def _play_on_screen(attempt: Attempt, saved: Attempt | None) -> None:
@@ -172,7 +166,7 @@ def _play_on_screen(attempt: Attempt, saved: Attempt | None) -> None:
             application.run()
     finally:
         _put_away(application.played)
-    raise typer.Exit(application.return_code or int(application.has_failed))
+    raise click.exceptions.Exit(application.return_code or int(application.has_failed))
 
 
 def _put_away(attempts: Sequence[Attempt]) -> None:

@@ -6,11 +6,11 @@ import textwrap
 from collections.abc import Sequence
 from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Final
+from typing import Final
 
-import typer
+import click
 
-from deminer._apps.cli._options import Json
+from deminer._apps.cli import _options
 from deminer._apps.cli._output import print_json, say
 from deminer._io.atomic import write_whole
 from deminer._io.columns import aligned
@@ -25,30 +25,22 @@ _SUFFIXES: Final = (".evf", ".rawvf", ".json")
 _LEAST_FOR_AIDS: Final = 16  # columns
 
 
-def command(
-    level: Annotated[
-        str | None,
-        typer.Argument(metavar="[LEVEL]", help="A preset or WxH/M: list its best and last games."),
-    ] = None,
-    export: Annotated[
-        Path | None,
-        typer.Option(metavar="PATH", help="Write the last game as .evf, .rawvf or .json."),
-    ] = None,
-    game: Annotated[
-        int | None, typer.Option(metavar="NUMBER", help="The game to export, if not the last.")
-    ] = None,
-    json: Json = False,
-) -> None:
+@click.command(epilog="With a LEVEL, a preset or WxH/M, it lists the best and the last games.")
+@click.argument("level", required=False)
+@click.option("--export", type=Path, help="Write the last game as .evf, .rawvf or .json.")
+@click.option("--game", type=int, metavar="NUMBER", help="The game to export, if not the last.")
+@_options.as_json
+def command(level: str | None, export: Path | None, game: int | None, as_json: bool) -> None:
     """Show your best times, win rates and daily streak."""
     records = Records()
     if export is None and game is not None:
         raise InvalidInput("--game goes with --export; to review it: deminer review --game NUMBER")
-    if export is not None and (level is not None or json):
+    if export is not None and (level is not None or as_json):
         raise InvalidInput("--export writes one game, so neither a level nor --json goes with it")
     if export is not None:
         _export(records, game, export)
     else:
-        _show(records, None if level is None else Level.parse(level), json)
+        _show(records, None if level is None else Level.parse(level), as_json)
     for path in records.set_aside:
         say(f"The index was damaged, and has been made again. The old one is kept as {path}")
 

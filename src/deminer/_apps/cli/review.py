@@ -2,26 +2,21 @@
 
 import os
 import sys
-import warnings
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Annotated, Final
+from typing import Final
 
-import typer
+import click
 
-from deminer._apps.cli import BAD_INPUT
+from deminer._apps.cli import BAD_INPUT, _options
 from deminer._apps.cli._grid import lines_of
-from deminer._apps.cli._options import Json
 from deminer._apps.cli._output import print_json, progress_bar, say
 from deminer._apps.cli._reviewed import HEADINGS, Row, games_of, to_csv
-from deminer._apps.cli._writing import check_output
-from deminer._io.atomic import write_whole
+from deminer._apps.cli._writing import check_csv_and_plot, write_csv, write_plot
 from deminer._io.columns import aligned
 from deminer._io.replays import FORMATS
-from deminer._kernel.checks import as_choice
-from deminer._kernel.extras import require
 from deminer._kernel.wording import counted, listed
 from deminer._services.coach import Review, habits, report, review
 from deminer._services.coach.played import Played
@@ -30,7 +25,6 @@ from deminer._services.records import Records
 from deminer._solver.evaluation import as_effort
 from deminer.errors import DeminerError, InvalidInput
 
-_PLOT_SUFFIXES: Final = (".png", ".svg", ".pdf")
 _REPLAY_SUFFIXES: Final = (*(f".{name}" for name in FORMATS), ".fsvf")
 _COARSEST_CLOCK: Final = 10  # milliseconds
 
@@ -69,78 +63,52 @@ class _Batch:
             self.details.append(row.to_json(found))
 
 
+@click.command(epilog="FILE is a replay (AVF, RMV, MVF, EVF, EVFS, RAWVF), or a folder of them.")
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@click.option("--last", is_flag=True, help="Review the last game that you finished here.")
+@click.option("--game", type=int, metavar="NUMBER", help="Review that game of deminer records.")
+@click.option("--csv", metavar="PATH", help="Write a row a game; - prints them instead.")
+@click.option("--plot", type=Path, help="Draw one game's win chance: PNG, SVG or PDF.")
+@click.option("--effort", default=1.0, help="A multiple of the search's default work.")
+@click.option("--no-guess", is_flag=True, help="Take the boards to need no guess.")
+@_options.as_json
 def command(
-    files: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[FILE]...",
-            help="Replays (AVF, RMV, MVF, EVF, EVFS, RAWVF), or folders of them.",
-        ),
-    ] = None,
-    last: Annotated[
-        bool, typer.Option("--last", help="Review the last game that you finished here.")
-    ] = False,
-    game: Annotated[
-        int | None, typer.Option(metavar="NUMBER", help="Review that game of deminer records.")
-    ] = None,
-    json: Json = False,
-    csv: Annotated[
-        str | None,
-        typer.Option("--csv", metavar="PATH", help="Write a row a game; - prints them instead."),
-    ] = None,
-    plot: Annotated[
-        Path | None,
-        typer.Option(metavar="PATH", help="Draw one game's win chance: PNG, SVG or PDF."),
-    ] = None,
-    effort: Annotated[float, typer.Option(help="A multiple of the search's default work.")] = 1.0,
-    no_guess: Annotated[
-        bool, typer.Option("--no-guess", help="Take the boards to need no guess.")
-    ] = False,
+    files: Sequence[str],
+    last: bool,
+    game: int | None,
+    csv: str | None,
+    plot: Path | None,
+    effort: float,
+    no_guess: bool,
+    as_json: bool,
 ) -> None:
     """Judge every move of a game, or sum up the habits in many."""
     if bool(files) + last + (game is not None) != 1:
         raise InvalidInput("give replay files or a folder, or else --last or --game NUMBER")
-    files = files or []
     judge = partial(review, effort=as_effort(effort), no_guess=no_guess or None)
     games: list[Played] = []
     if not files:
         games = [Records().game(game)]
     elif len(files) == 1 and not os.path.isdir(files[0]):  # noqa: PTH112 (as in _files_in)
         games = games_of(files[0])
-    _check_outputs(files, csv, plot, json, len(games) != 1)
+    if csv and csv != "-" and (csv in files or csv.lower().endswith(_REPLAY_SUFFIXES)):
+        raise InvalidInput(f"--csv takes the path to write, and {csv} is named as a replay")
+    if plot is not None and len(games) != 1:
+        raise InvalidInput("--plot draws one game, so give one file")
+    check_csv_and_plot(csv, plot, as_json)
     if len(games) != 1:
-        _review_many(_Batch(judge, json), files, games, csv)
+        _review_many(_Batch(judge, as_json), files, games, csv)
         return
     with progress_bar("Reviewing") as progress:
         found = judge(games[0], progress=progress)
     row = Row.of(files[0] if files else "last game" if last else f"game {game}", games[0], found)
-    if json:
+    if as_json:
         print_json(row.to_json(found))
     elif csv != "-":
         _print_review(row, found)
     _write_csv([row], csv)
     if plot is not None:
-        with write_whole(plot) as file, warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")  # from a name in another script
-            draw(found, row.title).savefig(file, format=plot.suffix[1:].lower())
-
-
-def _check_outputs(
-    files: Sequence[str], csv: str | None, plot: Path | None, as_json: bool, are_many: bool
-) -> None:
-    """Find a fault now, and not after a long folder."""
-    if csv == "-" and as_json:
-        raise InvalidInput("--json and --csv - cannot both have standard output")
-    if csv is not None and csv != "-":
-        if csv in files or csv.lower().endswith(_REPLAY_SUFFIXES):
-            raise InvalidInput(f"--csv takes the path to write, and {csv} is named as a replay")
-        check_output(csv)
-    if plot is not None:
-        if are_many:
-            raise InvalidInput("--plot draws one game, so give one file")
-        require("matplotlib", "plot", "Drawing a plot")
-        as_choice(plot.suffix.lower(), "the plot's suffix", _PLOT_SUFFIXES)
-        check_output(plot)
+        write_plot(draw(found, row.title), plot)
 
 
 def _review_many(batch: _Batch, names: Sequence[str], games: list[Played], csv: str | None) -> None:
@@ -159,7 +127,7 @@ def _review_many(batch: _Batch, names: Sequence[str], games: list[Played], csv: 
         raise
     _show_batch(batch, csv)
     if not batch.rows:
-        raise typer.Exit(BAD_INPUT)
+        raise click.exceptions.Exit(BAD_INPUT)
 
 
 def _files_in(name: str, others: list[str]) -> list[str]:
@@ -220,10 +188,7 @@ def _print_wrapped(paragraphs: Iterable[str]) -> None:
 
 
 def _write_csv(rows: Sequence[Row], path: str | None) -> None:
-    if path == "-":
-        print(to_csv(rows).replace("\r\n", "\n"), end="")
-    elif path is not None:
-        with write_whole(path) as file:
-            text = to_csv(rows)
-            # Without the mark, Excel reads names in the system's own encoding.
-            file.write(text.encode("ascii" if text.isascii() else "utf-8-sig"))
+    if path is not None:
+        text = to_csv(rows)
+        # Without the mark, Excel reads names in the system's own encoding.
+        write_csv(text, path, "ascii" if text.isascii() else "utf-8-sig")

@@ -1,27 +1,19 @@
 """`deminer serve`: the pages and the JSON API."""
 
-from typing import Annotated
-
-import typer
+import click
 
 from deminer._apps.cli._output import say
 from deminer._kernel.checks import as_int
 from deminer._kernel.extras import require
 
 
-def command(
-    host: Annotated[
-        str, typer.Option(help="Where to listen. Any but a loopback address asks for a token.")
-    ] = "127.0.0.1",
-    port: Annotated[
-        int | None, typer.Option(help="By default 8099, or the next that is free. 0 takes any.")
-    ] = None,
-    token: Annotated[
-        str | None, typer.Option(metavar="TEXT", help="Ask for this token, and not a random one.")
-    ] = None,
-    no_browser: Annotated[bool, typer.Option("--no-browser", help="Open no browser.")] = False,
-) -> None:
-    """Analyse, play and review in the browser, and answer the JSON API. Ctrl-C stops it."""
+@click.command()
+@click.option("--host", default="127.0.0.1", help="Any but a loopback address asks for a token.")
+@click.option("--port", type=int, help="By default 8099, or the next that is free. 0 takes any.")
+@click.option("--token", help="Ask for this token, and not a random one.")
+@click.option("--no-browser", is_flag=True, help="Open no browser.")
+def command(host: str, port: int | None, token: str | None, no_browser: bool) -> None:
+    """Analyse, play and review in the browser. It answers the JSON API too, until Ctrl-C."""
     for module in ("starlette", "uvicorn", "websockets"):
         require(module, "web", "Serving the pages")
     from deminer._apps.web._server import Listener, serve

@@ -2,18 +2,17 @@
 
 import sys
 from contextlib import redirect_stdout
-from typing import Annotated, cast
+from typing import Any
 
-import typer
+import click
 
 from deminer._apps.cli import _options
 from deminer._apps.cli._bots import read_bot
 from deminer._apps.cli._output import print_json
-from deminer._apps.cli._running import Games, Scheduler, describe_rules, run_and_show
+from deminer._apps.cli._running import describe_rules, run_and_show, running_options
 from deminer._kernel.backend import BACKEND
-from deminer._kernel.types import Start
 from deminer._kernel.wording import printable
-from deminer._services.arena import DEFAULT_TIMEOUT, ExternalBot
+from deminer._services.arena import ExternalBot
 from deminer._services.arena._contest import simulate_program
 from deminer._solver.bots.referee import is_address, load_bot
 from deminer._solver.simulation import Progress, Schedule, Simulation, simulate
@@ -23,49 +22,31 @@ from deminer.errors import InvalidInput
 DEFAULT_GAMES = 100_000 if BACKEND == "native" else 300
 
 
+@click.command(epilog=_options.A_LEVEL)
+@click.argument("level", default="expert")
+@click.option("--games", default=DEFAULT_GAMES, help="How many to play.")
+@click.option("--strategy", help="fast, strong, best, a module:function or a command.")
+@running_options
 def command(
-    level: _options.LevelArgument = "expert",
-    games: Games = DEFAULT_GAMES,
-    strategy: Annotated[
-        str | None,
-        typer.Option("--strategy", help="fast, strong, best, a module:function or a command."),
-    ] = None,
-    start: _options.StartRule = None,
-    first_click: _options.FirstClick = None,
-    no_guess: _options.NoGuess = False,
-    seed: _options.Seed = None,
-    index: _options.Index = 0,
-    threads: _options.Threads = None,
-    scheduler: Scheduler = None,
-    timeout: Annotated[
-        float, typer.Option("--timeout", help="The seconds that a command has for a move.")
-    ] = DEFAULT_TIMEOUT,
-    as_json: _options.Json = False,
+    strategy: str | None,
+    threads: int | None,
+    scheduler: str | None,
+    timeout: float,
+    as_json: bool,
+    **rules: Any,
 ) -> None:
     """Play random games and report the win rate."""
     chosen = None if strategy is None else read_bot(strategy)
-    rule = cast(Start | None, start)
     if isinstance(chosen, ExternalBot) and scheduler is not None:
         raise InvalidInput("a command plays on this machine, so it takes no --scheduler")
 
     def play(executor: object, progress: Progress) -> Simulation:
         if isinstance(chosen, ExternalBot):
-            schedule = Schedule.of(level, games, rule, first_click, no_guess, seed, index)
-            return simulate_program(chosen, schedule, progress, timeout)
+            return simulate_program(chosen, Schedule.of(**rules), progress, timeout)
         with redirect_stdout(sys.stderr):  # What a bot prints is no part of the result.
             bot = load_bot(chosen) if chosen and is_address(chosen) else as_strategy(chosen)
             return simulate(
-                level,
-                games,
-                strategy=bot,
-                start=rule,
-                first_click=first_click,
-                no_guess=no_guess,
-                seed=seed,
-                index=index,
-                threads=threads,
-                executor=executor,
-                progress=progress,
+                strategy=bot, threads=threads, executor=executor, progress=progress, **rules
             )
 
     run_and_show(play, print_json if as_json else _print_text, scheduler)

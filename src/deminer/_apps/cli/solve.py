@@ -2,23 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from typing import Annotated, cast
+from typing import Any
 
-import typer
+import click
 
+from deminer._apps.cli import _options
 from deminer._apps.cli._grid import print_grid
-from deminer._apps.cli._options import (
-    FirstClick,
-    Index,
-    Json,
-    NoGuess,
-    Seed,
-    StartRule,
-    StrategyName,
-    names_a_level,
-)
 from deminer._apps.cli._output import print_json
-from deminer._apps.cli._reading import InputFormat, Symbols, read_board
+from deminer._apps.cli._reading import A_FILE, grid_options, read_board, refuse_grid_options
 from deminer._boards.generation import Recipe
 from deminer._kernel.checks import MAX_SOLVER_CELLS, as_seed, check_size
 from deminer._kernel.types import Cell, Start
@@ -36,44 +27,44 @@ from deminer._solver.strategy import (
 from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.game import Game
-from deminer.level import Level
 
 
+@click.command(epilog=f"{A_FILE} It may be a level too.")
+@click.argument("file", required=False)
+@click.option("--level", help="A preset or WxH/M, in place of FILE. Expert by default.")
+@_options.dealing
+@_options.strategy
+@grid_options
+@_options.as_json
 def command(
-    file: Annotated[
-        str | None,
-        typer.Argument(
-            metavar="[FILE]", help="A level, a file, a link, a game ID, or - for standard input."
-        ),
-    ] = None,
-    level: Annotated[
-        str | None, typer.Option(help="A preset or WxH/M, in place of FILE. Expert by default.")
-    ] = None,
-    seed: Seed = None,
-    index: Index = 0,
-    start: StartRule = None,
-    no_guess: NoGuess = False,
-    first_click: FirstClick = None,
-    strategy: StrategyName = None,
-    input_format: InputFormat = None,
-    symbols: Symbols = None,
-    as_json: Json = False,
+    file: str | None,
+    level: str | None,
+    seed: int | None,
+    index: int,
+    start: Start | None,
+    first_click: Cell | None,
+    no_guess: bool,
+    strategy: str | None,
+    as_json: bool,
+    **options: Any,
 ) -> None:
     """Play one board, and give each move's reason or its risk."""
-    if file is not None and level is None and names_a_level(file):
+    if file is not None and level is None and _options.names_a_level(file):
         file, level = None, file
     if file is None:
-        if input_format is not None or symbols is not None:
-            raise InvalidInput(f"{'--from' if symbols is None else '--symbols'} needs a FILE")
-        seed = as_seed(seed)
-        chosen = Level.parse("expert" if level is None else level)
-        board, first_click = _deal(chosen, seed, index, start, no_guess, first_click)
+        refuse_grid_options("needs a FILE", **options)
+        seed, level = as_seed(seed), "expert" if level is None else level
+        # The game that `simulate` plays at this seed and index.
+        recipe = Recipe.of(level, start=start, no_guess=no_guess, seed=seed)
+        check_size(*recipe.level.shape, MAX_SOLVER_CELLS)
+        first_click = first_click or standard_first_click(recipe.level, recipe.start)
+        board = recipe.at(first_click).board(index)
     elif level is not None or seed is not None or start is not None or index or no_guess:
         raise InvalidInput(
             "give a FILE or --level, --seed, --index, --start and --no-guess, not both"
         )
     else:
-        board = read_board(file, input_format, symbols=symbols)
+        board, _ = read_board(file, **options)
     name = as_strategy(strategy)
     solution = solve(board, first_click, strategy=name)
     game = Game(Board(board.mask))
@@ -93,17 +84,6 @@ def command(
     print(
         f"\n{outcome}, after {counted(moves, 'move')} with {guesses} guess{'es' * (guesses != 1)}."
     )
-
-
-def _deal(
-    level: Level, seed: int, index: int, start: str | None, no_guess: bool, click: Cell | None
-) -> tuple[Board, Cell]:
-    """The board and first click of the game that `simulate` plays at this seed and index."""
-    check_size(*level.shape, MAX_SOLVER_CELLS)
-    recipe = Recipe.of(level, start=cast(Start | None, start), no_guess=no_guess, seed=seed)
-    if click is None:
-        click = standard_first_click(level, recipe.start)
-    return recipe.at(click).board(index), click
 
 
 def _replay(game: Game, solution: Solution, strategy: Strategy) -> Iterator[Explanation]:

@@ -9,7 +9,7 @@ from deminer._services.arena._external import PROTOCOL
 from deminer._services.engine._questions import QUESTIONS, answer, refusal
 from deminer._services.engine._request import Limits, Request, as_id
 from deminer._solver.analysis import analyse_quietly, check_alive
-from deminer._solver.strategy import Strategy, as_strategy, move_from
+from deminer._solver.strategy import as_strategy, move_from
 from deminer.errors import DeminerError, InvalidInput
 from deminer.level import Level
 from deminer.position import Position
@@ -20,7 +20,7 @@ _TYPES: Final = (*QUESTIONS, "hello", "move")
 class Session:
     """Gives a line for a line. All that it remembers is the rules of the last `hello`."""
 
-    def __init__(self, strategy: Strategy | None = None, limits: Limits | None = None) -> None:
+    def __init__(self, strategy: str | None = None, limits: Limits | None = None) -> None:
         self._strategy = None if strategy is None else as_strategy(strategy)
         self.limits = limits or Limits()
         self._rules: tuple[Level, Start] | None = None

@@ -8,6 +8,7 @@ import numpy as np
 from deminer._boards.grid import count_neighbours
 from deminer._kernel.sides import extend
 from deminer._kernel.types import FLAG, Cell, Mask, Start
+from deminer._kernel.wording import percent
 from deminer._solver.analysis import Analysis
 from deminer._solver.evaluation import Evaluation
 from deminer._solver.evaluation.reasons import Reason
@@ -27,7 +28,8 @@ def best_of(evaluation: Evaluation, start: Start) -> Hint:
     analysis, cell = evaluation.analysis, evaluation.cell
     if (analysis.position.cells < 0).all():
         risk = analysis.position.level.density if start == "any" else 0.0
-        move = _as_hint(analysis, Explanation(cell, risk, evaluation.text), "first")
+        odds = f" Its risk is {percent(risk)}, as everywhere." if risk else ""
+        move = _as_hint(analysis, Explanation(cell, risk, evaluation.text + odds), "first")
     elif any(cell in cells for cells in evaluation.fifty_fifties):
         move = _guess(analysis, cell, evaluation.text, "fifty-fifty")
     elif evaluation.exact:
