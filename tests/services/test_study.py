@@ -6,7 +6,7 @@ import pytest
 
 from deminer import HIDDEN, Position, best_move, coach, engine, evaluate, hint
 from deminer._io.json_text import plain
-from deminer._services.engine._request import Request
+from deminer._services.engine.keys import Keys
 from deminer._services.study import Study
 from tests.solver.guessing.positions import small_positions, stuck_in_play
 
@@ -27,8 +27,8 @@ def check_front_ends(position, command):
     assert list(advice.cell) == expected["cell"]
     assert advice.text == " ".join([expected["text"], *expected["caveats"]])
 
-    page = pytest.importorskip("deminer._apps.web._private.analyse")
-    shown = plain(page.worth(Request(keys, engine.Limits())))
+    page = pytest.importorskip("deminer._apps.web.handlers.analyse")
+    shown = plain(page.worth(Keys(keys, engine.Limits())))
     assert (shown["best"], shown["caveats"]) == (expected, expected["caveats"])
     assert shown["moves"][0]["cell"] == expected["cell"]
 

@@ -12,9 +12,9 @@ from deminer.records import Records
 pytest.importorskip("starlette")
 
 from deminer._apps.web import _limits
-from deminer._apps.web._private import records, review
-from deminer._apps.web._private.play import Play
-from deminer._services.engine._request import Request
+from deminer._apps.web.handlers import records, review
+from deminer._apps.web.handlers.play import Play
+from deminer._services.engine.keys import Request
 
 
 def in_process():

@@ -174,7 +174,7 @@ def test_a_connection_goes_on_after_a_refusal(server):
 
 
 def test_the_pages_handlers_need_no_web_framework():
-    code = "import sys, deminer._apps.web._private; print(*sys.modules)"
+    code = "import sys, deminer._apps.web.handlers; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert {"starlette", "uvicorn", "websockets"}.isdisjoint(loaded)
 

@@ -20,7 +20,7 @@ from deminer import (
     outcomes,
 )
 from deminer._solver.evaluation import evaluation_from
-from deminer._solver.evaluation._values import Valuer
+from deminer._solver.evaluation.values import Valuer
 from tests import hard
 from tests.oracles import brute
 from tests.solver.guessing.positions import small_positions, stuck_in_play

@@ -11,8 +11,8 @@ import click
 from deminer._apps.cli._options import together
 from deminer._apps.cli._output import say
 from deminer._io.formats import reading, table
-from deminer._io.formats._source import Aim
 from deminer._io.formats.reading import Contents
+from deminer._io.formats.source import Aim
 from deminer._kernel.checks import show
 from deminer._kernel.types import FLAG, HIDDEN, Cell
 from deminer.board import Board

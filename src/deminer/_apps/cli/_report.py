@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from deminer._apps.cli._grid import grid_text, lines_of, screen
-from deminer._apps.cli._study import NO_TOTAL, Findings
+from deminer._apps.cli._study import NO_TOTAL, FileStudy
 from deminer._io import render
 from deminer._kernel.types import FLAG, Cell
 from deminer._kernel.wording import listed, percent
@@ -30,7 +30,7 @@ class _Listing(NamedTuple):
         return lines_of(next((text for text in texts if len(lines_of(text)) == 1), self.text(2)))
 
 
-def report(found: Findings, explanation: Explanation | None) -> list[str]:
+def report(found: FileStudy, explanation: Explanation | None) -> list[str]:
     move, size = found.move, screen()
     proof = explanation or move
     mark, steps = move.cell if move else None, proof.steps if proof else ()
@@ -47,7 +47,7 @@ def report(found: Findings, explanation: Explanation | None) -> list[str]:
     return next((lines for lines in layouts if len(lines) < size.lines), last_resort)
 
 
-def _layouts(found: Findings, grid: list[str], asked: list[str]) -> Iterator[list[str]]:
+def _layouts(found: FileStudy, grid: list[str], asked: list[str]) -> Iterator[list[str]]:
     """From the fullest to the tightest."""
     title, listings, move = lines_of(_title(found)), _listings(found), found.move
     best = [] if move is None else [f"Best move: {move.cell}, risk {percent(move.risk)}"]
@@ -67,7 +67,7 @@ def _layouts(found: Findings, grid: list[str], asked: list[str]) -> Iterator[lis
         yield [*title, *filter(None, grid), *lists, *answer]
 
 
-def _listings(found: Findings) -> list[_Listing]:
+def _listings(found: FileStudy) -> list[_Listing]:
     study, analysis = found.study, found.study.analysis
     cells, mines = analysis.position.cells, analysis.certain_mines
     unflagged = [cell for cell in mines if cells[cell] != FLAG]
@@ -89,7 +89,7 @@ def _listings(found: Findings) -> list[_Listing]:
     return always + [listing for listing in if_any if listing.cells]
 
 
-def _title(found: Findings) -> str:
+def _title(found: FileStudy) -> str:
     name, clauses = render.name_of(found.study.analysis), found.study.basis
     if found.cut_is_assumed:
         height, width = found.study.position.shape

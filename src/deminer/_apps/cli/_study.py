@@ -58,7 +58,7 @@ study_options = _options.together(
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class FileStudy:
     """`text` is the reason for the `move`, or says why there is none.
 
     If `cut_is_assumed`, nothing said where the board ends, and the study cuts every side.
@@ -119,7 +119,7 @@ def study_file(
     density: float | None,
     effort: float | None = None,
     **options: Any,
-) -> Findings:
+) -> FileStudy:
     """With an `effort`, every move is evaluated."""
     for path in filter(None, (png, svg)):
         with suppress(OSError):
@@ -149,8 +149,8 @@ def study_file(
     try:
         move = study.hint()
     except GameOver as error:
-        return Findings(*given, sentence(error))
-    return Findings(*given, move.text, move, None if effort is None else study.evaluate())
+        return FileStudy(*given, sentence(error))
+    return FileStudy(*given, move.text, move, None if effort is None else study.evaluate())
 
 
 def _save(path: Path, picture: bytes) -> None:

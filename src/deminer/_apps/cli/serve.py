@@ -16,7 +16,7 @@ def command(host: str, port: int | None, token: str | None, no_browser: bool) ->
     """Analyse, play and review in the browser. It answers the JSON API too, until Ctrl-C."""
     for module in ("starlette", "uvicorn", "websockets"):
         require(module, "web", "Serving the pages")
-    from deminer._apps.web._server import Listener, serve
+    from deminer._apps.web.server import Listener, serve
 
     listener = Listener(host, None if port is None else as_int(port, "--port", 0, 65535), token)
     print(f"deminer is at {listener.address}", flush=True)

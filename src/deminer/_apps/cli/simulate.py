@@ -13,7 +13,7 @@ from deminer._apps.cli._running import describe_rules, run_and_show, running_opt
 from deminer._kernel.backend import BACKEND
 from deminer._kernel.wording import printable
 from deminer._services.arena import ExternalBot
-from deminer._services.arena._contest import simulate_program
+from deminer._services.arena.contest import simulate_program
 from deminer._solver.bots.referee import is_address, load_bot
 from deminer._solver.simulation import Progress, Schedule, Simulation, simulate
 from deminer._solver.strategy import as_strategy

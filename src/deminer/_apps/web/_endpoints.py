@@ -12,10 +12,10 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 from deminer._apps.web import _limits
 from deminer._apps.web._exchange import as_json, read_body
 from deminer._apps.web._jobs import Jobs
-from deminer._apps.web._private import Handlers
+from deminer._apps.web.handlers import Handlers
 from deminer._kernel.checks import as_choice
 from deminer._services import engine
-from deminer._services.engine._request import as_id
+from deminer._services.engine.keys import as_id
 from deminer.errors import DeminerError
 
 

@@ -7,7 +7,7 @@ from itertools import chain, islice
 from typing import Final
 
 from deminer._io.formats import table
-from deminer._io.formats._source import Source, TooDeep
+from deminer._io.formats.source import Source, TooDeep
 from deminer._text import reader
 from deminer._text.arrays import GameArrays
 from deminer._text.header import has_own_header

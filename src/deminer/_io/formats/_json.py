@@ -4,7 +4,7 @@ import json
 import re
 from typing import Final
 
-from deminer._io.formats._source import TooDeep
+from deminer._io.formats.source import TooDeep
 from deminer._text.lines import Text
 from deminer.errors import InvalidInput
 

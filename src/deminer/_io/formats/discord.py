@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 
 from deminer._boards.grid import update_board
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import show
 from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Mask
 from deminer._text.arrays import GameArrays

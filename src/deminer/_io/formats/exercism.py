@@ -8,7 +8,7 @@ from typing import Final
 import numpy as np
 
 from deminer._io.formats import _json
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import check_size, show
 from deminer._kernel.types import Cell
 from deminer._text import lists

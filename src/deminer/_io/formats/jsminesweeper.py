@@ -10,7 +10,7 @@ import numpy as np
 from deminer._io.formats import pttacg
 from deminer._io.formats._games import refuse_explosion, refuse_larger
 from deminer._io.formats._links import links
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import show
 from deminer._kernel.types import FLAG, HIDDEN, Cells
 from deminer._text.arrays import GameArrays

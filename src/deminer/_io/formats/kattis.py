@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import show
 from deminer._text.alphabets import BOARD
 from deminer._text.arrays import GameArrays

@@ -7,7 +7,7 @@ from typing import BinaryIO
 import numpy as np
 
 from deminer._io.formats._games import Games
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.types import EXPLODED, HIDDEN
 from deminer._text import lists
 from deminer._text import rows as text_rows

@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 
 from deminer._io.formats._games import refuse_larger
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import check_size
 from deminer._kernel.types import Mask
 from deminer._text.arrays import GameArrays

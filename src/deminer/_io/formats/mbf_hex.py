@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from deminer._io.formats import mbf
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import show
 from deminer._text.arrays import GameArrays
 from deminer._text.lines import Text

@@ -6,7 +6,7 @@ from itertools import islice
 import numpy as np
 
 from deminer._io.formats._games import refuse_explosion
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.types import FLAG, HIDDEN
 from deminer._text import rows as text_rows
 from deminer._text.alphabets import DOT_MINE, MINE

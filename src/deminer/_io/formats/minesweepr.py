@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 from deminer._io.formats import _json
 from deminer._io.formats._games import refuse_explosion
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import as_int
 from deminer._kernel.types import FLAG
 from deminer._text import reader

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from deminer._io.atomic import forward_only
 from deminer._io.formats._games import Games, Stack
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import as_cells, as_mask, check_size, show
 from deminer._kernel.types import Mask
 from deminer._text.arrays import GameArrays

@@ -10,7 +10,7 @@ import numpy as np
 
 from deminer._io.formats import npy
 from deminer._io.formats._games import Games, Stack
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import as_cell, as_cells, as_int, as_mask, show
 from deminer._text.arrays import GameArrays
 from deminer._text.rules import is_layout

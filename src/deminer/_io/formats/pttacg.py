@@ -8,7 +8,7 @@ import numpy as np
 
 from deminer._io.formats._games import refuse_larger
 from deminer._io.formats._links import links
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import show
 from deminer._kernel.types import Mask
 from deminer._text import rows as text_rows

@@ -13,7 +13,7 @@ from typing import IO, TYPE_CHECKING, Any, BinaryIO, TypeAlias
 
 from deminer._io.formats import _detect, table
 from deminer._io.formats._games import CapturedGame
-from deminer._io.formats._source import NO_AIM, Aim, Source, check_length
+from deminer._io.formats.source import NO_AIM, Aim, Source, check_length
 from deminer._kernel.checks import show
 from deminer._kernel.sides import CutLike
 from deminer._text import form, reader

@@ -7,7 +7,7 @@ from typing import Final
 
 from deminer._io import replays
 from deminer._io.formats._games import CapturedGame
-from deminer._io.formats._source import Source, check_length
+from deminer._io.formats.source import Source, check_length
 from deminer._kernel.checks import show
 from deminer._text.arrays import GameArrays
 from deminer.errors import InvalidInput

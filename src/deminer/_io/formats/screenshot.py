@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Final
 
 from deminer._io.formats._games import CapturedGame
-from deminer._io.formats._source import Source, check_length
+from deminer._io.formats.source import Source, check_length
 from deminer._kernel.wording import listed
 from deminer._text import form
 from deminer._text.arrays import GameArrays

@@ -7,7 +7,7 @@ from types import ModuleType
 from typing import BinaryIO, Final, NamedTuple
 
 from deminer._io.formats._games import Games
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import show
 from deminer._text.arrays import GameArrays
 from deminer.errors import InvalidInput

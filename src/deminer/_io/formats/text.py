@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import BinaryIO
 
 from deminer._io.formats._games import Games
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._text import form
 from deminer._text.alphabets import BOARD, POSITION
 from deminer._text.arrays import GameArrays

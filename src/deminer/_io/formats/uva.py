@@ -6,7 +6,7 @@ from itertools import takewhile
 from typing import BinaryIO, Final
 
 from deminer._io.formats._games import Games, refuse_larger
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._text import rows as text_rows
 from deminer._text.alphabets import BOARD, UVA
 from deminer._text.arrays import GameArrays

@@ -15,8 +15,8 @@ from deminer._kernel.checks import show
 from deminer._kernel.cluster import WorkerPool
 from deminer._kernel.types import Cells
 from deminer._services.arena._alarm import guarded
-from deminer._services.arena._external import Connection, Declined, ExternalBot, hosted
 from deminer._services.arena._results import Standing
+from deminer._services.arena.external import Connection, Declined, ExternalBot, hosted
 from deminer._solver.bots.batch_bot import BatchBot, name_of
 from deminer._solver.bots.referee import BOTS_TURN, Bot, Foul, Reason, is_address
 from deminer._solver.bots.simul import Finished, OnFoul, play_bot, play_in_turn

@@ -5,7 +5,7 @@ import os
 import sys
 from collections.abc import Callable, Iterable
 
-from deminer._services.arena._external import PROTOCOL
+from deminer._services.arena.external import PROTOCOL
 from deminer._solver.bots.referee import Foul, describe, load_bot
 from deminer._solver.bots.replies import cells_of
 from deminer.errors import InvalidInput

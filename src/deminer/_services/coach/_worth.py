@@ -8,7 +8,7 @@ from deminer._kernel.types import Cell
 from deminer._services.study import Study
 from deminer._solver.analysis import Analysis
 from deminer._solver.effort import Thoroughness
-from deminer._solver.evaluation._values import Valuer
+from deminer._solver.evaluation.values import Valuer
 from deminer.errors import BackendUnavailable
 from deminer.position import Position
 

@@ -5,8 +5,8 @@ Nothing here reads, writes or opens a path: a command or a server carries the by
 
 from deminer._io.json_text import decode, encode, plain
 from deminer._services.engine._questions import QUESTIONS, answer, refusal
-from deminer._services.engine._request import Limits
 from deminer._services.engine._session import Session
+from deminer._services.engine.keys import Limits
 
 __all__ = [
     "QUESTIONS",

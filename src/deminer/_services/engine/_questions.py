@@ -11,7 +11,7 @@ from deminer._boards.generation import Recipe
 from deminer._io.formats import dumps
 from deminer._io.json_text import plain
 from deminer._kernel.checks import as_choice, as_int, show
-from deminer._services.engine._request import Limits, Request
+from deminer._services.engine.keys import Keys, Limits
 from deminer._services.study import Study, answers
 from deminer._solver.analysis import check_alive, solver_cells
 from deminer._solver.explanation import explain_from
@@ -35,7 +35,7 @@ def answer(
     handler = _HANDLERS[as_choice(question, "type", QUESTIONS)]
     if not isinstance(request, Mapping):
         raise InvalidInput(f"a request must be a JSON object, not {show(request)}")
-    keys = Request(request, limits or Limits())
+    keys = Keys(request, limits or Limits())
     found: dict[str, Any] = plain(handler(keys, strategy))
     return found | {"ignored": ignored} if (ignored := keys.ignored) else found
 
@@ -46,7 +46,7 @@ def refusal(error: DeminerError) -> dict[str, Any]:
     return {"error": str(error), "error_type": type(error).__name__} | clues
 
 
-def _analyse(request: Request, strategy: Strategy | None) -> object:
+def _analyse(request: Keys, strategy: Strategy | None) -> object:
     has_wins, has_hint, why = request.flag("win_chances"), request.flag("hint"), request.get("why")
     study, hint, evaluation = _study(request, strategy), None, None
     with suppress(GameOver):
@@ -56,11 +56,11 @@ def _analyse(request: Request, strategy: Strategy | None) -> object:
     return answers.of_study(study, hint, explanation, evaluation)
 
 
-def _hint(request: Request, strategy: Strategy | None) -> object:
+def _hint(request: Keys, strategy: Strategy | None) -> object:
     return _study(request, strategy).hint()
 
 
-def _best_move(request: Request, strategy: Strategy | None) -> object:
+def _best_move(request: Keys, strategy: Strategy | None) -> object:
     strategy, start = as_strategy(request.get("strategy", strategy)), request.get("start", "safe")
     budget = request.multiple("budget", request.limits.budget)
     return move_from(
@@ -68,7 +68,7 @@ def _best_move(request: Request, strategy: Strategy | None) -> object:
     )
 
 
-def _evaluate(request: Request, strategy: Strategy | None) -> object:
+def _evaluate(request: Keys, strategy: Strategy | None) -> object:
     effort, start = request.multiple("effort", request.limits.effort), request.get("start", "safe")
     evaluation = Study(_live_position(request), effort=effort, start=start).evaluate()
     return answers.of_evaluation(evaluation) | {
@@ -78,7 +78,7 @@ def _evaluate(request: Request, strategy: Strategy | None) -> object:
     }
 
 
-def _generate(request: Request, strategy: Strategy | None) -> object:
+def _generate(request: Keys, strategy: Strategy | None) -> object:
     given = {key: value for key in _OF_A_RECIPE if (value := request.get(key)) is not None}
     no_guess = request.flag("no_guess") or "difficulty" in given
     recipe = Recipe.of(request.get("level", "expert"), no_guess=no_guess, **given)
@@ -96,7 +96,7 @@ def _generate(request: Request, strategy: Strategy | None) -> object:
     }
 
 
-def _study(request: Request, strategy: Strategy | None) -> Study:
+def _study(request: Keys, strategy: Strategy | None) -> Study:
     return Study(
         request.position(),
         strategy=request.get("strategy", strategy),
@@ -107,13 +107,13 @@ def _study(request: Request, strategy: Strategy | None) -> Study:
     )
 
 
-def _live_position(request: Request) -> Position:
+def _live_position(request: Keys) -> Position:
     """For a question that needs the total, and a game that is not lost."""
     check_alive(solver_cells(position := request.position()))
     return position
 
 
-_HANDLERS: Final[Mapping[str, Callable[[Request, Strategy | None], object]]] = {
+_HANDLERS: Final[Mapping[str, Callable[[Keys, Strategy | None], object]]] = {
     "analyse": _analyse,
     "evaluate": _evaluate,
     "best_move": _best_move,

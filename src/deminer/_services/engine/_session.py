@@ -5,9 +5,9 @@ from typing import Any, Final, get_args
 from deminer._io.json_text import decode, encode
 from deminer._kernel.checks import as_choice, as_int
 from deminer._kernel.types import Start
-from deminer._services.arena._external import PROTOCOL
+from deminer._services.arena.external import PROTOCOL
 from deminer._services.engine._questions import QUESTIONS, answer, refusal
-from deminer._services.engine._request import Limits, Request, as_id
+from deminer._services.engine.keys import Keys, Limits, as_id
 from deminer._solver.analysis import analyse_quietly, check_alive
 from deminer._solver.strategy import as_strategy, move_from
 from deminer.errors import DeminerError, InvalidInput
@@ -44,12 +44,12 @@ class Session:
         kind = request.get("type")
         kind = "analyse" if kind == "analyze" else as_choice(kind, "type", _TYPES)
         if kind == "hello":
-            return self._greet(Request(request, self.limits))
+            return self._greet(Keys(request, self.limits))
         if kind == "move":
-            return self._move(Request(request, self.limits))
+            return self._move(Keys(request, self.limits))
         return answer(kind, request, self.limits, self._strategy)
 
-    def _greet(self, request: Request) -> dict[str, Any]:
+    def _greet(self, request: Keys) -> dict[str, Any]:
         self._rules = None
         # A newer arena speaks our protocol too.
         as_int(request.get("protocol", PROTOCOL), "protocol", PROTOCOL)
@@ -58,7 +58,7 @@ class Session:
         self._rules = level, as_choice(request.get("start", "safe"), "start", get_args(Start))
         return {"protocol": PROTOCOL}
 
-    def _move(self, request: Request) -> dict[str, Any]:
+    def _move(self, request: Keys) -> dict[str, Any]:
         if self._rules is None:
             raise InvalidInput("a move needs the rules first: send hello")
         (level, start), cells = self._rules, request.cells()

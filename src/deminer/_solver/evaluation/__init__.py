@@ -22,7 +22,7 @@ from deminer._solver.analysis import (
 from deminer._solver.effort import Thoroughness
 from deminer._solver.evaluation import words
 from deminer._solver.evaluation._alike import alike_cells, mirror_images
-from deminer._solver.evaluation._values import Valuer, Values
+from deminer._solver.evaluation.values import Valuer, Values
 from deminer.errors import InconsistentPosition, InvalidInput
 from deminer.position import Position
 

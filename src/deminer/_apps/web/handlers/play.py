@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from deminer._apps.web import _limits
-from deminer._apps.web._private import shapes
+from deminer._apps.web.handlers import shapes
 from deminer._io.replays import TimedMove
 from deminer._kernel.checks import as_choice, as_int
 from deminer._kernel.wording import sentence
 from deminer._services import coach
-from deminer._services.engine._request import Request
+from deminer._services.engine.keys import Keys
 from deminer._services.playing import ending, saving
 from deminer._services.playing.attempt import Attempt, Dealer
 from deminer._services.records import KINDS, LARGEST_COUNT, Aid, Record, TakeBack, read_events
@@ -31,12 +31,12 @@ class Play:
         # Held here to spare a move the reading of its game, and to play on if none can be saved.
         self._open: dict[str, tuple[Attempt, threading.Lock]] = {}
 
-    def open(self, request: Request) -> dict[str, Any]:
+    def open(self, request: Keys) -> dict[str, Any]:
         """The game of an `id`, or else the latest, or else a new one."""
         found = self._find(request) or next(filter(_fits, saving.saved()), None)
         return self._show(found or Dealer().deal(LEVELS["beginner"]))
 
-    def deal(self, request: Request) -> dict[str, Any]:
+    def deal(self, request: Keys) -> dict[str, Any]:
         """The game of `id` is kept if it is in progress, unless the player `gives_up`."""
         level, kind = (
             Level.parse(request.get("level")),
@@ -46,12 +46,12 @@ class Play:
         fresh = saving.deal_daily(level) if kind == "daily" else Dealer(kind).deal(level)
         return self._replace(request, fresh)
 
-    def again(self, request: Request) -> dict[str, Any]:
+    def again(self, request: Keys) -> dict[str, Any]:
         with self._at(request) as attempt:
             _finished(attempt)
         return self._replace(request, attempt.again())
 
-    def moves(self, request: Request) -> dict[str, Any]:
+    def moves(self, request: Keys) -> dict[str, Any]:
         """Makes those of `moves` that are new, and sets the clock to `milliseconds`.
 
         `after` counts the clicks before the first of them.
@@ -73,7 +73,7 @@ class Play:
             is_in_step = saving.save(attempt) if sent else saving.save_clock(attempt)
             return _state(attempt) | {"notice": notice if is_in_step else saving.ELSEWHERE}
 
-    def take_back(self, request: Request) -> dict[str, Any]:
+    def take_back(self, request: Keys) -> dict[str, Any]:
         """After a loss the game goes on under a new id."""
         with self._at(request) as attempt:
             if attempt.can_take_back:
@@ -83,29 +83,29 @@ class Play:
                 saving.save(attempt)
             return _state(attempt)
 
-    def hint(self, request: Request) -> dict[str, Any]:
+    def hint(self, request: Keys) -> dict[str, Any]:
         return shapes.of_advice(coach.advise(*self._helped(request, "hint")))
 
-    def chances(self, request: Request) -> dict[str, Any]:
+    def chances(self, request: Keys) -> dict[str, Any]:
         return {"risks": coach.chances(*self._helped(request, "probabilities")).of_a_mine}
 
-    def verdict(self, request: Request) -> dict[str, Any]:
+    def verdict(self, request: Keys) -> dict[str, Any]:
         """On the move that lost."""
         with self._at(request) as attempt:
             if attempt.game.state is not State.LOST:
                 raise InvalidInput("the game was not lost")
             return shapes.of_advice(ending.verdict(attempt.record))
 
-    def record(self, request: Request) -> bytes:
+    def record(self, request: Keys) -> bytes:
         with self._at(request) as attempt:
             return _finished(attempt).to_json().encode()
 
-    def _find(self, request: Request) -> Attempt | None:
+    def _find(self, request: Keys) -> Attempt | None:
         if not isinstance(name := request.get("id"), str):
             return None
         return entry[0] if (entry := self._open.get(name)) else saving.find(name)
 
-    def _at(self, request: Request) -> AbstractContextManager[Attempt]:
+    def _at(self, request: Keys) -> AbstractContextManager[Attempt]:
         if (attempt := self._find(request)) is None:
             raise InvalidInput("that game is no longer kept: start a new one")
         return self._holding(attempt)
@@ -119,13 +119,13 @@ class Play:
             saving.save(attempt, even_untouched=True)
             yield attempt
 
-    def _helped(self, request: Request, aid: Aid) -> tuple[Position, bool]:
+    def _helped(self, request: Keys, aid: Aid) -> tuple[Position, bool]:
         """Notes the help. Gives the position, and whether the next click is promised safe."""
         with self._at(request) as attempt:
             saving.use(attempt, aid)
             return attempt.game.position, attempt.starts_safely
 
-    def _replace(self, request: Request, fresh: Attempt) -> dict[str, Any]:
+    def _replace(self, request: Keys, fresh: Attempt) -> dict[str, Any]:
         if old := self._find(request):
             # A game with no mines yet may be held by a long search for them.
             with nullcontext(old) if old.game.board is None else self._holding(old) as old:

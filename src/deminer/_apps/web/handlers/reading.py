@@ -7,16 +7,16 @@ from typing import Any, Final
 import numpy as np
 
 from deminer._apps.web import _limits
-from deminer._apps.web._private import shapes
+from deminer._apps.web.handlers import shapes
 from deminer._boards.generation import generate
 from deminer._io.formats import reading, replay, screenshot
-from deminer._io.formats._source import Source
+from deminer._io.formats.source import Source
 from deminer._kernel.checks import as_int
 from deminer._kernel.sides import SIDES
 from deminer._kernel.types import FLAG
 from deminer._kernel.wording import sentence
 from deminer._services.coach.played import is_record
-from deminer._services.engine._request import Request
+from deminer._services.engine.keys import Keys
 from deminer._solver.analysis import analyse
 from deminer._text.told import Told
 from deminer.errors import InvalidInput
@@ -51,7 +51,7 @@ def read(data: bytes) -> dict[str, Any]:
     return _of_file(data, None)
 
 
-def typed(request: Request) -> dict[str, Any]:
+def typed(request: Keys) -> dict[str, Any]:
     """A text, perhaps with the meanings of its `symbols`."""
     text = str(request.get("text", "")).encode(errors="backslashreplace")
     return _of_file(text, str(request.get("symbols", "")).strip(' "') or None)
@@ -110,7 +110,7 @@ def _of_text(found: reading.Contents) -> dict[str, Any]:
     return {"position": shapes.of_position(position), "notes": notes, "doubtful": [], "box": None}
 
 
-def example(request: Request) -> dict[str, Any]:
+def example(request: Keys) -> dict[str, Any]:
     """The middle of an expert game, at a point where logic has run out."""
     seed, index = as_int(request.get("seed", 0), "seed", 0, 2**32), 0
     while True:

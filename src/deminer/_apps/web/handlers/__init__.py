@@ -8,10 +8,10 @@ from collections.abc import Callable
 from typing import Any, TypeAlias
 
 from deminer._apps.web import _limits
-from deminer._apps.web._private import analyse, odds, reading, records, review
-from deminer._apps.web._private.play import Play
+from deminer._apps.web.handlers import analyse, odds, reading, records, review
+from deminer._apps.web.handlers.play import Play
 from deminer._services import engine
-from deminer._services.engine._request import Request as Keys
+from deminer._services.engine.keys import Keys
 
 Answer: TypeAlias = dict[str, Any] | bytes
 

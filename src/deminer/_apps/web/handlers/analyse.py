@@ -10,7 +10,7 @@ from deminer._io import render
 from deminer._kernel.checks import as_cell, as_choice, show
 from deminer._kernel.wording import counted, listed, sentence
 from deminer._services.coach.blind import STANDARD_LEVELS
-from deminer._services.engine._request import Request
+from deminer._services.engine.keys import Keys
 from deminer._services.study import IF_UNCUT, Study
 from deminer._services.study.cuts import cut_that_fits
 from deminer._solver.analysis import Analysis, check_has_move, outcomes
@@ -30,7 +30,7 @@ _MOST_MOVES: Final = 5
 _RAISED: Final = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
-def study(request: Request) -> dict[str, Any]:
+def study(request: Keys) -> dict[str, Any]:
     """The chances of a mine, or else the `conflict`."""
     position = request.position()
     try:
@@ -54,7 +54,7 @@ def study(request: Request) -> dict[str, Any]:
     }
 
 
-def worth(request: Request) -> dict[str, Any]:
+def worth(request: Keys) -> dict[str, Any]:
     """The best moves and, where they can be had, the win chances. If not, `lack` says why."""
     found = _study(request)
     try:
@@ -80,7 +80,7 @@ def worth(request: Request) -> dict[str, Any]:
     }
 
 
-def why(request: Request) -> dict[str, Any]:
+def why(request: Keys) -> dict[str, Any]:
     """A cell's proof or chance, and the chance of each number that it may show."""
     position = request.position()
     cell, shows = as_cell(request.get("cell"), *position.shape), None
@@ -91,7 +91,7 @@ def why(request: Request) -> dict[str, Any]:
     return {"explanation": explanation, "outcomes": shows}
 
 
-def picture(request: Request) -> bytes:
+def picture(request: Keys) -> bytes:
     position = request.position()
     view = as_choice(request.get("view"), "view", ("risks", "wins", "plain"))
     thing: render.Drawable = position
@@ -106,7 +106,7 @@ def picture(request: Request) -> bytes:
     return render.svg(thing, mark=mark).encode()
 
 
-def _study(request: Request) -> Study:
+def _study(request: Keys) -> Study:
     position, doubtful = request.position(), request.get("doubtful", [])
     if not isinstance(doubtful, list):
         raise InvalidInput(f"doubtful must be a list of cells, not {show(doubtful)}")

@@ -25,7 +25,7 @@ class Limits:
     effort: float = 100
 
 
-class Request:
+class Keys:
     """A key that is null counts as left out. It remembers which keys nobody asked for."""
 
     def __init__(self, values: Mapping[str, Any], limits: Limits) -> None:

@@ -15,7 +15,7 @@ pytest.importorskip("starlette")
 
 from PIL import Image
 
-from deminer._apps.web._private import reading
+from deminer._apps.web.handlers import reading
 from tests.io.screenshot import pictures
 
 

@@ -5,14 +5,14 @@ from typing import Any, Final
 
 from deminer._kernel.checks import MAX_BOARD_CELLS
 from deminer._services.coach import blind
-from deminer._services.engine._request import Request
+from deminer._services.engine.keys import Keys
 from deminer._solver.calculator import odds
 from deminer.level import Level
 
 _WHOLE_NUMBER: Final = re.compile(r"[-+]?(?:\d{1,18}|\d{1,3}(?:,\d{3}){1,5})")
 
 
-def figures(request: Request) -> dict[str, Any]:
+def figures(request: Keys) -> dict[str, Any]:
     """The fields come as they were typed."""
     faults: dict[str, str] = {}
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 from typing import Any
 
-from deminer._services.engine._request import Request
+from deminer._services.engine.keys import Keys
 from deminer._services.records import ListedGame, Records
 from deminer._services.records.tables import ENTRIES, STANDINGS, entry_row, name_of, standing_row
 from deminer.level import Level
 
 
-def tables(request: Request) -> dict[str, Any]:
+def tables(request: Keys) -> dict[str, Any]:
     """With a `level`, the last games are that level's, and come with its best times."""
     records, chosen = Records(), request.get("level")
     level = None if chosen is None else Level.parse(chosen)
@@ -28,7 +28,7 @@ def tables(request: Request) -> dict[str, Any]:
     }
 
 
-def game(request: Request) -> bytes:
+def game(request: Keys) -> bytes:
     return Records().game(request.get("number")).to_json().encode()
 
 

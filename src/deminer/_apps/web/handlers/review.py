@@ -6,7 +6,7 @@ from typing import Any, Final
 import numpy as np
 
 from deminer._apps.web import _limits
-from deminer._apps.web._private import shapes
+from deminer._apps.web.handlers import shapes
 from deminer._io.replays import Replay, Track, dumps_replay
 from deminer._kernel.types import EXPLODED
 from deminer._kernel.wording import printable
