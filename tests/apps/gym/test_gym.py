@@ -267,7 +267,7 @@ def test_a_step_needs_a_reset_first():
 
 def test_without_stable_baselines3_the_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "stable_baselines3", None)
-    for name in ("deminer.sb3", "deminer._apps.sb3"):
+    for name in ("deminer.sb3", "deminer._apps.gym.sb3"):
         monkeypatch.delitem(sys.modules, name, raising=False)
     with pytest.raises(ImportError, match=r"\[sb3\]"):
         importlib.import_module("deminer.sb3")

@@ -25,7 +25,8 @@ from starlette.exceptions import HTTPException
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 from websockets.sync.client import connect
 
-from deminer._apps.web import _app, _limits, _server
+from deminer._apps.web import _app, _limits
+from deminer._apps.web import server as web_server
 from deminer._apps.web._guard import Hosts
 from deminer._apps.web._jobs import Jobs
 
@@ -241,8 +242,8 @@ def test_the_command_prints_its_address_with_a_new_token_off_loopback(command, m
         asked.append((host, ports[0]))
         return SimpleNamespace(setsockopt=lambda *_: None, getsockname=lambda: (host, ports[0]))
 
-    monkeypatch.setattr(_server, "_bind", bind)
-    monkeypatch.setattr(_server, "serve", lambda _, opens_browser: asked.append(opens_browser))
+    monkeypatch.setattr(web_server, "_bind", bind)
+    monkeypatch.setattr(web_server, "serve", lambda _, opens_browser: asked.append(opens_browser))
     local, shared = command("serve"), command("serve", "--host=0.0.0.0", "--port=9", "--no-browser")
     assert asked == [("127.0.0.1", 8099), True, ("0.0.0.0", 9), False]
     assert local.out == "deminer is at http://127.0.0.1:8099/\n"

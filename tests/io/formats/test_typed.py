@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from deminer import Board, InvalidInput, Position
-from deminer._io.formats import FORMATS, _source, dumps, load, load_all, loads
+from deminer._io.formats import FORMATS, dumps, load, load_all, loads, source
 from deminer._text import reader
 
 BOARD = Board.parse("5x4/3\n..*..\n.....\n....*\n...*.")
@@ -297,7 +297,7 @@ def test_input_past_the_limit_is_refused(tmp_path, monkeypatch):
         def read(self, size):
             return b"." * size
 
-    monkeypatch.setattr(_source, "MAX_BYTES", 2**20)
+    monkeypatch.setattr(source, "MAX_BYTES", 2**20)
     (tmp_path / "long").write_bytes(b"." * (2**20 + 1))
     for origin in (Endless(), tmp_path / "long"):
         with pytest.raises(InvalidInput, match="limit of 1 MiB"):
