@@ -1,4 +1,4 @@
-"""The door for compiled code: functions with plain C signatures, which need no GIL.
+"""The C API: functions with plain C signatures, which need no GIL.
 
 Cython can `cimport` them, C can include `deminer.h`, and numba can call `ctypes_function(name)`.
 """
@@ -8,12 +8,12 @@ from cpython.pycapsule cimport PyCapsule_GetName, PyCapsule_GetPointer
 from cpython.ref cimport Py_DECREF, Py_INCREF
 from libc.stdlib cimport free, malloc
 
-from deminer._kernel.core.base.pulse cimport Pulse
+from deminer._kernel.core.base.interrupt cimport Poller
 from deminer._kernel.core.boards.field cimport (
     EXPLODED, Field, field_cover, field_over, field_reset, field_reveal, field_slots
 )
-from deminer._kernel.core.follower cimport CONTRADICTED, NO_MOVE, Follower
-from deminer._kernel.core.generate cimport BoardSpec, draw
+from deminer._kernel.core.generate cimport BoardSpec, draw, list_spared
+from deminer._kernel.core.incremental cimport CONTRADICTED, NO_MOVE, IncrementalSolver
 
 import ctypes
 import sys
@@ -26,7 +26,7 @@ cdef int MOST_CELLS = checks.MAX_SOLVER_CELLS
 cdef tuple STRATEGIES = ("fast", "strong", "best")
 
 
-cdef struct Game:
+cdef struct GameHandle:
     Field field
     uint8_t* mask
 
@@ -59,7 +59,8 @@ cdef int game_new(int height, int width, deminer_game** game) noexcept nogil:
     if game == NULL or not _is_shape(height, width):
         return INVALID
     cdef size_t cells = height * width, slots = field_slots(height, width)
-    cdef Game* new = <Game*>malloc(sizeof(Game) + slots * sizeof(int32_t) + 3 * cells)
+    cdef size_t size = sizeof(GameHandle) + slots * sizeof(int32_t) + 3 * cells
+    cdef GameHandle* new = <GameHandle*>malloc(size)
     if new == NULL:
         return NO_MEMORY
     cdef int32_t* queue = <int32_t*>(new + 1)
@@ -77,23 +78,26 @@ cdef void game_free(deminer_game* game) noexcept nogil:
 cdef int game_deal(
     deminer_game* game, int mines, int first_click, int start, uint64_t seed, uint64_t index
 ) noexcept nogil:
-    cdef Game* own = <Game*>game
+    cdef GameHandle* own = <GameHandle*>game
     if own == NULL or not _is_cell(&own.field, first_click):
         return INVALID
     cdef int height = own.field.height, width = own.field.width
     cdef BoardSpec deal = BoardSpec(
         height, width, mines, first_click // width, first_click % width, start - START_SAFE, seed
     )
-    if not START_ANY <= start <= START_OPENING or not 0 <= mines <= _room_for_mines(&deal):
+    cdef int spared[9]
+    if not START_ANY <= start <= START_OPENING or mines < 0:
         return INVALID
-    cdef Pulse pulse = Pulse(0)
-    draw(&deal, index, 0, own.mask, &pulse)  # It is too short to poll, and so cannot fail.
+    if mines > height * width - max(list_spared(&deal, spared), 1):  # One cell must be safe.
+        return INVALID
+    cdef Poller poller = Poller(0)
+    draw(&deal, index, 0, own.mask, &poller)  # It is too short to poll, and so cannot fail.
     field_reset(&own.field, own.mask, mines)
     return OK
 
 
 cdef int game_lay(deminer_game* game, const uint8_t* mask) noexcept nogil:
-    cdef Game* own = <Game*>game
+    cdef GameHandle* own = <GameHandle*>game
     cdef int mines = 0, values = 0, cell
     if own == NULL or mask == NULL:
         return INVALID
@@ -133,8 +137,8 @@ cdef int solver_new(int height, int width, int strategy, deminer_solver** solver
         return INVALID
     with gil:
         try:
-            follower = Follower(height, width)
-            effort.equip(follower, (height, width), effort.EFFORTS.get(STRATEGIES[strategy]))
+            incremental = IncrementalSolver(height, width)
+            effort.equip(incremental, (height, width), effort.EFFORTS.get(STRATEGIES[strategy]))
         except KeyboardInterrupt:
             PyErr_SetInterrupt()
             return INTERRUPTED
@@ -142,8 +146,8 @@ cdef int solver_new(int height, int width, int strategy, deminer_solver** solver
             return NO_MEMORY
         except Exception:
             return INVALID
-        Py_INCREF(follower)
-        solver[0] = <deminer_solver*><void*>follower
+        Py_INCREF(incremental)
+        solver[0] = <deminer_solver*><void*>incremental
     return OK
 
 
@@ -154,15 +158,17 @@ cdef void solver_free(deminer_solver* solver) noexcept nogil:
 
 
 cdef int solver_start(deminer_solver* solver, int mines, const int8_t* cells) noexcept nogil:
-    return OK if solver != NULL and (<Follower><void*>solver).restart(mines, cells) else INVALID
+    if solver == NULL:
+        return INVALID
+    return OK if (<IncrementalSolver><void*>solver).restart(mines, cells) else INVALID
 
 
 cdef int solver_tell(deminer_solver* solver, int cell, int number) noexcept nogil:
     if not _is_started(solver) or not 0 <= number <= 8:
         return INVALID
-    if not 0 <= cell < (<Follower><void*>solver).cell_count:
+    if not 0 <= cell < (<IncrementalSolver><void*>solver).cell_count:
         return INVALID
-    return OK if (<Follower><void*>solver).tell(cell, number) else INCONSISTENT
+    return OK if (<IncrementalSolver><void*>solver).tell(cell, number) else INCONSISTENT
 
 
 cdef int solver_safe_cells(deminer_solver* solver, int32_t* cells, int room) noexcept nogil:
@@ -180,15 +186,15 @@ cdef int solver_guess(deminer_solver* solver) noexcept nogil:
 
 
 cdef int _list_safe(void* solver, void* cells, int room) except -1 nogil:
-    return (<Follower>solver).list_safe(<int32_t*>cells, room)
+    return (<IncrementalSolver>solver).list_safe(<int32_t*>cells, room)
 
 
 cdef int _write_chances(void* solver, void* chances, int _size) except -1 nogil:
-    return (<Follower>solver).probabilities(<double*>chances)
+    return (<IncrementalSolver>solver).probabilities(<double*>chances)
 
 
 cdef int _next_move(void* solver, void* _argument, int _size) except -1 nogil:
-    return (<Follower>solver).next_move()
+    return (<IncrementalSolver>solver).next_move()
 
 
 cdef inline int _ask(Quiet question, deminer_solver* solver, void* out, int size) noexcept nogil:
@@ -200,7 +206,7 @@ cdef inline int _ask(Quiet question, deminer_solver* solver, void* out, int size
     if answer == NO_MOVE:
         return GAME_OVER
     if answer == -1:
-        (<Follower><void*>solver).recover()
+        (<IncrementalSolver><void*>solver).recover()
         return _take_error()
     return answer
 
@@ -216,7 +222,7 @@ cdef int _take_error() noexcept with gil:
 
 
 cdef inline bint _is_started(deminer_solver* solver) noexcept nogil:
-    return solver != NULL and (<Follower><void*>solver).started
+    return solver != NULL and (<IncrementalSolver><void*>solver).started
 
 
 cdef inline bint _is_shape(int height, int width) noexcept nogil:
@@ -225,14 +231,6 @@ cdef inline bint _is_shape(int height, int width) noexcept nogil:
 
 cdef inline bint _is_cell(const Field* field, int cell) noexcept nogil:
     return 0 <= cell < field.height * field.width
-
-
-cdef inline int _room_for_mines(const BoardSpec* deal) noexcept nogil:
-    """The cells that the first click does not spare. A game needs one safe cell in any case."""
-    cdef int radius = max(deal.radius, 0)
-    cdef int rows = min(deal.row + radius + 1, deal.height) - max(deal.row - radius, 0)
-    cdef int cols = min(deal.col + radius + 1, deal.width) - max(deal.col - radius, 0)
-    return deal.height * deal.width - rows * cols
 
 
 def ctypes_function(name):

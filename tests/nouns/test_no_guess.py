@@ -95,7 +95,7 @@ def test_an_unknown_logic_is_refused():
 
 
 def test_an_estimate_is_never_taken_for_a_verdict(monkeypatch):
-    monkeypatch.setattr(fairness, "survey", lambda known: SimpleNamespace(count=None))
+    monkeypatch.setattr(fairness, "infer", lambda known: SimpleNamespace(exact=None))
     with pytest.raises(BudgetExceeded):
         pure.is_no_guess(board("..*.").mask, (0, 0), "full")
 

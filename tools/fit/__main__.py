@@ -1,8 +1,8 @@
-"""Fits the value and policy networks on self-play, from nothing. It needs gcc or clang.
+"""Trains the value and policy networks by self-play. It needs PyTorch, and gcc or clang.
 
-    python -m tools.fit --stages 500 --output src/deminer/_kernel/data/networks.npz
+    python -m tools.fit --stages 900 --output src/deminer/_kernel/data/networks.npz
 
-Each stage plays games with the networks as they stand, and then studies them. The same command
+Each stage plays games with the networks as they stand, and then trains on them. The same command
 resumes a stopped fit from its checkpoint. On one machine the same options give the same weights,
 stopped or not, if NumPy's BLAS keeps to one thread.
 """

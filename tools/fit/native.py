@@ -1,7 +1,6 @@
-"""Compiles the fit's two Cython modules for this machine. It needs gcc or clang."""
+"""Compiles `selfplay.pyx` for this machine. It needs gcc or clang."""
 
 import sys
-from functools import cache
 from importlib import import_module
 from pathlib import Path
 from types import ModuleType
@@ -16,8 +15,7 @@ CORE = ROOT / "src" / "deminer" / "_kernel" / "core"
 FLAGS = "-O3 -g0 -march=native -fno-wrapv -fno-math-errno -fno-trapping-math -ffp-contract=off"
 
 
-@cache
-def compiled(name: str) -> ModuleType:
+def _compile(name: str) -> ModuleType:
     extension = Extension(
         name,
         [str(HERE / f"{name}.pyx")],
@@ -39,3 +37,6 @@ def compiled(name: str) -> ModuleType:
     if str(BUILD) not in sys.path:
         sys.path.insert(0, str(BUILD))
     return import_module(name)
+
+
+selfplay = _compile("selfplay")

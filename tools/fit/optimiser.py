@@ -1,85 +1,63 @@
-"""Adam, turned for each matrix into the axes of its gradients: Vyas and others' SOAP."""
+"""SOAP, by Vyas and others: Adam, run in the eigenbasis of each matrix's gradient covariances."""
 
-import numpy as np
+import torch
+from torch import Tensor, nn
 
-from tools.fit.lessons import Floats
-from tools.fit.model import Arrays, Network, kernels
-from tools.fit.rounding import LARGEST_WEIGHT
-
-MOMENTUM_SHARE, POWER_SHARE, SPREAD_SHARE = 0.07, 0.004, 0.02  # of each step in the averages
-STEPS_FOR_A_SPREAD, STEPS_FOR_NEW_AXES = 4, 64
-WARM_UP = 200  # steps
-DECAY = 0.01
+BETAS, EPSILON, WEIGHT_DECAY = (0.93, 0.996), 1e-3, 0.01
+COVARIANCE_RATE = 0.02  # the share of each update in its moving average
+STEPS_FOR_A_COVARIANCE, STEPS_FOR_A_NEW_BASIS = 4, 64
+TINY = 1e-12  # keeps Adam's averages for an unused weight from slow, subnormal numbers
 
 
-class Adam:
-    def __init__(self, like: Floats) -> None:
-        self.momentum, self.power = np.zeros_like(like), np.zeros_like(like)
+class Eigenbasis:
+    """That of one weight matrix, on its left and on its right."""
 
-    def step(self, slopes: Floats, count: int) -> Floats:
-        steps = np.empty_like(self.power)
-        kernels.adam(
-            slopes.ravel(),
-            self.momentum.ravel(),
-            self.power.ravel(),
-            steps.ravel(),
-            max(MOMENTUM_SHARE, 1 / count),
-            max(POWER_SHARE, 1 / count),
-        )
-        return steps
+    def __init__(self, weights: Tensor) -> None:
+        self.weights = weights
+        self.update = torch.zeros_like(weights)  # in the basis; Adam takes it for a parameter
+        self.sides = [torch.eye(size) for size in weights.shape]
+        self.covariances = [1e-6 * side for side in self.sides]
 
+    def observe(self, gradient: Tensor) -> None:
+        for covariance, each in zip(self.covariances, (gradient, gradient.T), strict=True):
+            covariance.lerp_(each @ each.T, COVARIANCE_RATE)
 
-class TurnedAdam(Adam):
-    def __init__(self, like: Floats) -> None:
-        super().__init__(like)
-        self.axes = [np.eye(size, dtype=np.float32) for size in like.shape]
-        self.spreads = [1e-6 * axes for axes in self.axes]
-
-    def step(self, slopes: Floats, count: int) -> Floats:
-        if count % STEPS_FOR_A_SPREAD == 0:
-            for spread, side in zip(self.spreads, (slopes, slopes.T), strict=True):
-                spread += SPREAD_SHARE * (side @ side.T - spread)
-        if count % STEPS_FOR_NEW_AXES == 0:
-            self._turn()
-        left, right = self.axes
-        return left @ super().step(left.T @ slopes @ right, count) @ right.T
-
-    def _turn(self) -> None:
-        axes = [np.linalg.eigh(spread.astype(np.float64))[1] for spread in self.spreads]
-        axes = [each.astype(np.float32) for each in axes]
-        left, right = (new.T @ old for new, old in zip(axes, self.axes, strict=True))
-        self.momentum, self.power = (
-            left @ self.momentum @ right.T,
-            left**2 @ self.power @ right.T**2,
-        )
-        self.axes = axes
+    def refresh(self, moments: dict[str, Tensor]) -> None:
+        """Find the new basis, and carry Adam's moments over to it."""
+        sides = [torch.linalg.eigh(each.double())[1].float() for each in self.covariances]
+        left, right = (new.T @ old for new, old in zip(sides, self.sides, strict=True))
+        moments["exp_avg"] = left @ moments["exp_avg"] @ right.T
+        moments["exp_avg_sq"] = left**2 @ moments["exp_avg_sq"] @ right.T**2
+        self.sides = sides
 
 
-class Optimiser:
-    """Moves a network's weights, and keeps their running average, which is what plays."""
+class Soap:
+    """The linear layers' matrices get a basis, and the other parameters plain AdamW."""
 
-    def __init__(self, network: Network) -> None:
-        self.network, self.count = network, 0
-        self.average = type(network)({name: each.copy() for name, each in network.weights.items()})
-        self.rules = {
-            name: TurnedAdam(array) if array.ndim == 2 and name != "tags" else Adam(array)
-            for name, array in network.weights.items()
-        }
+    def __init__(self, network: nn.Module) -> None:
+        layers = [each for each in network.modules() if isinstance(each, nn.Linear)]
+        matrices = [layer.weight for layer in layers if layer.out_features > 1]
+        self.bases = [Eigenbasis(each) for each in matrices]
+        self.others = [p for p in network.parameters() if all(p is not m for m in matrices)]
+        parameters = self.others + [basis.update for basis in self.bases]
+        self.adam = torch.optim.AdamW(parameters, 0, BETAS, EPSILON, WEIGHT_DECAY, fused=True)
+        self.steps = 0
 
-    def step(self, slopes: Arrays, rate: float) -> None:
-        self.count += 1
-        rate *= min(self.count / WARM_UP, 1)
-        for name, weights in self.network.weights.items():
-            steps = self.rules[name].step(slopes[name], self.count)
-            steps *= rate
-            weights -= steps
-        if self.count % 8 == 0:
-            self._settle(8 * rate, max(40 / (40 + self.count), 0.01))
-
-    def _settle(self, rate: float, share: float) -> None:
-        """The chores that need not be done at every step."""
-        for name, weights in self.network.weights.items():
-            weights *= 1 - rate * DECAY
-            if name in self.network.integer_layers():
-                weights.clip(-LARGEST_WEIGHT, LARGEST_WEIGHT, out=weights)
-            self.average.weights[name] += share * (weights - self.average.weights[name])
+    @torch.no_grad()
+    def step(self, learning_rate: float) -> None:
+        self.steps += 1
+        for parameter in self.others:
+            parameter.grad += TINY
+        for basis in self.bases:
+            if self.steps % STEPS_FOR_A_COVARIANCE == 0:
+                basis.observe(basis.weights.grad)
+            if self.steps % STEPS_FOR_A_NEW_BASIS == 0:
+                basis.refresh(self.adam.state[basis.update])
+            left, right = basis.sides
+            basis.update.zero_().grad = left.T @ basis.weights.grad @ right + TINY
+        self.adam.param_groups[0]["lr"] = learning_rate
+        self.adam.step()
+        for basis in self.bases:
+            left, right = basis.sides
+            basis.weights.mul_(1 - learning_rate * WEIGHT_DECAY)
+            basis.weights.addmm_(left @ basis.update, right.T)

@@ -12,11 +12,11 @@ from deminer._kernel.core.weights import Weights
 from deminer._kernel.types import Start
 from deminer._solver.effort import Effort
 from deminer._solver.strategy import standard_first_click
-from tools.fit.lessons import Lessons
-from tools.fit.native import compiled
+from tools.fit.examples import Examples
+from tools.fit.native import selfplay
 
 FIRST_SEED: Final = 2**40  # of the boards: no other tool or test uses those from here up
-TEACHER: Final = Effort(inner_width=2, inner_margin=1.0, inner_layouts=100, crowd=2**30)
+TEACHER: Final = Effort(inner_width=2, inner_margin=1.0, inner_layouts=100, large_frontier=2**30)
 
 # The shares of a stage's games. The rest are played on levels drawn at random.
 STANDARD: Final[list[tuple[str, Start, float]]] = [
@@ -31,15 +31,14 @@ CELLS_FOR_A_LEVEL: Final = 1200  # So a random level gets fewer games the larger
 
 
 @dataclasses.dataclass(frozen=True)
-class Harvest:
-    values: Lessons
-    policies: Lessons
+class StageData:
+    values: Examples
+    policies: Examples
     expert_wins: float  # the share, with a safe start
 
 
-def play_stage(weights: Weights, games: int, rng: np.random.Generator) -> Harvest:
-    selfplay = compiled("fit_selfplay")
-    values, policies, shares = selfplay.Notebook(), selfplay.Notebook(), []
+def play_stage(weights: Weights, games: int, rng: np.random.Generator) -> StageData:
+    values, policies, shares = selfplay.ExampleBuffer(), selfplay.ExampleBuffer(), []
     for level, start, count in schedule(games, rng):
         click, seed = standard_first_click(level, start), int(rng.integers(FIRST_SEED, 2**63))
         if rng.random() < 0.3 and count < 0.02 * games:  # People start anywhere.
@@ -49,7 +48,7 @@ def play_stage(weights: Weights, games: int, rng: np.random.Generator) -> Harves
             masks.view(np.uint8), click, weights, vars(TEACHER), values, policies, seed
         )
         shares.append(wins / count)
-    return Harvest(Lessons(**values.arrays()), Lessons(**policies.arrays()), shares[0])
+    return StageData(Examples(**values.arrays()), Examples(**policies.arrays()), shares[0])
 
 
 def schedule(games: int, rng: np.random.Generator) -> Iterator[tuple[Level, Start, int]]:

@@ -1,4 +1,4 @@
-"""Codes that the back ends return. `guess.pxd` and `play.pyx` in the core repeat the numbers."""
+"""Codes that the back ends return. The core repeats them in `guess.pxd` and `playout.pxd`."""
 
 from enum import IntEnum
 

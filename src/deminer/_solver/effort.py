@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from deminer._kernel.core.weights import Weights
 
 DATA: Final = Path(__file__).parents[1] / "_kernel" / "data"
-NETWORKS_VERSION: Final = 3  # Raise it with any change to the sketch or the layers.
+NETWORKS_VERSION: Final = 4  # Raise it with any change to the features or the layers.
 BOOK_VERSION: Final = 1
 
 
@@ -39,27 +39,27 @@ class Effort:
     interior_slack: float = 0.12  # safest cell's safety.
     width: int = 1  # the most candidates
     margin: float = 0  # how far, in percent, a candidate may trail by the policy
-    same_merit: float = 1e-4  # Of two candidates this close, one is taken to stand for both.
+    same_score: float = 1e-4  # Of two candidates this close, one is taken to stand for both.
 
     # One step of lookahead
-    outlook_edges: int = 1 << 16  # A candidate whose diagram would be larger is dropped.
+    expansion_edges: int = 1 << 16  # A candidate whose diagram would be larger is dropped.
     rare: float = 0.002  # A number this unlikely is taken to be as good as the others.
-    # A candidate is dropped if its last numbers would have to beat the mean that it needs by more
-    # than this factor.
+    # Forward pruning: a candidate is dropped if its remaining numbers would have to beat the mean
+    # that it needs by more than this factor.
     optimism: float = 1e9
-    # The policy's errors differ from the lookahead's, so it keeps a say: for each percent by which
-    # a candidate trails in merit, it loses this many percent of its value.
-    trust: float = 0
-    crowd: int = 400  # With more cells on the frontier, only those near a candidate are scored.
+    # The policy's errors differ from the lookahead's, so both count: a candidate loses this many
+    # percent of its value for each percent by which its policy score trails.
+    policy_weight: float = 0
+    large_frontier: int = 400  # With more cells on it, only those near a candidate are scored.
 
-    # Deeper rounds, for the candidates that stay close
+    # Iterative deepening, for the candidates that stay close
     rounds: int = 0
-    reach: float = 0  # In the first of them a position is expanded if its chance is 1 / reach.
+    reach: float = 0  # In the first round, a line is expanded if its chance is at least 1 / reach.
     growth: float = 1  # of the reach, from round to round
     decay: float = 0.9  # of the reach, from move to move, so that a line of sure moves ends
     tolerance: float = 0  # how far a candidate may trail and stay close, as a share of the best
     narrowing: float = 1  # of the tolerance, from round to round
-    # Where the game is nearly won the values are finer, and only part of the tolerance is kept:
+    # Values are more accurate in a nearly won game, so only a share of the tolerance is kept:
     least_tolerance: float = 0.2  # this much,
     tolerance_per_loss: float = 2  # and this times the chance to lose.
     # The value network errs more as the board fills up. So the reach and the tolerance grow with
@@ -67,7 +67,7 @@ class Effort:
     typical_bits: float = 200
     spare_bits: float = 80
 
-    # Positions inside the search
+    # The same limits, for positions inside the search
     inner_width: int = 1
     inner_margin: float = 0
     inner_layouts: int = 0
@@ -85,7 +85,7 @@ EFFORTS: Final = {
         margin=1.3,
         rare=0.045,
         optimism=1.005,
-        trust=1.2,
+        policy_weight=1.2,
     ),
     "best": Effort(
         endgame_layouts=2500,
@@ -96,7 +96,7 @@ EFFORTS: Final = {
         margin=8,
         rare=0.01,
         optimism=1.06,
-        trust=0.8,
+        policy_weight=0.8,
         rounds=2,
         reach=9,
         growth=5,
@@ -113,8 +113,8 @@ EFFORTS: Final = {
 class Thoroughness:
     """The limits of `evaluate`. Its lookahead has `best`'s Effort for all else."""
 
-    # Each attempt at the endgame search: its most layouts, the moves that it tries in each later
-    # position, and its work. The first to finish gives the values.
+    # Each attempt at the endgame search: the most layouts that it takes on, the moves that it tries
+    # in each later position, and its work. The first attempt to finish gives the values.
     attempts: tuple[tuple[float, int, float], ...] = (
         (4000, 512, 20e6),
         (15_000, 3, 10e6),

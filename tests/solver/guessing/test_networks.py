@@ -32,11 +32,11 @@ def test_weights_of_another_version_are_refused(tmp_path):
 @pytest.mark.parametrize(
     ("name", "change"),
     [
-        ("value.tags", lambda array: array[1:]),
-        ("value.head", lambda array: array.astype(np.float64)),
-        ("policy.context", lambda array: array * np.float32("nan")),
-        ("policy.last", lambda _: None),
-        ("policy.tail", lambda array: np.full_like(array, -128)),
+        ("value.embedding", lambda array: array[1:]),
+        ("value.hidden1", lambda array: array.astype(np.float64)),
+        ("policy.board", lambda array: array * np.float32("nan")),
+        ("policy.output", lambda _: None),
+        ("policy.hidden", lambda array: np.full_like(array, -128)),
     ],
 )
 def test_arrays_that_do_not_fit_are_refused(name, change):
@@ -80,7 +80,7 @@ def appraisals(level, games):
         cell = make_player(position.shape, None).guess(*question)[0]
         yield [
             make_player(position.shape, effort).appraise(*question, cell)
-            for effort in (STRONG, replace(STRONG, crowd=0))
+            for effort in (STRONG, replace(STRONG, large_frontier=0))
         ]
 
 
@@ -97,7 +97,7 @@ def test_the_cells_near_a_guess_tell_most_of_its_value():
 
 
 @native
-def test_a_crowded_board_is_searched_to_its_last_row():
+def test_a_large_frontier_is_searched_to_its_last_row():
     board = generate("120x120/2900", seed=3)
     rows, cols = np.indices(board.mask.shape)
     shown = (rows % 6 == 2) & (cols % 6 == 2) & ~board.mask & (board.numbers > 0)

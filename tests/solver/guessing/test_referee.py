@@ -6,6 +6,7 @@ import pytest
 from deminer import HIDDEN, Board, Game, State, best_move, generate, simulate, solve
 from deminer._kernel import backend
 from deminer._kernel.pure import play as pure
+from deminer._kernel.pure.boards import playout
 from deminer.errors import FalseProof
 
 native = pytest.mark.native
@@ -39,12 +40,12 @@ def test_a_safe_cell_that_was_proved_a_mine_is_an_error(board):
 
 
 def test_a_solver_that_takes_small_risks_for_proofs_is_caught(monkeypatch):
-    def rash_survey(known, budget=1.0, survey=pure.survey):
-        census = survey(known, budget)
-        known.prove([cell for cell, risk in census.chances.items() if risk < 0.3], mines=False)
-        return census
+    def rash_infer(known, budget=1.0, infer=playout.infer):
+        counts = infer(known, budget)
+        known.prove([cell for cell, risk in counts.chances.items() if risk < 0.3], mines=False)
+        return counts
 
-    monkeypatch.setattr(pure, "survey", rash_survey)
+    monkeypatch.setattr(playout, "infer", rash_infer)
     mask = generate("expert", (0, 0), seed=1).mask
     with pytest.raises(FalseProof, match="safe, wrongly"):
         pure.Player(*mask.shape).trace(mask.view(np.uint8), (0, 0))

@@ -9,11 +9,11 @@ import pytest
 
 from deminer import InvalidInput
 from deminer._kernel.pure.counting.diagram import Budget
-from deminer._kernel.pure.counting.survey import survey
+from deminer._kernel.pure.counting.inference import infer
 from deminer._kernel.pure.guessing.endgame import Endgame
 from deminer._kernel.pure.guessing.fifty_fifties import cells_to_guess_at_once
 from deminer._kernel.pure.guessing.layouts import list_layouts
-from deminer._kernel.pure.guessing.regions import guesses_in_sealed_regions
+from deminer._kernel.pure.guessing.sealed_regions import guesses_in_sealed_regions
 from deminer._kernel.pure.guessing.search import guess_value, value_candidates
 from deminer._kernel.pure.logic.knowledge import Knowledge
 from deminer._kernel.steps import GuessSource
@@ -27,10 +27,10 @@ NO_ENDGAME = replace(STRONG, endgame_layouts=0)
 
 
 def counted(position):
-    """The knowledge, and the census of just the cells that it leaves undecided."""
+    """The knowledge, and the count of just the cells that it leaves undecided."""
     known = Knowledge(position.cells, position.mines)
-    survey(known)
-    return known, survey(known)
+    infer(known)
+    return known, infer(known)
 
 
 def plain_win_chances(known, count):
@@ -44,9 +44,9 @@ def plain_win_chances(known, count):
 
 def test_the_plain_endgame_agrees_with_a_naive_search():
     for position in small_positions(4, 80):
-        known, census = counted(position)
+        known, counts = counted(position)
         expected = brute.win_chances(position)
-        for cell, chance in plain_win_chances(known, census.count).items():
+        for cell, chance in plain_win_chances(known, counts.exact).items():
             assert chance == pytest.approx(expected[cell])
 
 
@@ -54,9 +54,9 @@ def test_the_plain_endgame_agrees_with_a_naive_search():
 def test_the_endgame():
     compared = 0
     for position in stuck_in_play("9x9/20", 80):
-        known, census = counted(position)
-        if census.count.layouts <= 150:
-            chances = plain_win_chances(known, census.count)
+        known, counts = counted(position)
+        if counts.exact.layouts <= 150:
+            chances = plain_win_chances(known, counts.exact)
             player = make_player(position.level.shape, STRONG)
             cell, win_chance, step = player.guess(position.cells, position.mines)
             assert step == GuessSource.ENDGAME
@@ -69,13 +69,13 @@ def test_the_endgame():
 def test_the_guesses_that_are_made_at_once():
     steps = Counter()
     for position in stuck_in_play("12x12/36", 200):
-        known, census = counted(position)
+        known, counts = counted(position)
         player = make_player(position.level.shape, NO_ENDGAME)
         cell, _, step = player.guess(position.cells, position.mines)
         steps[step] += 1
-        if fifty_fifties := cells_to_guess_at_once(known, census):
+        if fifty_fifties := cells_to_guess_at_once(known, counts):
             assert (step, cell in fifty_fifties) == (GuessSource.FIFTY_FIFTY, True)
-        elif sealed := set(guesses_in_sealed_regions(known, census.count, STRONG.region_layouts)):
+        elif sealed := set(guesses_in_sealed_regions(known, counts.exact, STRONG.region_layouts)):
             assert (step, cell in sealed) == (GuessSource.SEALED_REGION, True)
         else:
             assert step == GuessSource.LOOKAHEAD
@@ -97,7 +97,7 @@ def test_one_step_of_lookahead():
 @native
 def test_the_guess_is_the_candidate_of_most_value():
     wide = replace(NO_ENDGAME, width=32, margin=1000, frontier_slack=1, interior_slack=1)
-    wide = replace(wide, optimism=1e9, trust=0)
+    wide = replace(wide, optimism=1e9, policy_weight=0)
     player, compared = make_player((4, 4), wide), 0
     for position in stuck_in_play("4x4/5", 25):
         cells, mines = position.cells, position.mines
@@ -120,7 +120,7 @@ def test_the_guess_is_the_candidate_of_most_value():
         {"interior_slack": -1},
         {"rare": 1},
         {"optimism": 0.5},
-        {"trust": -1},
+        {"policy_weight": -1},
         {"decay": 5},
         {"inner_width": 33},
         {"endgame_layouts": 70_000},

@@ -1,15 +1,17 @@
 """Analysis of positions, for the Python layer."""
 
 from libc.math cimport INFINITY, NAN, log10
-from libc.stdint cimport int8_t, int64_t, uint8_t
+from libc.stdint cimport int64_t, int8_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from deminer._kernel.core.base.number cimport Wide
+from deminer._kernel.core.counting.fragment cimport infer_fragment
+from deminer._kernel.core.counting.inference cimport (
+    EXACT, IMPOSSIBLE, infer, infer_from_clues, recount
+)
+from deminer._kernel.core.guessing.chance_node cimport ChanceNode, expand_move
 from deminer._kernel.core.logic.knowledge cimport EXPLODED, HIDDEN, cell_at, col_of, load, row_of
-from deminer._kernel.core.guessing.outlook cimport Outlook, look_ahead
 from deminer._kernel.core.solver cimport Solver
-from deminer._kernel.core.counting.fragment cimport survey_fragment
-from deminer._kernel.core.counting.survey cimport EXACT, IMPOSSIBLE, recount, survey, survey_clues
 
 
 def analyse(const int8_t[:, ::1] cells, int mines, bint trust_flags, double budget,
@@ -18,7 +20,7 @@ def analyse(const int8_t[:, ::1] cells, int mines, bint trust_flags, double budg
     cdef int outcome
     with nogil:
         load(&solver.known, &cells[0, 0], mines, trust_flags)
-        outcome = survey(&solver.known, &solver.work, &solver.census)
+        outcome = infer(&solver.known, &solver.work, &solver.counts)
         if outcome != IMPOSSIBLE:
             solver.write_chances(&cells[0, 0], &chances[0, 0])
     return _verdict(solver, outcome)
@@ -40,7 +42,7 @@ def analyse_fragment(const int8_t[:, ::1] cells, tuple cut, double density, bint
         for row in range(rows):
             memcpy(all_cells + (top + row) * width + left, &cells[row, 0], cols)
         load(&solver.known, all_cells, 0, trust_flags)
-        outcome = survey_fragment(&solver.known, &solver.work, &solver.census, density)
+        outcome = infer_fragment(&solver.known, &solver.work, &solver.counts, density)
         if outcome != IMPOSSIBLE:
             solver.write_chances(all_cells, all_chances)
             for row in range(rows):
@@ -52,7 +54,7 @@ def analyse_fragment(const int8_t[:, ::1] cells, tuple cut, double density, bint
 cdef object _verdict(Solver solver, int outcome):
     if outcome == IMPOSSIBLE:
         return None
-    return outcome == EXACT, _log10(solver.census.layouts)
+    return outcome == EXACT, _log10(solver.counts.layouts)
 
 
 cdef inline double _log10(Wide count) noexcept nogil:
@@ -68,14 +70,14 @@ def analyse_stack(const int8_t[:, :, ::1] cells, const int64_t[::1] mines,
     with nogil:
         for index in range(cells.shape[0]):
             load(&solver.known, &cells[index, 0, 0], mines[index], False)
-            outcome = survey(&solver.known, &solver.work, &solver.census)
+            outcome = infer(&solver.known, &solver.work, &solver.counts)
             exact[index], risks = outcome == EXACT, &chances[index, 0, 0]
             if outcome == IMPOSSIBLE:
                 log10_layouts[index] = -INFINITY
                 for cell in range(cells.shape[1] * cells.shape[2]):
                     risks[cell] = NAN
             else:
-                log10_layouts[index] = _log10(solver.census.layouts)
+                log10_layouts[index] = _log10(solver.counts.layouts)
                 solver.write_chances(&cells[index, 0, 0], risks)
 
 
@@ -85,7 +87,7 @@ def count_outcomes(const int8_t[:, ::1] cells, int mines, cell, double[::1] chan
     cdef bint counted
     with nogil:
         load(&solver.known, &cells[0, 0], mines, False)
-        counted = survey(&solver.known, &solver.work, &solver.census) == EXACT and (
+        counted = infer(&solver.known, &solver.work, &solver.counts) == EXACT and (
             _count_numbers(solver, place, &chances[0])
         )
     return counted
@@ -101,7 +103,7 @@ def outcomes_stack(const int8_t[:, :, ::1] cells, const int64_t[::1] mines,
     with nogil:
         for index in range(cells.shape[0]):
             load(&solver.known, &cells[index, 0, 0], mines[index], False)
-            counted[index] = survey(&solver.known, &solver.work, &solver.census) == EXACT
+            counted[index] = infer(&solver.known, &solver.work, &solver.counts) == EXACT
             if not counted[index]:
                 continue
             solver.write_chances(&cells[index, 0, 0], risks)
@@ -119,15 +121,15 @@ def outcomes_stack(const int8_t[:, :, ::1] cells, const int64_t[::1] mines,
 
 
 cdef int _count_numbers(Solver solver, int cell, double* chances) except -1 nogil:
-    """After an exact survey, write the chance of each number. False if that is too costly."""
-    cdef Outlook outlook
+    """After an exact inference, write the chance of each number. False if that is too costly."""
+    cdef ChanceNode node
     cdef int shown
-    if recount(&solver.known, &solver.work, &solver.census) != EXACT or not look_ahead(
-        &solver.known, &solver.work, &solver.census, cell, solver.work.allowance // 4, &outlook
+    if recount(&solver.known, &solver.work, &solver.counts) != EXACT or not expand_move(
+        &solver.known, &solver.work, &solver.counts, cell, solver.work.allowance // 4, &node
     ):
         return False
-    for shown in range(9 - outlook.known_mines):
-        chances[outlook.known_mines + shown] = outlook.chances[shown]
+    for shown in range(9 - node.known_mines):
+        chances[node.known_mines + shown] = node.chances[shown]
     return True
 
 
@@ -136,7 +138,7 @@ def follow_clues(const int8_t[:, ::1] cells, bint trust_flags, uint8_t[:, ::1] s
     cdef int outcome, row, col, conflict
     with nogil:
         load(&solver.known, &cells[0, 0], 0, trust_flags)
-        outcome = survey_clues(&solver.known, &solver.work, &solver.census)
+        outcome = infer_from_clues(&solver.known, &solver.work, &solver.counts)
         for row in range(cells.shape[0]):
             for col in range(cells.shape[1]):
                 states[row, col] = solver.known.state[cell_at(&solver.known, row, col)]

@@ -1,35 +1,32 @@
 """Referees many games at once for a bot, which sees their positions and sends its clicks."""
 
 cimport cython
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, int8_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from deminer._kernel.core.base.pulse cimport beat
+from deminer._kernel.core.base.interrupt cimport check_interrupt
 from deminer._kernel.core.base.workspace cimport Workspace, free_workspace, release_all, take
-from deminer._kernel.core.boards.playout cimport PAIRS, Playout
-from deminer._kernel.core.boards.referee cimport SHOWN, Referee, deal, is_won, skip_to
-from deminer._kernel.core.counting.survey cimport IMPOSSIBLE, survey, survey_until_safe
+from deminer._kernel.core.boards.playout cimport LOST, LOST_TO_FIFTY_FIFTY, PAIRS, WON, Playout
+from deminer._kernel.core.boards.referee cimport deal, is_won, skip_to, write_position
+from deminer._kernel.core.counting.inference cimport IMPOSSIBLE, infer, infer_until_safe
 from deminer._kernel.core.guessing.fifty_fifties cimport is_in_fifty_fifty
 from deminer._kernel.core.logic.deduce cimport deduce_pairs
 from deminer._kernel.core.logic.knowledge cimport (
-    HIDDEN, OPEN, SAFE, UNDECIDED, Knowledge, branch, cell_at, copy, load, number_on, prove_safe
+    OPEN, SAFE, UNDECIDED, Knowledge, branch, cell_at, copy, from_rows, load, prove_safe
 )
 
 
-cdef enum:  # the endings of `_base/steps.py`, and the lack of one
-    LOST
-    WON
-    LOST_TO_FIFTY_FIFTY
-    GOING
+cdef enum:
+    GOING = 3  # in place of a GameResult
 
 
-cdef struct Seat:
+cdef struct Seat:  # a game in play
     Py_ssize_t game
     # Just what one or two clues prove. `analyse` counts from the same, so the chances are its own
     # to the last bit, and a bot breaks ties as it would alone.
     Knowledge known
-    uint8_t* surveyed  # the cells' states after the last survey
-    bint is_surveyed  # whether that was of this very position
+    uint8_t* inferred  # the cells' states after the last inference
+    bint is_inferred  # whether that was of this very position
     uint8_t* numbers  # the referee's
     int safe_left
 
@@ -42,7 +39,7 @@ cdef class BotGames(Playout):
     cdef Seat* seats
     cdef int32_t* flood
     cdef Py_ssize_t taken, dealt  # seats, and games
-    cdef int first
+    cdef int first  # the first click, or 0
     cdef bint guesses_only
     cdef const uint8_t[:, :, ::1] masks
     cdef const int8_t[:, ::1] start_cells
@@ -72,7 +69,7 @@ cdef class BotGames(Playout):
             seat = &self.seats[place]
             seat.game = -1
             branch(&seat.known, &self.known, &self.room)
-            seat.surveyed = <uint8_t*>take(&self.room, self.known.size)
+            seat.inferred = <uint8_t*>take(&self.room, self.known.size)
             seat.numbers = <uint8_t*>take(&self.room, self.known.size)
         self.taken = seats
 
@@ -102,10 +99,10 @@ cdef class BotGames(Playout):
 
     cdef int begin(self, Seat* seat) except -1 nogil:
         """Deal the next board, and make its first click."""
-        seat.game, seat.is_surveyed = self.dealt, False
+        seat.game, seat.is_inferred = self.dealt, False
         self.dealt += 1
         self.guess_counts[seat.game] = self.forfeits[seat.game] = 0
-        memset(seat.surveyed, UNDECIDED, self.known.size)
+        memset(seat.inferred, UNDECIDED, self.known.size)
         load(&self.known, self.position, deal(&self.referee, &self.masks[seat.game, 0, 0]), False)
         if self.position != NULL:
             skip_to(&self.referee, self.position)
@@ -125,7 +122,7 @@ cdef class BotGames(Playout):
             if clicks[index] < 0:
                 forfeited = True
                 break
-            cell = cell_at(known, clicks[index] // known.width, clicks[index] % known.width)
+            cell = from_rows(known, clicks[index])
             if known.state[cell] == OPEN:
                 continue
             self.guess_counts[seat.game] += self.is_guess(seat, cell)
@@ -133,22 +130,22 @@ cdef class BotGames(Playout):
                 return LOST_TO_FIFTY_FIFTY if self.was_forced(cell) else LOST
             if is_won(&self.referee):
                 return WON
-            forfeited = seat.is_surveyed = False
+            forfeited = seat.is_inferred = False
         self.forfeits[seat.game] = forfeited
-        return LOST if forfeited else GOING
+        return <int>LOST if forfeited else <int>GOING
 
     cdef int goes_on(self, Seat* seat, int ending) except -1 nogil:
         """Do the engine's part of a turn, and record the game if it is over."""
-        beat(&self.work.pulse, 4 * self.known.size)
+        check_interrupt(&self.work.poller, 4 * self.known.size)
         if ending == GOING and self.guesses_only:
             self.open_certain(seat)
         if ending == GOING and not is_won(&self.referee):
             return True
-        self.endings[seat.game] = WON if ending == GOING else ending
+        self.endings[seat.game] = <int>WON if ending == GOING else ending
         return False
 
     cdef int open_certain(self, Seat* seat) except -1 nogil:
-        """Open every safe cell. If the game goes on, the census is that of its position."""
+        """Open every safe cell. If the game goes on, `counts` is that of its position."""
         cdef Knowledge* known = &self.known
         cdef int outcome, index, count
         while True:
@@ -156,9 +153,9 @@ cdef class BotGames(Playout):
             if is_won(&self.referee):
                 return 0
             copy(&seat.known, known)
-            outcome = survey_until_safe(known, &self.work, &self.census)
+            outcome = infer_until_safe(known, &self.work, &self.counts)
             if outcome == IMPOSSIBLE or not known.safe_count:
-                seat.is_surveyed = True
+                seat.is_inferred = True
                 return self.check_unfinished(outcome != IMPOSSIBLE)
             count = known.safe_count
             copy(known, &seat.known)  # It forgets the mines, and leaves the list as it is.
@@ -166,14 +163,14 @@ cdef class BotGames(Playout):
                 prove_safe(known, known.safe[index])
 
     cdef int show(self, Seat* seat, int8_t* cells, double* chances) except -1 nogil:
-        """Write the position, and its chances if they are wanted, and put the game by."""
-        _write_position(&self.referee, cells)
+        """Write the position, and its chances if they are wanted, and save the game in its seat."""
+        write_position(&self.referee, cells)
         seat.safe_left = self.referee.safe_left
         if not self.guesses_only:
             self.deduce()
             copy(&seat.known, &self.known)
             if chances != NULL:
-                self.survey_for(seat)
+                self.infer_for(seat)
         if chances != NULL:
             self.write_chances(cells, chances)
         return 0
@@ -181,17 +178,17 @@ cdef class BotGames(Playout):
     cdef int is_guess(self, Seat* seat, int cell) except -1 nogil:
         """Whether a covered cell cannot be proved safe."""
         cdef Knowledge* known = &self.known
-        if known.state[cell] == UNDECIDED and seat.surveyed[cell] != SAFE and not seat.is_surveyed:
+        if known.state[cell] == UNDECIDED and seat.inferred[cell] != SAFE and not seat.is_inferred:
             self.deduce()
             if known.state[cell] == UNDECIDED:
                 copy(&seat.known, known)
-                self.survey_for(seat)
+                self.infer_for(seat)
                 copy(known, &seat.known)
-        return known.state[cell] != SAFE and seat.surveyed[cell] != SAFE
+        return known.state[cell] != SAFE and seat.inferred[cell] != SAFE
 
     cdef int was_forced(self, int cell) except -1 nogil:
-        survey(&self.known, &self.work, &self.census)
-        return is_in_fifty_fifty(&self.known, &self.work, &self.census, cell)
+        infer(&self.known, &self.work, &self.counts)
+        return is_in_fifty_fifty(&self.known, &self.work, &self.counts, cell)
 
     cdef int deduce(self) except -1 nogil:
         """Prove what two clues can, and leave the lists, which all the seats share, empty."""
@@ -200,36 +197,13 @@ cdef class BotGames(Playout):
         self.known.safe_count = 0
         return 0
 
-    cdef int survey_for(self, Seat* seat) except -1 nogil:
-        if survey(&self.known, &self.work, &self.census) == IMPOSSIBLE:
+    cdef int infer_for(self, Seat* seat) except -1 nogil:
+        if infer(&self.known, &self.work, &self.counts) == IMPOSSIBLE:
             self.check_unfinished(False)
-        memcpy(seat.surveyed, self.known.state, self.known.size)
-        seat.is_surveyed = True
+        memcpy(seat.inferred, self.known.state, self.known.size)
+        seat.is_inferred = True
         return 0
 
-    cdef int open(self, int cell) except -1 nogil:
+    cdef inline int open(self, int cell) except -1 nogil:
         """Open a cell as a `Game` does. Where the engine opens safe cells, that is the flood."""
-        cdef Knowledge* known = &self.known
-        cdef int waiting = not self.guesses_only, direction, other
-        if not self.click(cell):
-            return False
-        self.flood[0] = cell
-        while waiting:
-            waiting -= 1
-            cell = self.flood[waiting]
-            for direction in range(0 if number_on(known, cell) else 8):
-                other = cell + known.offsets[direction]
-                if known.state[other] in (UNDECIDED, SAFE):
-                    self.click(other)
-                    self.flood[waiting] = other
-                    waiting += 1
-        return True
-
-
-cdef inline void _write_position(const Referee* referee, int8_t* cells) noexcept nogil:
-    cdef Py_ssize_t width = referee.width, row, col
-    cdef const uint8_t* numbers
-    for row in range(referee.height):
-        numbers = referee.numbers + (row + 2) * referee.stride + 2
-        for col in range(width):
-            cells[row * width + col] = numbers[col] - SHOWN if numbers[col] >= SHOWN else HIDDEN
+        return self.click(cell) if self.guesses_only else self.click_and_flood(cell, self.flood)

@@ -1,14 +1,14 @@
-"""A strategy's move and its risk, from one survey of the position."""
+"""A strategy's move and its risk, from one inference on the position."""
 
 cimport cython
-from libc.stdint cimport int8_t, int64_t
+from libc.stdint cimport int64_t, int8_t
 from libc.stdlib cimport free
 
 from deminer._kernel.core.adviser cimport Adviser
 from deminer._kernel.core.base.workspace cimport Buffer, reserve
-from deminer._kernel.core.counting.survey cimport EXACT
+from deminer._kernel.core.counting.inference cimport EXACT
 from deminer._kernel.core.guessing.guess cimport Guess
-from deminer._kernel.core.logic.knowledge cimport FLAG, Knowledge, col_of, is_cleared, row_of
+from deminer._kernel.core.logic.knowledge cimport FLAG, Knowledge, in_rows, is_cleared
 
 
 cdef enum:
@@ -51,13 +51,9 @@ cdef class Chooser(Adviser):
         chances = <double*>reserve(&self.chances, count * sizeof(double))
         self.write_chances(cells, chances)
         self.decide(EXACT, &guess)
-        move = _in_rows(known, guess.cell)
+        move = in_rows(known, guess.cell)
         risk[0] = chances[move]
         return move
-
-
-cdef inline int _in_rows(const Knowledge* known, int cell) noexcept nogil:
-    return row_of(known, cell) * known.width + col_of(known, cell)
 
 
 cdef inline bint _has_exploded(const int8_t* cells, Py_ssize_t count) noexcept nogil:
@@ -72,6 +68,6 @@ cdef int _first_safe(const Knowledge* known, const int8_t* cells) noexcept nogil
     """In reading order, but with the flagged cells last."""
     cdef int count = known.height * known.width, first = 2 * count, index, cell
     for index in range(known.safe_count):
-        cell = _in_rows(known, known.safe[index])
+        cell = in_rows(known, known.safe[index])
         first = min(first, cell + count * (cells[cell] == FLAG))
     return first % count

@@ -4,7 +4,7 @@ from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_FromStringAndS
 from cpython.bytes cimport PyBytes_FromStringAndSize
 from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.number cimport PyIndex_Check
-from libc.stdint cimport int8_t, int32_t, uint8_t
+from libc.stdint cimport int32_t, int8_t, uint8_t
 from libc.string cimport memcpy
 
 from deminer._kernel.core.boards.field cimport (

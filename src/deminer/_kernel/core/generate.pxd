@@ -1,8 +1,8 @@
 # Draws layouts of mines. What a key draws is frozen; `pure/generate.py` states it.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 
-from deminer._kernel.core.base.pulse cimport Pulse
+from deminer._kernel.core.base.interrupt cimport Poller
 
 
 # What to draw. The caller has checked that the click is on the board and that the mines fit.
@@ -18,7 +18,21 @@ ctypedef struct BoardSpec:
 
 # Overwrites `mask`, height * width bytes in row-major order, with 1 for a mine and 0 for none.
 # Attempt 0 is the board `generate(level, (row, col), start=..., seed=seed, index=index)`.
-# It needs no other memory, and fails only when the pulse is told to stop.
+# It needs no other memory, and fails only when it is interrupted.
 cdef int draw(
-    const BoardSpec* deal, uint64_t index, uint64_t attempt, uint8_t* mask, Pulse* pulse
+    const BoardSpec* deal, uint64_t index, uint64_t attempt, uint8_t* mask, Poller* poller
 ) except -1 nogil
+
+
+cdef inline int list_spared(const BoardSpec* deal, int* spared) noexcept nogil:
+    """Write the cells that stay free, at most nine, and return how many they are."""
+    cdef int top = max(deal.row - deal.radius, 0)
+    cdef int bottom = min(deal.row + deal.radius + 1, deal.height)
+    cdef int left = max(deal.col - deal.radius, 0)
+    cdef int right = min(deal.col + deal.radius + 1, deal.width)
+    cdef int row, col, count = 0
+    for row in range(top, bottom):
+        for col in range(left, right):
+            spared[count] = row * deal.width + col
+            count += 1
+    return count

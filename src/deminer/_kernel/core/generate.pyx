@@ -1,30 +1,30 @@
 """Draws layouts of mines, and sifts them."""
 
-from libc.stdint cimport int64_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memset
 
+from deminer._kernel.core.base.interrupt cimport check_interrupt
+from deminer._kernel.core.base.rng cimport FOR_BOARDS, FOR_REPAIRS, Rng, below, stream
 from deminer._kernel.core.boards.fairness cimport (
     Demand, Steps, has_look_alike, is_met, play_in_steps, play_out, start
 )
 from deminer._kernel.core.boards.harden cimport harden
-from deminer._kernel.core.boards.playout cimport Logic, Playout
 from deminer._kernel.core.boards.planes cimport Planes
-from deminer._kernel.core.base.pulse cimport Pulse, beat
-from deminer._kernel.core.boards.repair cimport Mender
-from deminer._kernel.core.base.rng cimport FOR_BOARDS, FOR_REPAIRS, Rng, below, stream
+from deminer._kernel.core.boards.playout cimport Logic, Playout
+from deminer._kernel.core.boards.repair cimport Repairer
 
-from deminer._kernel.difficulty import ANY_NUMBER, MOST_REPAIRED_FULL_STEPS
+from deminer._kernel import difficulty
 
 
 cdef enum:
-    MINES_BETWEEN_BEATS = 1 << 16
+    MINES_BETWEEN_POLLS = 1 << 16
 
 
-LOGICS = ("single", "pairs", "full")  # in the order of `Logic`
+cdef object LOGICS = ("single", "pairs", "full")  # in the order of `Logic`
 
 
 cdef int draw(
-    const BoardSpec* deal, uint64_t index, uint64_t attempt, uint8_t* mask, Pulse* pulse
+    const BoardSpec* deal, uint64_t index, uint64_t attempt, uint8_t* mask, Poller* poller
 ) except -1 nogil:
     cdef Rng rng = stream(FOR_BOARDS, deal.seed, index, attempt)
     cdef int cells = deal.height * deal.width
@@ -36,10 +36,10 @@ cdef int draw(
     cdef int i
 
     memset(mask, 0, cells)
-    beat(pulse, 16 + cells // 16)
+    check_interrupt(poller, 16 + cells // 16)
     while last < room:
-        stop = min(room, last + <uint32_t>MINES_BETWEEN_BEATS)
-        beat(pulse, stop - last)
+        stop = min(room, last + <uint32_t>MINES_BETWEEN_POLLS)
+        check_interrupt(poller, stop - last)
         # Floyd's step, with no branch to mispredict: a pick that is taken passes to `last`.
         while last < stop:
             cell = below(&rng, last + 1)
@@ -53,19 +53,6 @@ cdef int draw(
     return 0
 
 
-cdef inline int list_spared(const BoardSpec* deal, int* spared) noexcept nogil:
-    cdef int top = max(deal.row - deal.radius, 0)
-    cdef int bottom = min(deal.row + deal.radius + 1, deal.height)
-    cdef int left = max(deal.col - deal.radius, 0)
-    cdef int right = min(deal.col + deal.radius + 1, deal.width)
-    cdef int row, col, count = 0
-    for row in range(top, bottom):
-        for col in range(left, right):
-            spared[count] = row * deal.width + col
-            count += 1
-    return count
-
-
 def fill(
     uint8_t[:, :, ::1] out, int mines, first_click, int radius, uint64_t seed, uint64_t index
 ):
@@ -73,11 +60,11 @@ def fill(
     cdef BoardSpec deal = BoardSpec(
         out.shape[1], out.shape[2], mines, first_click[0], first_click[1], radius, seed
     )
-    cdef Pulse pulse = Pulse(0)
+    cdef Poller poller = Poller(0)
     cdef Py_ssize_t k
     with nogil:
         for k in range(out.shape[0]):
-            draw(&deal, index + k, 0, &out[k, 0, 0], &pulse)
+            draw(&deal, index + k, 0, &out[k, 0, 0], &poller)
 
 
 def sift(
@@ -105,17 +92,17 @@ def sift(
     cdef int low = 0, high = 0
     cdef Logic level = LOGICS.index(logic or "full")
     cdef Playout solver = None
-    cdef Mender mender = None
+    cdef Repairer repairer = None
     if ranged:
         low, high = bbbv
     if graded:
         wanted.least_pair_steps, wanted.least_full_steps, wanted.most_full_steps = demand
     if no_guess:
-        full_steps = min(wanted.most_full_steps, MOST_REPAIRED_FULL_STEPS)
+        full_steps = min(wanted.most_full_steps, difficulty.MOST_REPAIRED_FULL_STEPS)
         solver = Playout(deal.height, deal.width)
-        mender = Mender(solver, deal.row, deal.col, mines, level, full_steps)
+        repairer = Repairer(solver, deal.row, deal.col, mines, level, full_steps)
 
-    cdef Pulse pulse = Pulse(0)
+    cdef Poller poller = Poller(0)
     cdef Py_ssize_t k
     cdef int64_t attempt, in_range, solves_left
     cdef uint8_t* mask
@@ -128,13 +115,13 @@ def sift(
                 if attempt == most_attempts or solves_left <= 0:
                     with gil:
                         return k, attempt, in_range
-                draw(&deal, index + k, attempt, mask, &pulse)
+                draw(&deal, index + k, attempt, mask, &poller)
                 repairing = no_guess and attempt >= repair_from
-                passed = not repairing or mender.repair(
+                passed = not repairing or repairer.repair(
                     mask, stream(FOR_REPAIRS, seed, index + k, attempt), &solves_left
                 )
                 if passed and repairing and graded:
-                    harden(solver, mask, deal.row, deal.col, wanted, &mender.rng, &solves_left)
+                    harden(solver, mask, deal.row, deal.col, wanted, &repairer.rng, &solves_left)
                 attempt += 1
                 planes.load(mask)
                 passed = passed and (not ranged or low <= planes.bbbv() <= high)
@@ -171,7 +158,7 @@ def is_no_guess(const uint8_t[:, ::1] mask, first_click, logic):
 def count_steps(const uint8_t[:, ::1] mask, first_click):
     """Whether logic clears the board from a safe first click, and its pair and full steps."""
     cdef Playout solver = Playout(mask.shape[0], mask.shape[1])
-    cdef int row = first_click[0], col = first_click[1], most_full = ANY_NUMBER
+    cdef int row = first_click[0], col = first_click[1], most_full = difficulty.ANY_NUMBER
     cdef Steps steps = Steps(0, 0)
     cdef bint cleared
     with nogil:

@@ -1,6 +1,3 @@
-import numpy as np
-from numpy.typing import NDArray
-
-def count_as_given(mask: object) -> NDArray[np.uint8] | None: ...
-def count_neighbours(mask: NDArray[np.bool_], out: NDArray[np.uint8]) -> bool: ...
-def update_board(board: NDArray[np.uint8], row: int, col: int) -> bool: ...
+from deminer._kernel.pure.grid import count_as_given as count_as_given
+from deminer._kernel.pure.grid import count_neighbours as count_neighbours
+from deminer._kernel.pure.grid import update_board as update_board

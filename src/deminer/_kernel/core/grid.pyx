@@ -7,15 +7,15 @@ a lack of memory leaves the board as it was.
 
 from cpython.buffer cimport (
     PyBUF_ND, PyBUF_STRIDES, PyBUF_WRITABLE, PyBuffer_IsContiguous, PyBuffer_Release,
-    PyObject_GetBuffer,
+    PyObject_GetBuffer
 )
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 from libc.string cimport memset
 
-from deminer._kernel.core.boards.neighbours cimport count_all
-from deminer._kernel.core.base.pulse cimport Pulse, beat
+from deminer._kernel.core.base.interrupt cimport Poller, check_interrupt
 from deminer._kernel.core.base.queue cimport Queue, queue_over, queue_pop, queue_push
+from deminer._kernel.core.boards.neighbours cimport count_all
 
 import numpy as np
 
@@ -85,17 +85,17 @@ cpdef bint count_neighbours(mask, out) except -1:
 cdef int count_stack(
     const uint8_t* masks, uint8_t* out, Py_ssize_t total, Py_ssize_t height, Py_ssize_t width
 ) except -1 nogil:
-    cdef Pulse pulse = Pulse(0)
+    cdef Poller poller = Poller(0)
     cdef Py_ssize_t size = height * width, board = 0
     while board < total:
         if not count_all(masks + board, out + board, height, width):
             return False
-        beat(&pulse, 4 + height + size // 16)
+        check_interrupt(&poller, 4 + height + size // 16)
         board += size
     return True
 
 
-ctypedef struct Word:
+ctypedef struct CellWord:  # 64 cells of a row
     uint64_t mines
     uint64_t covered  # E
     uint64_t blank  # covered, with no mine around, and not flooded yet
@@ -103,11 +103,11 @@ ctypedef struct Word:
 
 
 # Empty words lie around the board, so that every word of it has eight neighbours.
-ctypedef struct Bitboard:
-    Word* words
+ctypedef struct WordGrid:
+    CellWord* words
     Py_ssize_t pitch  # words from one row to the next
     Queue queue
-    Pulse pulse
+    Poller poller
 
 
 def update_board(uint8_t[:, :] board, Py_ssize_t row, Py_ssize_t col):
@@ -119,11 +119,11 @@ def update_board(uint8_t[:, :] board, Py_ssize_t row, Py_ssize_t col):
     ):
         board, row, col = board.T, col, row
 
-    cdef Bitboard bits
+    cdef WordGrid bits
     bits.pitch = (board.shape[1] + WORD - 1) // WORD + 1
-    bits.pulse.work = 0
+    bits.poller.work = 0
     cdef Py_ssize_t size = (board.shape[0] + 2) * bits.pitch + 1
-    bits.words = <Word*>PyMem_Calloc(size, sizeof(Word))
+    bits.words = <CellWord*>PyMem_Calloc(size, sizeof(CellWord))
     bits.queue = queue_over(<int32_t*>PyMem_Malloc(size * sizeof(int32_t)), <int32_t>size)
     try:
         if bits.words == NULL or bits.queue.slots == NULL:
@@ -136,7 +136,7 @@ def update_board(uint8_t[:, :] board, Py_ssize_t row, Py_ssize_t col):
         PyMem_Free(bits.queue.slots)
 
 
-cdef int click(Bitboard* bits, uint8_t[:, :] board, Py_ssize_t row, Py_ssize_t col) except -1 nogil:
+cdef int click(WordGrid* bits, uint8_t[:, :] board, Py_ssize_t row, Py_ssize_t col) except -1 nogil:
     if not read_board(bits, board):
         return False
     if board[row, col] == c"M":
@@ -149,14 +149,14 @@ cdef int click(Bitboard* bits, uint8_t[:, :] board, Py_ssize_t row, Py_ssize_t c
     return True
 
 
-cdef inline Py_ssize_t word_index(Bitboard* bits, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
+cdef inline Py_ssize_t word_index(WordGrid* bits, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
     return (row + 1) * bits.pitch + col // WORD + 1
 
 
-cdef int read_board(Bitboard* bits, uint8_t[:, :] board) except -1 nogil:
+cdef int read_board(WordGrid* bits, uint8_t[:, :] board) except -1 nogil:
     cdef uint8_t spare[WORD]
     cdef Py_ssize_t row, col
-    cdef Word* word
+    cdef CellWord* word
     for row in range(board.shape[0]):
         for col in range(0, board.shape[1], 64):
             word = bits.words + word_index(bits, row, col)
@@ -166,16 +166,16 @@ cdef int read_board(Bitboard* bits, uint8_t[:, :] board) except -1 nogil:
                 &word.covered,
             ):
                 return False
-            beat(&bits.pulse, 8)
+            check_interrupt(&bits.poller, 8)
     return True
 
 
-cdef void write_board(Bitboard* bits, uint8_t[:, :] board) noexcept nogil:
+cdef void write_board(WordGrid* bits, uint8_t[:, :] board) noexcept nogil:
     cdef uint8_t spare[WORD]
     cdef uint64_t digits[4]
     cdef Py_ssize_t row, col, k
     cdef uint8_t* letters
-    cdef Word* word
+    cdef CellWord* word
     for row in range(board.shape[0]):
         for col in range(0, board.shape[1], 64):
             word = bits.words + word_index(bits, row, col)
@@ -202,21 +202,21 @@ cdef inline uint8_t* side_by_side(
     return spare
 
 
-cdef inline uint64_t mines_to_left(const Word* word) noexcept nogil:
+cdef inline uint64_t mines_to_left(const CellWord* word) noexcept nogil:
     return word.mines << 1 | (word - 1).mines >> 63
 
 
-cdef inline uint64_t mines_to_right(const Word* word) noexcept nogil:
+cdef inline uint64_t mines_to_right(const CellWord* word) noexcept nogil:
     return word.mines >> 1 | (word + 1).mines << 63
 
 
-cdef inline uint64_t mines_near(const Word* word) noexcept nogil:
+cdef inline uint64_t mines_near(const CellWord* word) noexcept nogil:
     return mines_to_left(word) | word.mines | mines_to_right(word)
 
 
-cdef void find_blanks(Bitboard* bits, Py_ssize_t height) noexcept nogil:
+cdef void find_blanks(WordGrid* bits, Py_ssize_t height) noexcept nogil:
     cdef Py_ssize_t index, pitch = bits.pitch
-    cdef Word* word
+    cdef CellWord* word
     for index in range(pitch + 1, (height + 1) * pitch):
         word = bits.words + index
         word.blank = word.covered & ~(
@@ -230,9 +230,11 @@ cdef inline uint64_t add(uint64_t a, uint64_t b, uint64_t c, uint64_t* carry) no
     return a ^ b ^ c
 
 
-cdef inline void count_around(const Word* word, Py_ssize_t pitch, uint64_t* digits) noexcept nogil:
-    cdef const Word* up = word - pitch
-    cdef const Word* down = word + pitch
+cdef inline void count_around(
+    const CellWord* word, Py_ssize_t pitch, uint64_t* digits
+) noexcept nogil:
+    cdef const CellWord* up = word - pitch
+    cdef const CellWord* down = word + pitch
     cdef uint64_t twos[4]
     cdef uint64_t fours[2]
     digits[0] = add(
@@ -245,10 +247,10 @@ cdef inline void count_around(const Word* word, Py_ssize_t pitch, uint64_t* digi
     digits[2] = add(fours[0], fours[1], 0, &digits[3])
 
 
-cdef int flood(Bitboard* bits) except -1 nogil:
+cdef int flood(WordGrid* bits) except -1 nogil:
     cdef Py_ssize_t index, side, beside
     cdef uint64_t runs
-    cdef Word* word
+    cdef CellWord* word
     while bits.queue.count:
         index = queue_pop(&bits.queue)
         word = bits.words + index
@@ -259,13 +261,13 @@ cdef int flood(Bitboard* bits) except -1 nogil:
             touch(bits, beside, runs << 1 | runs | runs >> 1)
             touch(bits, beside - 1, runs << 63)
             touch(bits, beside + 1, runs >> 63)
-        beat(&bits.pulse, 8)
+        check_interrupt(&bits.poller, 8)
     return 0
 
 
-cdef inline void touch(Bitboard* bits, Py_ssize_t index, uint64_t cells) noexcept nogil:
+cdef inline void touch(WordGrid* bits, Py_ssize_t index, uint64_t cells) noexcept nogil:
     # A word is in the queue exactly while it has a touched blank, so it never enters twice.
-    cdef Word* word = bits.words + index
+    cdef CellWord* word = bits.words + index
     if cells & word.blank and not word.touched & word.blank:
         queue_push(&bits.queue, <int32_t>index)
     word.touched |= cells

@@ -1,8 +1,3 @@
-import numpy as np
-from numpy.typing import NDArray
-
-from deminer._kernel.types import Mask
-
-def measure(mask: Mask) -> tuple[int, int, int, int]: ...
-def fill_bbbv(masks: Mask, out: NDArray[np.int64]) -> None: ...
-def solved_bbbv(mask: Mask, is_open: Mask) -> int: ...
+from deminer._kernel.pure.metrics import fill_bbbv as fill_bbbv
+from deminer._kernel.pure.metrics import measure as measure
+from deminer._kernel.pure.metrics import solved_bbbv as solved_bbbv

@@ -1,9 +1,9 @@
 """How much work a board is to clear."""
 
-from libc.stdint cimport int64_t, uint8_t, uint64_t
+from libc.stdint cimport int64_t, uint64_t, uint8_t
 
+from deminer._kernel.core.base.interrupt cimport Poller, check_interrupt
 from deminer._kernel.core.boards.planes cimport Planes, has, root_of
-from deminer._kernel.core.base.pulse cimport Pulse, beat
 from deminer._kernel.core.boards.zini cimport count_zini
 
 
@@ -24,11 +24,11 @@ def measure(const uint8_t[:, ::1] mask):
 def fill_bbbv(const uint8_t[:, :, ::1] masks, int64_t[::1] out):
     """Write the 3BV of each mask of a stack."""
     cdef Planes planes = Planes(masks.shape[1], masks.shape[2])
-    cdef Pulse pulse = Pulse(0)
+    cdef Poller poller = Poller(0)
     cdef Py_ssize_t k
     with nogil:
         for k in range(masks.shape[0]):
-            beat(&pulse, 16 * planes.words)
+            check_interrupt(&poller, 16 * planes.words)
             planes.load(&masks[k, 0, 0])
             out[k] = planes.bbbv()
 

@@ -1,27 +1,21 @@
 """Plays whole games."""
 
 from libc.math cimport isnan
-from libc.stdint cimport int8_t, int32_t, uint8_t
+from libc.stdint cimport int32_t, int8_t, uint8_t
 
 from deminer._kernel.core.adviser cimport Adviser
-from deminer._kernel.core.base.pulse cimport beat
+from deminer._kernel.core.base.interrupt cimport check_interrupt
 from deminer._kernel.core.base.workspace cimport take
-from deminer._kernel.core.boards.playout cimport FULL
-from deminer._kernel.core.boards.referee cimport deal, is_won, skip_to
-from deminer._kernel.core.counting.survey cimport ESTIMATED, FOUND_SAFE, IMPOSSIBLE, survey
+from deminer._kernel.core.boards.playout cimport FULL, LOST, LOST_TO_FIFTY_FIFTY, WON
+from deminer._kernel.core.boards.referee cimport deal, is_won, skip_to, write_position
+from deminer._kernel.core.counting.inference cimport ESTIMATED, FOUND_SAFE, IMPOSSIBLE, infer
 from deminer._kernel.core.guessing.fifty_fifties cimport is_in_fifty_fifty
 from deminer._kernel.core.guessing.guess cimport Guess
-from deminer._kernel.core.guessing.search cimport weigh_luck
+from deminer._kernel.core.guessing.search cimport estimate_luck
 from deminer._kernel.core.logic.deduce cimport deduce_pairs, deduce_singles
 from deminer._kernel.core.logic.knowledge cimport (
-    OPEN, SAFE, UNDECIDED, Knowledge, allocate, copy, deallocate, load, number_on, store
+    OPEN, Knowledge, allocate, copy, deallocate, load, number_on
 )
-
-
-cdef enum GameResult:  # in the order of `_base/steps.py`
-    LOST
-    WON
-    LOST_TO_FIFTY_FIFTY
 
 
 cdef class Player(Adviser):
@@ -63,7 +57,7 @@ cdef class Player(Adviser):
             for cell in waiting:
                 if known.state[cell] != OPEN:
                     moves.append(self.coordinates(cell))
-                    if not self.click_and_flood(cell):
+                    if not self.click_and_flood(cell, self.origin.safe):
                         return False, moves, guesses
             if is_won(&self.referee):
                 return True, moves, guesses
@@ -77,7 +71,7 @@ cdef class Player(Adviser):
                     self.check_unfinished(outcome != IMPOSSIBLE)
                     self.decide(outcome, &guess)
                 waiting = [guess.cell]
-                guesses[self.coordinates(guess.cell)] = guess.chooser
+                guesses[self.coordinates(guess.cell)] = guess.source
 
     def score_many(self, const uint8_t[:, :, ::1] masks, first_click, double[::1] scores):
         cdef int first = self.index(first_click)
@@ -102,7 +96,7 @@ cdef class Player(Adviser):
         cdef int outcome
         cdef bint judged, survived, forced
         guess_count[0] = 0
-        beat(&self.work.pulse, 8 * known.size)
+        check_interrupt(&self.work.poller, 8 * known.size)
         self.open_proved()
         if first and known.state[first] != OPEN and not self.click(first):
             return LOST
@@ -111,7 +105,7 @@ cdef class Player(Adviser):
             if is_won(&self.referee):
                 return WON
             if outcome == ESTIMATED:
-                outcome = self.survey_afresh()
+                outcome = self.infer_afresh()
             if known.safe_count:
                 continue
             self.decide(outcome, &guess)
@@ -119,53 +113,35 @@ cdef class Player(Adviser):
             if score != NULL and not isnan(guess.win_chance):
                 score[0] += guess.win_chance
                 return LOST
-            judged = score != NULL and self.can_search(outcome) and weigh_luck(
-                &self.search, known, &self.census, guess.cell, luck
+            judged = score != NULL and self.can_search(outcome) and estimate_luck(
+                &self.search, known, &self.counts, guess.cell, luck
             )
             survived = self.click(guess.cell)
             if judged:
                 score[0] -= luck[number_on(known, guess.cell) if survived else 9]
             if not survived:
-                forced = is_in_fifty_fifty(known, &self.work, &self.census, guess.cell)
+                forced = is_in_fifty_fifty(known, &self.work, &self.counts, guess.cell)
                 return LOST_TO_FIFTY_FIFTY if forced else LOST
 
-    cdef int survey_afresh(self) except -1 nogil:
+    cdef int infer_afresh(self) except -1 nogil:
         """Forget what earlier positions proved: an estimate must depend on this one alone."""
         cdef Knowledge* known = &self.known
         cdef int8_t* cells = <int8_t*>take(&self.work, known.size)
-        load(known, cells, store(known, cells), False)
-        return survey(known, &self.work, &self.census)
+        cdef int safe = known.opened + self.referee.safe_left
+        write_position(&self.referee, cells)
+        load(known, cells, known.height * known.width - safe, False)
+        return infer(known, &self.work, &self.counts)
 
     cdef int prove_easiest(self) except -1 nogil:
         """List as safe all that the easiest sort of logic proves, if any sort proves a cell."""
         cdef Knowledge* known = &self.known
         cdef int outcome = FOUND_SAFE
-        beat(&self.work.pulse, 64 * known.changed_count)
+        check_interrupt(&self.work.poller, 64 * known.changed_count)
         deduce_singles(known)
         if not known.safe_count:
             deduce_pairs(known)
         if not known.safe_count:
-            outcome = survey(known, &self.work, &self.census)
+            outcome = infer(known, &self.work, &self.counts)
         if not known.safe_count and outcome == ESTIMATED:
-            outcome = self.survey_afresh()
+            outcome = self.infer_afresh()
         return outcome
-
-    cdef int click_and_flood(self, int cell) except -1:
-        """Open a cell as a `Game` does."""
-        cdef Knowledge* known = &self.known
-        cdef int32_t* flood = self.origin.safe
-        cdef int waiting = 1, step
-        if not self.click(cell):
-            return False
-        flood[0] = cell
-        while waiting:
-            waiting -= 1
-            cell = flood[waiting]
-            if number_on(known, cell):
-                continue
-            for step in known.offsets:
-                if known.state[cell + step] in (UNDECIDED, SAFE):
-                    self.click(cell + step)
-                    flood[waiting] = cell + step
-                    waiting += 1
-        return True

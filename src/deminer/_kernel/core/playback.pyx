@@ -1,18 +1,18 @@
 """Plays mouse events on a board. `pure/playback.py` states the rules."""
 
 from libc.math cimport sqrt
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, int8_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memset
 
-from deminer._kernel.core.base.pulse cimport Pulse, beat
+from deminer._kernel.core.base.interrupt cimport Poller, check_interrupt
 from deminer._kernel.core.boards.field cimport (
     FLAG, HIDDEN, READY, WON, Field, field_chord, field_flag, field_over, field_reset, field_reveal,
     field_slots
 )
 
 
-cdef enum:  # The columns, kinds and effects of `_base/mouse.py`.
+cdef enum:  # The columns, kinds and effects of `_kernel/mouse.py`.
     KIND = 1
     X = 2
     Y = 3
@@ -36,12 +36,15 @@ cdef enum:  # The columns, kinds and effects of `_base/mouse.py`.
     OFF_BOARD = -1  # in place of a cell
 
 
-ctypedef struct Player:
+ctypedef struct ClickCounter:  # a game, the state of the mouse, and the clicks so far
     Field field
-    bint marks, left_chords
-    bint left_held, right_held, shifted, spent, idle
-    int64_t left, right, double_clicks, opening, found
-    uint8_t* marked
+    bint marks, left_chords  # the player's settings
+    bint left_held, right_held, shifted
+    bint spent  # The left button has chorded, so its release does nothing.
+    bint idle  # The right press did nothing, so it may be half of a chord.
+    int64_t left, right, double_clicks
+    int64_t opening, found  # the clicks that opened cells, and the mines that have had a flag
+    uint8_t* marked  # by cell: whether it has a question mark
     int32_t* found_in  # the last round in which each mine had a flag
     int32_t round  # Forgetting the clicks starts a new one.
 
@@ -62,13 +65,13 @@ def play(
     if memory == NULL:
         raise MemoryError
     cdef const uint8_t* mined = &mask[0, 0]
-    cdef Player player
-    memset(&player, 0, sizeof(Player))
+    cdef ClickCounter player
+    memset(&player, 0, sizeof(ClickCounter))
     player.marks, player.left_chords, player.round = marks, left_chords, 1
     player.found_in = memory + slots
     player.marked = <uint8_t*>(player.found_in + size)
 
-    cdef Pulse pulse = Pulse(0)
+    cdef Poller poller = Poller(0)
     cdef Py_ssize_t played = 0
     cdef int64_t kind, x, y, last_x = OFF_BOARD, last_y = OFF_BOARD
     cdef double path = 0, across, down
@@ -79,7 +82,7 @@ def play(
             field_over(&player.field, height, width, &cells[0, 0], player.marked + size, memory)
             field_reset(&player.field, mined, mines)
             while played < events.shape[0] and player.field.state < WON:
-                beat(&pulse, 8)
+                check_interrupt(&poller, 8)
                 kind, x, y = events[played, KIND], events[played, X], events[played, Y]
                 cell = OFF_BOARD
                 if 0 <= x < width * square and 0 <= y < height * square and kind != SWITCH_MARKS:
@@ -100,13 +103,13 @@ def play(
     return player.field.state, played, *clicks, player.found, path
 
 
-cdef inline void forget_clicks(Player* player) noexcept nogil:
+cdef inline void forget_clicks(ClickCounter* player) noexcept nogil:
     player.left = player.right = player.double_clicks = player.found = 0
     player.idle = False
     player.round += 1
 
 
-cdef inline int take(Player* player, int64_t kind, int32_t cell) noexcept nogil:
+cdef inline int take(ClickCounter* player, int64_t kind, int32_t cell) noexcept nogil:
     cdef int effect = NOTHING
     if (kind == LEFT_DOWN or kind == SHIFT_LEFT_DOWN) and not player.left_held:
         player.left_held, player.spent, player.shifted = True, False, kind != LEFT_DOWN
@@ -131,7 +134,7 @@ cdef inline int take(Player* player, int64_t kind, int32_t cell) noexcept nogil:
     return effect
 
 
-cdef int release_left(Player* player, int32_t cell) noexcept nogil:
+cdef int release_left(ClickCounter* player, int32_t cell) noexcept nogil:
     cdef Field* field = &player.field
     if player.right_held or player.shifted:
         return chord_with_both(player, cell)
@@ -146,7 +149,7 @@ cdef int release_left(Player* player, int32_t cell) noexcept nogil:
     return REVEALED
 
 
-cdef int click_right(Player* player, int32_t cell) noexcept nogil:
+cdef int click_right(ClickCounter* player, int32_t cell) noexcept nogil:
     cdef Field* field = &player.field
     player.right += 1
     if cell == OFF_BOARD or field.cells[cell] >= 0:
@@ -163,13 +166,13 @@ cdef int click_right(Player* player, int32_t cell) noexcept nogil:
     return FLAGGED
 
 
-cdef int chord_with_both(Player* player, int32_t cell) noexcept nogil:
+cdef int chord_with_both(ClickCounter* player, int32_t cell) noexcept nogil:
     player.right -= player.idle
     player.idle = False
     return chord(player, cell)
 
 
-cdef int chord(Player* player, int32_t cell) noexcept nogil:
+cdef int chord(ClickCounter* player, int32_t cell) noexcept nogil:
     cdef Field* field = &player.field
     player.double_clicks += cell != OFF_BOARD
     if cell == OFF_BOARD or not field_chord(field, cell // field.width, cell % field.width):

@@ -6,14 +6,14 @@ from libc.stdlib cimport malloc
 from libc.string cimport memchr
 
 from deminer._kernel.core.base.bits cimport lowest_bit
-from deminer._kernel.core.counting.component cimport Box
-from deminer._kernel.core.counting.count cimport Part
-from deminer._kernel.core.logic.knowledge cimport (
-    EXPLODED, UNDECIDED, allocate, cell_at, col_of, deallocate, row_of
-)
 from deminer._kernel.core.base.number cimport Wide, scaled, wide_make
 from deminer._kernel.core.base.workspace cimport (
     CELLS_FOR_MOST_EDGES, DEFAULT_WORK, DEFAULT_WORK_PER_CELL, free_workspace, release_all
+)
+from deminer._kernel.core.counting.component cimport CellBox
+from deminer._kernel.core.counting.count cimport Part
+from deminer._kernel.core.logic.knowledge cimport (
+    EXPLODED, UNDECIDED, allocate, cell_at, col_of, deallocate, row_of
 )
 
 
@@ -43,22 +43,22 @@ cdef class Solver:
     cdef void write_chances(self, const int8_t* cells, double* chances) noexcept nogil:
         cdef const Knowledge* known = &self.known
         cdef const Part* part
-        cdef const Box* box
+        cdef const CellBox* box
         cdef double* line
         cdef Py_ssize_t width = known.width, size = known.height * width, row
         cdef int index, place, direction
         cdef unsigned ring
         cdef double by_state[4]
         cdef Py_ssize_t steps[8]
-        by_state[:] = [self.census.interior_chance, 0, 1, NAN]
+        by_state[:] = [self.counts.interior_chance, 0, 1, NAN]
         steps[:] = [-width - 1, -width, -width + 1, -1, 1, width - 1, width, width + 1]
         for row in range(known.height):
             _spell_out(known.state + cell_at(known, row, 0), by_state, chances + row * width, width)
         if memchr(cells, EXPLODED, size) != NULL:
             for index in range(size):
                 chances[index] = NAN if cells[index] == EXPLODED else chances[index]
-        for index in range(self.census.part_count):
-            part = &self.census.parts[index]
+        for index in range(self.counts.part_count):
+            part = &self.counts.parts[index]
             for place in range(part.component.box_count):
                 box = &part.component.boxes[place]
                 line = chances + row_of(known, box.centre) * width + col_of(known, box.centre)

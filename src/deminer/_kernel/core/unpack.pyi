@@ -1,4 +1,2 @@
-from deminer._kernel.mouse import Events
-
-def rmv_events(data: bytes, version: int, out: Events) -> tuple[int, int]: ...
-def evf_events(data: bytes, out: Events) -> tuple[int, int]: ...
+from deminer._kernel.pure.unpack import evf_events as evf_events
+from deminer._kernel.pure.unpack import rmv_events as rmv_events

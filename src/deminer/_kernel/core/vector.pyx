@@ -1,11 +1,11 @@
 """Steps a batch of games. `pure/vector.py` says what the methods do."""
 
 cimport cython
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, int64_t, int8_t, uint64_t, uint8_t
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from deminer._kernel.core.base.pulse cimport Pulse, beat
+from deminer._kernel.core.base.interrupt cimport Poller, check_interrupt
 from deminer._kernel.core.boards.field cimport (
     EXPLODED, HIDDEN, Field, field_flood, field_over, field_slots
 )
@@ -43,18 +43,18 @@ cdef enum:
     LOOK_AHEAD = 16  # games; their cells are fetched from memory while earlier games move
 
 
-cdef struct Level:
+cdef struct LevelRow:  # of `Batch.levels`
     int32_t height, width, mines
 
 
 @cython.final
 cdef class Stepper:
-    cdef list arrays  # They own the memory of the next group.
+    cdef list arrays  # the Batch's, which own the memory below; `batch.py` says what each holds
 
     cdef int8_t* cells
     cdef int8_t* numbers
-    cdef Level* levels
-    cdef const Level* next_levels
+    cdef LevelRow* levels
+    cdef const LevelRow* next_levels
     cdef uint8_t* fresh
     cdef uint8_t* given
     cdef int32_t* safe_left
@@ -70,10 +70,10 @@ cdef class Stepper:
     cdef dict solvers  # by shape
 
     # Scratch, in one block. A board's rows lie together in `mask` and `position`.
-    cdef int32_t* slots
+    cdef int32_t* slots  # the flood's queue
     cdef uint8_t* mask
     cdef int8_t* position
-    cdef uint8_t* joined
+    cdef uint8_t* joined  # 0xff on each cell that is not the first of its row
     cdef uint8_t* grid  # a mask in the grid's rows, between margins of 0
 
     def __init__(self, batch):
@@ -82,8 +82,8 @@ cdef class Stepper:
         self.arrays, self.solvers = [], {}
         self.cells = <int8_t*>self.hold(batch.cells)
         self.numbers = <int8_t*>self.hold(batch.numbers)
-        self.levels = <Level*>self.hold(batch.levels)
-        self.next_levels = <Level*>self.hold(batch.next_levels)
+        self.levels = <LevelRow*>self.hold(batch.levels)
+        self.next_levels = <LevelRow*>self.hold(batch.next_levels)
         self.fresh = <uint8_t*>self.hold(batch.fresh)
         self.given = <uint8_t*>self.hold(batch.given)
         self.safe_left = <int32_t*>self.hold(batch.safe_left)
@@ -133,12 +133,12 @@ cdef class Stepper:
 
     def deal(self, const int64_t[::1] actions, int radius):
         cdef const uint8_t* fresh = self.fresh
-        cdef Pulse pulse = Pulse(0)
+        cdef Poller poller = Poller(0)
         cdef Py_ssize_t game
         with nogil:
             for game in range(self.count):
                 if fresh[game] and actions[game] >= 0:
-                    self.deal_game(game, <int>actions[game], radius, &pulse)
+                    self.deal_game(game, <int>actions[game], radius, &poller)
 
     def step(self, const int64_t[::1] actions):
         cdef Py_ssize_t game, ahead
@@ -199,12 +199,12 @@ cdef class Stepper:
         self.arrays.append(array)
         return &memory[0]
 
-    cdef Playout solver_for(self, Level level):
+    cdef Playout solver_for(self, LevelRow level):
         solver = self.solvers.pop((level.height, level.width), None)
         return Playout(level.height, level.width) if solver is None else solver
 
     cdef void cover_game(self, Py_ssize_t game) noexcept nogil:
-        cdef Level level = self.next_levels[game]
+        cdef LevelRow level = self.next_levels[game]
         cdef int8_t* cells = self.cells + game * self.size
         cdef int row
         if level.height * level.width == self.size:
@@ -218,8 +218,10 @@ cdef class Stepper:
         self.fresh[game], self.clicks[game], self.over[game] = True, 0, False
         self.given[game] = False
 
-    cdef int deal_game(self, Py_ssize_t game, int action, int radius, Pulse* pulse) except -1 nogil:
-        cdef Level level = self.levels[game]
+    cdef int deal_game(
+        self, Py_ssize_t game, int action, int radius, Poller* poller
+    ) except -1 nogil:
+        cdef LevelRow level = self.levels[game]
         cdef int width = <int>self.width, row = action // width, col = action % width
         cdef BoardSpec wanted = BoardSpec(
             level.height, level.width, level.mines, row, col, radius, self.seeds[game]
@@ -227,9 +229,9 @@ cdef class Stepper:
         if row >= level.height or col >= level.width:
             return 0
         if level.height * level.width == self.size:
-            draw(&wanted, self.episodes[game], 0, self.grid, pulse)
+            draw(&wanted, self.episodes[game], 0, self.grid, poller)
         else:
-            draw(&wanted, self.episodes[game], 0, self.mask, pulse)
+            draw(&wanted, self.episodes[game], 0, self.mask, poller)
             memset(self.grid, 0, self.size)
             for row in range(level.height):
                 memcpy(self.grid + row * width, self.mask + row * level.width, level.width)
@@ -237,7 +239,7 @@ cdef class Stepper:
         return 0
 
     cdef inline void step_game(self, Py_ssize_t game, int cell) noexcept nogil:
-        cdef Level level = self.levels[game]
+        cdef LevelRow level = self.levels[game]
         cdef int8_t* cells = self.cells + game * self.size
         cdef const int8_t* numbers = self.numbers + game * self.size
         cdef int32_t clicks = self.clicks[game] + 1, safe_left = self.safe_left[game]
@@ -272,7 +274,7 @@ cdef class Stepper:
         cdef const int8_t* numbers = self.numbers + game * self.size
         cdef uint8_t* mask = self.mask
         cdef const uint8_t* state
-        beat(&solver.work.pulse, height * width)
+        check_interrupt(&solver.work.poller, height * width)
         for row in range(height):
             memcpy(self.position + row * width, cells + row * stride, width)
             for col in range(width):
@@ -291,5 +293,5 @@ cdef class Stepper:
         return 0
 
 
-cdef inline bint _has_shape(Playout solver, Level level) noexcept nogil:
+cdef inline bint _has_shape(Playout solver, LevelRow level) noexcept nogil:
     return solver.known.height == level.height and solver.known.width == level.width

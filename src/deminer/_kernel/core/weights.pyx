@@ -3,10 +3,10 @@
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy
 
-from deminer._kernel.core.guessing.inputs cimport FIGURES, REALS, TAG_ROWS
+from deminer._kernel.core.guessing.inputs cimport BOARD_FEATURES, DENSE_FEATURES, EMBEDDING_ROWS
 from deminer._kernel.core.guessing.network cimport (
-    EXCHANGES, HEAD_BLOCKS, HEAD_INPUTS, HEAD_UNITS, LARGEST_WEIGHT, PAIRED_UNITS, UNITS,
-    PolicyNetwork, ValueNetwork, has_wide_vectors
+    HEAD_BLOCKS, HEAD_INPUTS, HEAD_UNITS, LARGEST_WEIGHT, PAIRED_UNITS, UNITS, PolicyNetwork,
+    ValueNetwork, has_avx2
 )
 
 from deminer.errors import InvalidInput
@@ -20,7 +20,7 @@ cdef class Weights:
         if self.memory == NULL:
             raise MemoryError
         self.networks = <Networks*>((<size_t>self.memory + 63) & ~(<size_t>63))  # on a cache line
-        self.networks.wide = has_wide_vectors() and not plain
+        self.networks.avx2 = has_avx2() and not plain
         _load_value(&self.networks.value, arrays)
         _load_policy(&self.networks.policy, arrays)
 
@@ -29,29 +29,29 @@ cdef class Weights:
 
 
 cdef _load_value(ValueNetwork* net, arrays):
-    _copy(net.cells.tags, _find(arrays, "value.tags", "int16", TAG_ROWS, UNITS))
-    _copy(net.cells.reals, _in_pairs(arrays, "value.reals", REALS))
-    _copy(net.cell_bias, _find(arrays, "value.reals_bias", "int16", UNITS))
-    for index in range(EXCHANGES):
-        name = f"value.exchange{index}"
-        _copy(net.exchange[index], _in_pairs(arrays, name, PAIRED_UNITS))
-        _copy(net.exchange_bias[index], _find(arrays, f"{name}_bias", "int16", UNITS))
-    head = _find(arrays, "value.head", "float32", HEAD_INPUTS, HEAD_UNITS)
-    _copy(net.head, head.reshape(HEAD_INPUTS, HEAD_BLOCKS, UNITS).swapaxes(0, 1))
-    _copy(net.head_bias, _find(arrays, "value.head_bias", "float32", HEAD_UNITS))
-    _copy(net.tail, _find(arrays, "value.tail", "float32", HEAD_UNITS, UNITS))
-    _copy(net.tail_bias, _find(arrays, "value.tail_bias", "float32", UNITS))
-    _copy(net.last, _find(arrays, "value.last", "float32", UNITS))
+    embedding = _find(arrays, "value.embedding", "int16", EMBEDDING_ROWS, UNITS)
+    hidden1 = _find(arrays, "value.hidden1", "float32", HEAD_INPUTS, HEAD_UNITS)
+    _copy(net.transformer.embedding, embedding)
+    _copy(net.transformer.dense, _in_pairs(arrays, "value.dense", DENSE_FEATURES))
+    _copy(net.dense_bias, _find(arrays, "value.dense_bias", "int16", UNITS))
+    _copy(net.message, _in_pairs(arrays, "value.message", PAIRED_UNITS))
+    _copy(net.message_bias, _find(arrays, "value.message_bias", "int16", UNITS))
+    _copy(net.hidden1, hidden1.reshape(HEAD_INPUTS, HEAD_BLOCKS, UNITS).swapaxes(0, 1))
+    _copy(net.hidden1_bias, _find(arrays, "value.hidden1_bias", "float32", HEAD_UNITS))
+    _copy(net.hidden2, _find(arrays, "value.hidden2", "float32", HEAD_UNITS, UNITS))
+    _copy(net.hidden2_bias, _find(arrays, "value.hidden2_bias", "float32", UNITS))
+    _copy(net.output, _find(arrays, "value.output", "float32", UNITS))
 
 
 cdef _load_policy(PolicyNetwork* net, arrays):
-    _copy(net.cells.tags, _find(arrays, "policy.tags", "int16", TAG_ROWS, UNITS))
-    _copy(net.cells.reals, _in_pairs(arrays, "policy.reals", REALS))
-    _copy(net.context, _find(arrays, "policy.context", "float32", FIGURES, UNITS))
-    _copy(net.context_bias, _find(arrays, "policy.reals_bias", "float32", UNITS))
-    _copy(net.tail, _in_pairs(arrays, "policy.tail", UNITS))
-    _copy(net.tail_bias, _find(arrays, "policy.tail_bias", "int16", UNITS))
-    _copy(net.last, _find(arrays, "policy.last", "int16", UNITS))
+    embedding = _find(arrays, "policy.embedding", "int16", EMBEDDING_ROWS, UNITS)
+    _copy(net.transformer.embedding, embedding)
+    _copy(net.transformer.dense, _in_pairs(arrays, "policy.dense", DENSE_FEATURES))
+    _copy(net.dense_bias, _find(arrays, "policy.dense_bias", "float32", UNITS))
+    _copy(net.board, _find(arrays, "policy.board", "float32", BOARD_FEATURES, UNITS))
+    _copy(net.hidden, _in_pairs(arrays, "policy.hidden", UNITS))
+    _copy(net.hidden_bias, _find(arrays, "policy.hidden_bias", "int16", UNITS))
+    _copy(net.output, _find(arrays, "policy.output", "int16", UNITS))
 
 
 def _find(arrays, name, kind, *shape):
@@ -64,6 +64,7 @@ def _find(arrays, name, kind, *shape):
 
 
 cdef _in_pairs(arrays, name, int inputs):
+    """An int8 layer's weights, interleaved as WeightPairs."""
     weights = _find(arrays, name, "int8", inputs, UNITS)
     if weights.min() < -<int>LARGEST_WEIGHT or weights.max() > LARGEST_WEIGHT:
         raise InvalidInput(f"the networks' {name} must lie within {<int>LARGEST_WEIGHT} of 0")

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deminer._kernel.pure.counting.diagram import Budget, TooCostly
-from deminer._kernel.pure.counting.survey import survey
+from deminer._kernel.pure.counting.inference import infer
 from deminer._kernel.pure.guessing.endgame import Endgame
 from deminer._kernel.pure.guessing.fifty_fifties import fifty_fifty_of
 from deminer._kernel.pure.guessing.layouts import list_layouts
@@ -23,21 +23,21 @@ class Adviser:
     def guess(self, cells: Cells, mines: int) -> tuple[Cell, float | None, GuessSource]:
         """Where no move is safe: the guess, the chance to win if known, and who chose."""
         known = Knowledge(cells, mines)
-        return safest_cell(known, survey(known, self._budget)), None, GuessSource.SAFEST
+        return safest_cell(known, infer(known, self._budget)), None, GuessSource.SAFEST
 
     def study(self, cells: Cells, mines: int) -> bool:
         """Take up a position for the methods below. Returns whether it was counted exactly."""
         self._known = Knowledge(cells, mines)
-        survey(self._known, self._budget)
-        self._census = survey(self._known, self._budget)  # of just the undecided cells
-        return self._census.count is not None
+        infer(self._known, self._budget)
+        self._counts = infer(self._known, self._budget)  # of just the undecided cells
+        return self._counts.exact is not None
 
     def fifty_fifties(self, labels: NDArray[np.int32]) -> int:
         """Label the cells of the unavoidable 50/50s 1, 2, ..., and return how many there are."""
         labels.fill(0)
         count = 0
         for cell in sorted(self._known.undecided):
-            if not labels[cell] and (cells := fifty_fifty_of(self._known, self._census, cell)):
+            if not labels[cell] and (cells := fifty_fifty_of(self._known, self._counts, cell)):
                 count += 1
                 labels[tuple(np.transpose(cells))] = count
         return count
@@ -55,7 +55,7 @@ class Adviser:
         Returns whether the values are exact, or None if the work does not suffice. The core tries
         only `breadth` moves in each later position; this always tries them all.
         """
-        known, count, budget = self._known, self._census.count, Budget(work)
+        known, count, budget = self._known, self._counts.exact, Budget(work)
         if count is None:
             return None
         interior = [cell for cell in sorted(known.undecided) if not known.clues_beside(cell)]

@@ -5,8 +5,8 @@ from contextlib import suppress
 import numpy as np
 from numpy.typing import NDArray
 
-from deminer._kernel.pure.counting.fragment import survey_fragment
-from deminer._kernel.pure.counting.survey import survey, survey_clues
+from deminer._kernel.pure.counting.fragment import infer_fragment
+from deminer._kernel.pure.counting.inference import infer, infer_from_clues
 from deminer._kernel.pure.logic.knowledge import Contradiction, Knowledge
 from deminer._kernel.sides import Cut, extend
 from deminer._kernel.types import EXPLODED, Cell, Cells
@@ -20,11 +20,11 @@ def analyse(
     """Fill `chances`. Returns whether they are exact and log10 of the layouts; None if none fit."""
     known = Knowledge(cells, mines, trust_flags)
     try:
-        census = survey(known, budget)
+        counts = infer(known, budget)
     except Contradiction:
         return None
-    _write_chances(cells, known, census.chances, chances)
-    return census.count is not None, census.log10_layouts
+    _write_chances(cells, known, counts.chances, chances)
+    return counts.exact is not None, counts.log10_layouts
 
 
 def analyse_fragment(
@@ -39,7 +39,7 @@ def analyse_fragment(
     extended, (top, left) = extend(cells, cut)
     known = Knowledge(extended, 0, trust_flags)
     try:
-        found, log10_layouts, exact = survey_fragment(known, density, budget)
+        found, log10_layouts, exact = infer_fragment(known, density, budget)
     except Contradiction:
         return None
     all_chances = np.empty(extended.shape)
@@ -81,19 +81,19 @@ def outcomes_stack(
 ) -> None:
     """Fill the rows of `chances`, which are 0, that are `counted`: the caller does the others.
 
-    A loop here would be no quicker than the caller's, so none is.
+    The fallback counts none, since a loop here would be no quicker than the caller's.
     """
     counted.fill(False)
 
 
 def count_outcomes(cells: Cells, mines: int, cell: Cell, chances: NDArray[np.float64]) -> bool:
     """Fill in the chance of each number on a covered cell that may be safe. False if too costly."""
-    whole = survey(Knowledge(cells, mines)).count
+    whole = infer(Knowledge(cells, mines)).exact
     for number in range(9):
         known = Knowledge(cells, mines)
         known.open(cell, number)
         with suppress(Contradiction):
-            part = survey(known).count
+            part = infer(known).exact
             if whole is None or part is None:
                 return False
             chances[number] = part.layouts / whole.layouts
@@ -107,7 +107,7 @@ def follow_clues(cells: Cells, trust_flags: bool, states: NDArray[np.uint8]) -> 
     """
     known = Knowledge(cells, 0, trust_flags)
     try:
-        survey_clues(known)
+        infer_from_clues(known)
     except Contradiction as contradiction:
         return contradiction.clue
     states.fill(0)

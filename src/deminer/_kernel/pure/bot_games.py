@@ -1,22 +1,22 @@
 """Referees many games at once for a bot, which sees their positions and sends its clicks."""
 
 from collections.abc import Iterator
+from typing import final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deminer._kernel.interrupt import poll
 from deminer._kernel.pure.analysis import analyse
-from deminer._kernel.pure.boards.playout import check_unfinished, click, disagreement_is_a_fault
-from deminer._kernel.pure.boards.referee import Referee
-from deminer._kernel.pure.counting.survey import survey
+from deminer._kernel.pure.boards.playout import Playout, disagreement_is_a_fault
+from deminer._kernel.pure.counting.inference import infer
 from deminer._kernel.pure.guessing.fifty_fifties import fifty_fifty_of
 from deminer._kernel.pure.logic.deduce import deduce_pairs
-from deminer._kernel.pure.logic.knowledge import Knowledge
 from deminer._kernel.steps import GameResult
 from deminer._kernel.types import HIDDEN, Cell, Cells
 
 
+@final
 class BotGames:
     """Plays a stack of boards, a few at a time."""
 
@@ -40,9 +40,9 @@ class BotGames:
         """
         start = self._untouched if cells is None else np.maximum(cells, HIDDEN)
         self._endings, self._guess_counts, self._forfeits = endings, guess_counts, forfeits
-        self._seated: list[_Game | None] = [None] * seats
-        self._queue: Iterator[_Game] = (
-            _Game(number, mask, start, first_click, guesses_only)
+        self._seated: list[_Seat | None] = [None] * seats
+        self._queue: Iterator[_Seat] = (
+            _Seat(number, mask, start, first_click, guesses_only)
             for number, mask in enumerate(masks)
         )
 
@@ -59,7 +59,7 @@ class BotGames:
         Writes the numbers, positions and chances of the games that then wait, and returns how
         many they are. The first turn ignores its clicks.
         """
-        waiting: list[_Game | None] = []
+        waiting: list[_Seat | None] = []
         with disagreement_is_a_fault():
             for game, moves in zip(self._seated, clicks.tolist(), strict=True):
                 if game is not None:
@@ -74,7 +74,7 @@ class BotGames:
         self._seated = waiting
         return len(waiting)
 
-    def _goes_on(self, game: "_Game") -> bool:
+    def _goes_on(self, game: "_Seat") -> bool:
         poll()
         self._guess_counts[game.number] = game.guesses
         if game.ending is not None:
@@ -82,8 +82,8 @@ class BotGames:
         return game.ending is None
 
 
-class _Game:
-    """A board's referee, and a solver that sees only `cells` and judges the bot's moves."""
+class _Seat(Playout):
+    """A game in play. Its solver tells which of the bot's moves are guesses."""
 
     def __init__(
         self,
@@ -93,11 +93,10 @@ class _Game:
         first_click: Cell | None,
         guesses_only: bool,
     ) -> None:
-        self.number, self.cells, self.mines = number, cells.copy(), int(np.count_nonzero(mask))
-        self._referee = Referee(mask.view(np.bool_), cells >= 0)
-        self._known, self._guesses_only = Knowledge(cells, self.mines), guesses_only
+        super().__init__(mask.view(np.bool_), cells)
+        self.number, self._guesses_only = number, guesses_only
         self.guesses, self.forfeited = 0, False
-        self.ending = GameResult.WON if self._referee.is_won else None
+        self.ending = GameResult.WON if self.referee.is_won else None
         if first_click is not None and cells[first_click] < 0:
             self._open(first_click)
         self._open_certain()
@@ -118,39 +117,24 @@ class _Game:
         self._open_certain()
 
     def _play(self, cell: Cell) -> None:
-        known, census = self._known, None
+        known, counts = self.known, None
         if cell in known.undecided:
             deduce_pairs(known)
         if cell in known.undecided:
-            census = survey(known)
+            counts = infer(known)
         self.guesses += cell not in known.safe
         self._open(cell)
         is_unlucky = self.ending == GameResult.LOST and cell in known.undecided
-        if is_unlucky and census and fifty_fifty_of(known, census, cell):
+        if is_unlucky and counts and fifty_fifty_of(known, counts, cell):
             self.ending = GameResult.LOST_TO_FIFTY_FIFTY
 
     def _open_certain(self) -> None:
-        while self._guesses_only and self.ending is None:
-            deduce_pairs(self._known)
-            if not self._known.safe and survey(self._known).count is None and not self._known.safe:
-                # An estimate must depend on this position alone, not on what earlier ones proved.
-                self._known = Knowledge(self.cells, self.mines)
-                survey(self._known)
-            if not self._known.safe:
-                check_unfinished(self._known)
-                return
-            for cell in sorted(self._known.safe):
-                self._open(cell)
+        if self._guesses_only and self.ending is None:
+            self.open_all_safe()
+            self.ending = GameResult.WON if self.referee.is_won else None
 
     def _open(self, cell: Cell) -> None:
-        flood = [cell]
-        for reached in flood:
-            if self.cells[reached] < 0:
-                number = click(self._known, self._referee, reached)
-                if number is None:
-                    self.ending = GameResult.LOST
-                    return
-                self.cells[reached] = number
-                flood.extend(() if number else self._known.neighbours(reached))
-        if self._referee.is_won:
+        if not self.click_and_flood(cell):
+            self.ending = GameResult.LOST
+        elif self.referee.is_won:
             self.ending = GameResult.WON

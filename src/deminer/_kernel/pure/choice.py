@@ -1,10 +1,10 @@
-"""A strategy's move and its risk, from one survey of the position."""
+"""A strategy's move and its risk, from one inference on the position."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deminer._kernel.pure.adviser import Adviser
-from deminer._kernel.pure.counting.survey import survey
+from deminer._kernel.pure.counting.inference import infer
 from deminer._kernel.pure.guessing.safest import safest_cell
 from deminer._kernel.pure.logic.knowledge import Contradiction, Knowledge
 from deminer._kernel.types import EXPLODED, FLAG, Cell, Cells
@@ -20,17 +20,17 @@ class Chooser(Adviser):
             return None
         known = Knowledge(cells, mines)
         try:
-            census = survey(known, self._budget)
+            counts = infer(known, self._budget)
         except Contradiction:
             return None
-        if census.count is None:
+        if counts.exact is None:
             return None
         if known.safe:
             return min(known.safe, key=lambda cell: (cells[cell] == FLAG, cell)), 0.0
         if known.is_cleared:
             return None
-        cell = safest_cell(known, census)
-        return cell, census.chances[cell]
+        cell = safest_cell(known, counts)
+        return cell, counts.chances[cell]
 
     def choose_many(
         self,

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deminer._kernel.checks import as_cell
-from deminer._kernel.pure.grid import block, count_neighbours, flood
+from deminer._kernel.pure.grid import block, flood, numbers_of
 from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Cell
 from deminer.errors import GameOver
 
@@ -39,8 +39,7 @@ class GameBase:
     def _lay(self, board: object, mask: NDArray[np.uint8]) -> None:
         """Take a board and its mask."""
         self._mask = mask.view(np.bool_)
-        self._numbers = np.empty_like(mask)
-        count_neighbours(self._mask, self._numbers)
+        self._numbers = numbers_of(self._mask)
         self._board = board
 
     def _place_mines(self, row: int, col: int) -> None:

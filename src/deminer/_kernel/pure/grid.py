@@ -35,6 +35,12 @@ def count_neighbours(mask: Mask, out: NDArray[np.uint8]) -> bool:
     return True
 
 
+def numbers_of(mask: Mask) -> NDArray[np.uint8]:
+    numbers = np.empty(mask.shape, np.uint8)
+    count_neighbours(mask, numbers)
+    return numbers
+
+
 def update_board(board: NDArray[np.uint8], row: int, col: int) -> bool:
     """Click a cell, in place. False, with nothing changed, if some byte is no cell's letter."""
     if board.tobytes().translate(None, b"MEBX12345678"):
@@ -42,8 +48,7 @@ def update_board(board: NDArray[np.uint8], row: int, col: int) -> bool:
     if board[row, col] == ord("M"):
         board[row, col] = ord("X")
     elif board[row, col] == ord("E"):
-        numbers = np.empty(board.shape, np.uint8)
-        count_neighbours((board == ord("M")) | (board == ord("X")), numbers)
+        numbers = numbers_of((board == ord("M")) | (board == ord("X")))
         opened = flood([(row, col)], board == ord("E"), numbers)
         board[opened] = np.frombuffer(b"B12345678", np.uint8)[numbers[opened]]
     return True
@@ -74,3 +79,7 @@ def block(row: int, col: int, height: int, width: int) -> Iterator[Cell]:
     for near_row in range(max(row - 1, 0), min(row + 2, height)):
         for near_col in range(max(col - 1, 0), min(col + 2, width)):
             yield near_row, near_col
+
+
+def cells_of(where: Mask) -> list[Cell]:
+    return [(row, col) for row, col in np.argwhere(where).tolist()]

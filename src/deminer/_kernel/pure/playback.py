@@ -29,7 +29,7 @@ def play(
     Returns the game's state, the events played, the left, right, double and effective clicks,
     the mines that were ever flagged, and the path in pixels.
     """
-    player = _Player(mask, marks, left_chords)
+    player = ClickCounter(mask, marks, left_chords)
     height, width = mask.shape
     played, path, last = 0, 0.0, None
     for _, kind, x, y in events.tolist():
@@ -53,7 +53,7 @@ def play(
     return player.state, played, *clicks, len(player.found), path
 
 
-class _Player:
+class ClickCounter:
     def __init__(self, mask: Mask, marks: bool, left_chords: bool) -> None:
         self.mask, self.marks, self.left_chords = mask, marks, left_chords
         self.mines = int(mask.sum())

@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 from deminer._kernel.interrupt import poll
 from deminer._kernel.pure.base.rng import Purpose, Rng, stream
-from deminer._kernel.pure.counting.count import Count, Series
+from deminer._kernel.pure.counting.count import ExactCount, Series
 from deminer._kernel.pure.counting.diagram import Diagram, Edge, Node
-from deminer._kernel.pure.counting.survey import survey
+from deminer._kernel.pure.counting.inference import infer
 from deminer._kernel.pure.logic.knowledge import Contradiction, Knowledge
 from deminer._kernel.types import Cell, Cells
 
@@ -29,7 +29,7 @@ def sample(
     """Fill `out`. Returns False if the budget runs out, and None if no layout fits."""
     known = Knowledge(cells, mines)
     try:
-        count = survey(known, budget).count
+        count = infer(known, budget).exact
     except Contradiction:
         return None
     if count is None:
@@ -56,7 +56,7 @@ def _arrivals(diagram: Diagram) -> Arrivals:
     return arrivals
 
 
-def _draw_frontier(count: Count, arrivals: list[Arrivals], rng: Rng) -> Iterator[Cell]:
+def _draw_frontier(count: ExactCount, arrivals: list[Arrivals], rng: Rng) -> Iterator[Cell]:
     """Draw the mines of all the diagrams together, and share them out from last to first."""
     left = _pick({n: count.before[-1][n] * ways for n, ways in count.interior_ways.items()}, rng)
     for index in reversed(range(len(count.diagrams))):

@@ -1,19 +1,18 @@
 """Steps a batch of games. An action is `row * width + col` in the batch's grid."""
 
+from typing import final
+
 import numpy as np
 from numpy.typing import NDArray
 
 from deminer._kernel.batch import MINE, NO_ACTION, PADDING, Batch, Event
-from deminer._kernel.pure.boards.playout import check_unfinished, click, disagreement_is_a_fault
-from deminer._kernel.pure.boards.referee import Referee
-from deminer._kernel.pure.counting.survey import survey
+from deminer._kernel.pure.boards.playout import Playout, disagreement_is_a_fault
 from deminer._kernel.pure.generate import BoardSpec, draw
-from deminer._kernel.pure.grid import count_neighbours, flood
-from deminer._kernel.pure.logic.deduce import deduce_pairs
-from deminer._kernel.pure.logic.knowledge import Knowledge
+from deminer._kernel.pure.grid import flood, numbers_of
 from deminer._kernel.types import EXPLODED, HIDDEN, Cell, Cells
 
 
+@final
 class Stepper:
     """Makes the moves of one batch. An action is a cell of the grid, or else NO_ACTION."""
 
@@ -46,9 +45,7 @@ class Stepper:
                 height, width, mines = batch.levels[game].tolist()
                 wanted = BoardSpec(height, width, mines, cell, radius, int(batch.seeds[game]))
                 mask = draw(wanted, int(batch.episodes[game]), 0)
-                numbers = np.empty(mask.shape, np.uint8)
-                count_neighbours(mask, numbers)
-                batch.lay(game, mask, numbers)
+                batch.lay(game, mask, numbers_of(mask))
 
     def step(self, actions: NDArray[np.int64]) -> None:
         """Click in each game, and write what happened and whether the game is over."""
@@ -66,8 +63,10 @@ class Stepper:
         batch = self._batch
         for game in np.flatnonzero(batch.events == Event.PROGRESS).tolist():
             cells, mask = batch.cells[batch.board(game)], batch.numbers[batch.board(game)] == MINE
+            playout = Playout(mask, cells)
             with disagreement_is_a_fault():
-                _open_all_safe(cells, Referee(mask, cells >= 0), int(batch.levels[game, 2]))
+                playout.open_all_safe()
+            cells[:] = playout.cells
             batch.safe_left[game] = np.count_nonzero((cells == HIDDEN) & ~mask)
             if not batch.safe_left[game]:
                 batch.events[game], batch.over[game] = Event.WIN, True
@@ -107,18 +106,3 @@ class Stepper:
         cells[opened] = numbers[opened]
         batch.safe_left[game] -= np.count_nonzero(opened)
         return Event.PROGRESS if batch.safe_left[game] else Event.WIN
-
-
-def _open_all_safe(cells: Cells, referee: Referee, mines: int) -> None:
-    known = Knowledge(cells, mines)
-    while not referee.is_won:
-        deduce_pairs(known)
-        if not known.safe:
-            survey(known)
-        if not known.safe:
-            check_unfinished(known)
-            return
-        for cell in sorted(known.safe):
-            number = click(known, referee, cell)
-            assert number is not None
-            cells[cell] = number

@@ -1,6 +1,6 @@
 # Rings and stencils are explained in the header.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 
 
 cdef extern from "base/adjacency.h" nogil:

@@ -1,4 +1,4 @@
-# The circular queue of every flood.
+# The circular queue of the breadth-first flood fills.
 #
 # It keeps a count, because head and tail alone cannot tell full from empty. A flood marks an item
 # as it enters, so that none is in the queue twice, and that bounds the capacity it needs.

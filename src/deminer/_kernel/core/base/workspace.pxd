@@ -1,11 +1,11 @@
-# A thread's scratch memory and work budget. Memory is kept from one position to the next, so
-# nothing is allocated once it has grown to the size that the positions need.
+# A thread's scratch memory and work budget. The memory is an arena: a stack of blocks, kept from
+# one position to the next, so nothing is allocated once it has grown to the size that they need.
 
 from libc.stdint cimport int64_t
 from libc.stdlib cimport free, malloc, realloc
 
+from deminer._kernel.core.base.interrupt cimport Poller, check_interrupt
 from deminer._kernel.core.base.number cimport Wide
-from deminer._kernel.core.base.pulse cimport Pulse, beat
 
 
 cdef extern from "base/compiler.h" nogil:  # These do nothing, except under AddressSanitizer.
@@ -23,32 +23,32 @@ cdef enum:
     CELLS_FOR_MOST_EDGES = 10_000
 
 
-cdef struct Block:
-    Block* next
+cdef struct MemoryBlock:
+    MemoryBlock* next
     size_t size  # the bytes that follow this header
 
 
-cdef struct Top:  # a place on the stack of blocks
-    Block* block
-    size_t used
+cdef struct StackMark:  # a place in the arena, to wind it back to
+    MemoryBlock* block
+    size_t used  # bytes of that block
 
 
-cdef struct Buffer:  # unlike the stack, it moves as it grows
+cdef struct Buffer:  # a growable array, outside the arena
     void* data
     size_t size
 
 
 cdef struct Workspace:
-    Block base  # holds nothing itself
-    Top top
+    MemoryBlock base  # the empty head of the list
+    StackMark top  # where the next `take` begins
     Buffer edges, keys, table  # for the diagram that is being built
     int64_t table_serial  # table entries below it are stale
-    Wide* factorials
+    Wide* factorials  # up to the number of cells
     bint wide  # whether this position's counts are Wide
     int64_t allowance  # the work allowed for one position
     int64_t work_left
     int64_t most_edges  # that the diagrams of one position may keep
-    Pulse pulse
+    Poller poller
 
 
 cdef inline int out_of_memory() except -1 with gil:
@@ -57,7 +57,7 @@ cdef inline int out_of_memory() except -1 with gil:
 
 cdef inline int spend(Workspace* work, int64_t amount) except -1 nogil:
     work.work_left -= amount
-    return beat(&work.pulse, 4 * amount)
+    return check_interrupt(&work.poller, 4 * amount)
 
 
 cdef inline void* take(Workspace* work, size_t size) except NULL nogil:
@@ -99,11 +99,11 @@ cdef inline void free_workspace(Workspace* work) noexcept nogil:
 
 
 cdef inline int _next_block(Workspace* work, size_t size) except -1 nogil:
-    cdef Block* block = work.top.block
+    cdef MemoryBlock* block = work.top.block
     if block.next == NULL or block.next.size <= size:
         _free_after(block)
         size = max(size + 1, min(2 * block.size, <size_t>1 << 24), <size_t>SMALLEST_BLOCK)
-        block.next = <Block*>malloc(sizeof(Block) + size)
+        block.next = <MemoryBlock*>malloc(sizeof(MemoryBlock) + size)
         if block.next == NULL:
             out_of_memory()
         block.next.next = NULL
@@ -114,8 +114,8 @@ cdef inline int _next_block(Workspace* work, size_t size) except -1 nogil:
     return 0
 
 
-cdef inline void _free_after(Block* block) noexcept nogil:
-    cdef Block* following
+cdef inline void _free_after(MemoryBlock* block) noexcept nogil:
+    cdef MemoryBlock* following
     while block.next != NULL:
         following = block.next.next
         free(block.next)

@@ -1,7 +1,8 @@
-/* The inner loops of a batch of games. `_base/batch.py` has the layout.
-
-   A batch is thousands of small boards, so what counts is the time to start and end a loop, and
-   the branches that are mispredicted. `neighbours.h` and `field.pxd` are for one board of any size. */
+/* The inner loops of a batch of games. `_kernel/batch.py` has the layout.
+ *
+ * A batch is thousands of small boards, so what counts is the time to start and end a loop, and the
+ * branches that are mispredicted. `neighbours.h` and `field.pxd` are for one board of any size.
+ */
 #ifndef DEMINER_BATCH_H
 #define DEMINER_BATCH_H
 

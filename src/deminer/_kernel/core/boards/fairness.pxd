@@ -7,12 +7,12 @@ from deminer._kernel.core.boards.planes cimport Planes
 from deminer._kernel.core.boards.playout cimport Logic, Playout
 
 
-ctypedef struct Steps:  # taken so far
+ctypedef struct Steps:  # how often play has needed two clues, and the full count
     int pairs
     int full
 
 
-ctypedef struct Demand:  # as in `_base/difficulty.py`
+ctypedef struct Demand:  # as in `_kernel/difficulty.py`
     int least_pair_steps
     int least_full_steps
     int most_full_steps

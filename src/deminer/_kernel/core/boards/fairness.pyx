@@ -1,12 +1,12 @@
 """Whether logic alone clears a board."""
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 
-from deminer._kernel.core.base.pulse cimport beat
-from deminer._kernel.core.boards.planes cimport Planes, shifted
-from deminer._kernel.core.boards.playout cimport SINGLE, Logic, Playout
+from deminer._kernel.core.base.interrupt cimport check_interrupt
+from deminer._kernel.core.boards.planes cimport shifted
+from deminer._kernel.core.boards.playout cimport SINGLE
 from deminer._kernel.core.boards.referee cimport is_won
-from deminer._kernel.core.counting.survey cimport ESTIMATED, EXACT, IMPOSSIBLE, survey
+from deminer._kernel.core.counting.inference cimport ESTIMATED, EXACT, IMPOSSIBLE, infer
 from deminer._kernel.core.logic.deduce cimport deduce_pairs
 from deminer._kernel.core.logic.knowledge cimport cell_at
 
@@ -25,16 +25,16 @@ cdef bint has_look_alike(Planes planes, int row, int col) noexcept nogil:
     for k in range(planes.words):
         s, m = safe + k, planes.mines + k
         found = (
-            trade(s, m, k, click, 1, down)
-            | trade(s, m, k, click, down, 1)
-            | cross(s, m, k, click, down)
+            swappable_pairs(s, m, k, click, 1, down)
+            | swappable_pairs(s, m, k, click, down, 1)
+            | swappable_squares(s, m, k, click, down)
         )
         if found:
             return True
     return False
 
 
-cdef inline uint64_t trade(
+cdef inline uint64_t swappable_pairs(
     const uint64_t* safe, const uint64_t* mines, int word, int click, int along, int across
 ) noexcept nogil:
     cdef uint64_t pairs = (mines[0] & shifted(safe, along)) | (safe[0] & shifted(mines, along))
@@ -42,7 +42,7 @@ cdef inline uint64_t trade(
     return pairs & ~(any_of_three(safe, -along, across) | any_of_three(safe, 2 * along, across))
 
 
-cdef inline uint64_t cross(
+cdef inline uint64_t swappable_squares(
     const uint64_t* safe, const uint64_t* mines, int word, int click, int down
 ) noexcept nogil:
     cdef uint64_t squares = (
@@ -71,7 +71,7 @@ cdef int start(Playout solver, const uint8_t* mask, int row, int col) except -1 
 
 
 cdef int play_out(Playout solver, Logic logic) except -1 nogil:
-    beat(&solver.work.pulse, 4 * solver.known.size)
+    check_interrupt(&solver.work.poller, 4 * solver.known.size)
     cdef int outcome = solver.open_all_safe(logic)
     if is_won(&solver.referee):
         return True
@@ -82,7 +82,7 @@ cdef int play_out(Playout solver, Logic logic) except -1 nogil:
 
 cdef int play_in_steps(Playout solver, Steps* steps, int most_full) except -1 nogil:
     cdef int outcome
-    beat(&solver.work.pulse, 4 * solver.known.size)
+    check_interrupt(&solver.work.poller, 4 * solver.known.size)
     while True:
         solver.open_all_safe(SINGLE)
         if is_won(&solver.referee):
@@ -94,7 +94,7 @@ cdef int play_in_steps(Playout solver, Steps* steps, int most_full) except -1 no
             continue
         if steps.full == most_full:
             return False
-        outcome = survey(&solver.known, &solver.work, &solver.census)
+        outcome = infer(&solver.known, &solver.work, &solver.counts)
         if outcome == ESTIMATED:
             give_up()
         if outcome == IMPOSSIBLE or not solver.known.safe_count:

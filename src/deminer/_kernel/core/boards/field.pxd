@@ -7,11 +7,11 @@
 # The caller owns all the memory, checks that a cell is on the board, and makes no move after the
 # end. Grids are C-contiguous with no border, so `cells` can be handed out as it is.
 
-from libc.stdint cimport int8_t, int32_t, uint8_t
+from libc.stdint cimport int32_t, int8_t, uint8_t
 from libc.string cimport memset
 
-from deminer._kernel.core.boards.neighbours cimport count_all
 from deminer._kernel.core.base.queue cimport Queue, queue_over, queue_pop, queue_push
+from deminer._kernel.core.boards.neighbours cimport count_all
 
 
 cdef enum:  # What a cell holds besides 0 to 8.

@@ -1,11 +1,9 @@
 """Moves mines until a fair board is hard enough."""
 
-from libc.stdint cimport int64_t, uint8_t
 from libc.stdlib cimport abs
 
-from deminer._kernel.core.base.rng cimport Rng, below
-from deminer._kernel.core.boards.fairness cimport Demand, Steps, is_met, play_in_steps, start
-from deminer._kernel.core.boards.playout cimport Playout
+from deminer._kernel.core.base.rng cimport below
+from deminer._kernel.core.boards.fairness cimport Steps, is_met, play_in_steps, start
 
 
 cdef enum:

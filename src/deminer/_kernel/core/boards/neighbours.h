@@ -17,13 +17,13 @@ typedef struct {
     const uint8_t *mask;
     uint8_t *out;
     ptrdiff_t up, down;
-} Strip;
+} Band;
 
 /* The cells from `begin` to `end`, each with a cell on either side. The compiler vectorises it. */
-static inline uint8_t count_between(Strip strip, ptrdiff_t begin, ptrdiff_t end) {
-    const uint8_t *here = strip.mask, *above = here - strip.up, *below = here + strip.down;
-    const uint8_t has_above = strip.up ? 0xff : 0, has_below = strip.down ? 0xff : 0;
-    uint8_t *DEMINER_RESTRICT out = strip.out;
+static inline uint8_t count_between(Band band, ptrdiff_t begin, ptrdiff_t end) {
+    const uint8_t *here = band.mask, *above = here - band.up, *below = here + band.down;
+    const uint8_t has_above = band.up ? 0xff : 0, has_below = band.down ? 0xff : 0;
+    uint8_t *DEMINER_RESTRICT out = band.out;
     uint8_t seen = 0;
     ptrdiff_t k;
     for (k = begin; k < end; k++) {
@@ -36,12 +36,12 @@ static inline uint8_t count_between(Strip strip, ptrdiff_t begin, ptrdiff_t end)
 }
 
 /* Cell k at a side of the board, whose only neighbour in its row is `inward` away, if not 0. */
-static inline uint8_t count_side(Strip strip, ptrdiff_t k, ptrdiff_t inward) {
-    const uint8_t *here = strip.mask + k;
-    const int column = (strip.up ? here[-strip.up] : 0) + (strip.down ? here[strip.down] : 0);
-    const int next = (strip.up ? here[inward - strip.up] : 0) + here[inward] +
-                     (strip.down ? here[inward + strip.down] : 0);
-    strip.out[k] = (uint8_t)(column + (inward ? next : 0));
+static inline uint8_t count_side(Band band, ptrdiff_t k, ptrdiff_t inward) {
+    const uint8_t *here = band.mask + k;
+    const int column = (band.up ? here[-band.up] : 0) + (band.down ? here[band.down] : 0);
+    const int next = (band.up ? here[inward - band.up] : 0) + here[inward] +
+                     (band.down ? here[inward + band.down] : 0);
+    band.out[k] = (uint8_t)(column + (inward ? next : 0));
     return *here;
 }
 
@@ -50,22 +50,22 @@ static inline uint8_t count_side(Strip strip, ptrdiff_t k, ptrdiff_t inward) {
 
 /* Loads limit `count_between`. Here a column is summed once, and shifted in registers to serve
    the cells beside it. Counts the first `length` cells, a multiple of 32, and reads 32 more. */
-__attribute__((target("avx2"))) static uint8_t count_with_avx2(Strip strip, ptrdiff_t length) {
-#define LOAD(k) _mm256_loadu_si256((const __m256i *)(strip.mask + (k)))
+__attribute__((target("avx2"))) static uint8_t count_with_avx2(Band band, ptrdiff_t length) {
+#define LOAD(k) _mm256_loadu_si256((const __m256i *)(band.mask + (k)))
     __m256i seen = LOAD(0), behind = _mm256_setzero_si256();
-    __m256i outer = _mm256_add_epi8(LOAD(-strip.up), LOAD(strip.down));
+    __m256i outer = _mm256_add_epi8(LOAD(-band.up), LOAD(band.down));
     __m256i columns = _mm256_add_epi8(outer, seen);
     ptrdiff_t k;
     behind = _mm256_permute2x128_si256(behind, columns, 0x21);
     for (k = 32; k <= length; k += 32) {
         const __m256i next = LOAD(k);
-        const __m256i next_outer = _mm256_add_epi8(LOAD(k - strip.up), LOAD(k + strip.down));
+        const __m256i next_outer = _mm256_add_epi8(LOAD(k - band.up), LOAD(k + band.down));
         const __m256i next_columns = _mm256_add_epi8(next_outer, next);
         /* Shifts stay within 16 bytes, so each half needs the half behind it and the one ahead. */
         const __m256i ahead = _mm256_permute2x128_si256(columns, next_columns, 0x21);
         const __m256i beside = _mm256_add_epi8(_mm256_alignr_epi8(columns, behind, 15),
                                                _mm256_alignr_epi8(ahead, columns, 1));
-        _mm256_storeu_si256((__m256i *)(strip.out + k - 32), _mm256_add_epi8(outer, beside));
+        _mm256_storeu_si256((__m256i *)(band.out + k - 32), _mm256_add_epi8(outer, beside));
         seen = _mm256_or_si256(seen, next);
         behind = ahead, outer = next_outer, columns = next_columns;
     }
@@ -75,20 +75,20 @@ __attribute__((target("avx2"))) static uint8_t count_with_avx2(Strip strip, ptrd
 #define NEIGHBOURS_AVX2
 #endif
 
-static inline uint8_t count_strip(Strip strip, ptrdiff_t rows, ptrdiff_t width) {
+static inline uint8_t count_band(Band band, ptrdiff_t rows, ptrdiff_t width) {
     const ptrdiff_t size = rows * width, inward = width > 1;
     ptrdiff_t done = 1, k;
     uint8_t seen = 0;
 #ifdef NEIGHBOURS_AVX2
-    if (size >= 64 && strip.up && strip.down && __builtin_cpu_supports("avx2")) {
+    if (size >= 64 && band.up && band.down && __builtin_cpu_supports("avx2")) {
         done = size / 32 * 32 - 32;
-        seen = count_with_avx2(strip, done);
+        seen = count_with_avx2(band, done);
     }
 #endif
-    seen |= count_between(strip, done, size - 1);
+    seen |= count_between(band, done, size - 1);
     for (k = 0; k < size; k += width) {
-        seen |= count_side(strip, k, inward);
-        seen |= count_side(strip, k + width - 1, -inward);
+        seen |= count_side(band, k, inward);
+        seen |= count_side(band, k + width - 1, -inward);
     }
     return seen;
 }
@@ -96,12 +96,12 @@ static inline uint8_t count_strip(Strip strip, ptrdiff_t rows, ptrdiff_t width) 
 /* Fills `out` from a height x width mask. Returns 0 if the mask holds a byte above 1. */
 static inline int count_all(const uint8_t *mask, uint8_t *out, ptrdiff_t height, ptrdiff_t width) {
     const ptrdiff_t last = (height - 1) * width;
-    const Strip top = {mask, out, 0, height > 1 ? width : 0};
-    const Strip middle = {mask + width, out + width, width, width};
-    const Strip bottom = {mask + last, out + last, width, 0};
-    uint8_t seen = count_strip(top, 1, width);
-    if (height > 2) seen |= count_strip(middle, height - 2, width);
-    if (height > 1) seen |= count_strip(bottom, 1, width);
+    const Band top = {mask, out, 0, height > 1 ? width : 0};
+    const Band middle = {mask + width, out + width, width, width};
+    const Band bottom = {mask + last, out + last, width, 0};
+    uint8_t seen = count_band(top, 1, width);
+    if (height > 2) seen |= count_band(middle, height - 2, width);
+    if (height > 1) seen |= count_band(bottom, 1, width);
     return seen <= 1;
 }
 

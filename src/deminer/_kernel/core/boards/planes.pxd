@@ -5,7 +5,7 @@
 # side, so reading up to two rows and two columns off the board gives 0.
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint64_t
+from libc.stdint cimport int32_t, uint64_t, uint8_t
 
 
 @cython.final

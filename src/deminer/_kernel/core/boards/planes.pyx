@@ -1,9 +1,9 @@
 """A board as strings of bits."""
 
 cimport cython
-from libc.stdint cimport int32_t, uint8_t, uint64_t
 from libc.stdlib cimport calloc, free, malloc
 
+from deminer._kernel.core.base.adjacency cimport pack_flags
 from deminer._kernel.core.base.bits cimport count_bits, lowest_bit
 
 
@@ -141,16 +141,5 @@ cdef inline uint64_t gather(const uint8_t* cells, int count, const uint8_t* end)
             bits |= <uint64_t>cells[k] << k
         return bits
     for k in range(4):
-        bits |= gather_eight(cells + 8 * k) << (8 * k)
+        bits |= <uint64_t>pack_flags(cells + 8 * k) << (8 * k)
     return bits & ((1ULL << count) - 1)
-
-
-cdef inline uint64_t gather_eight(const uint8_t* cells) noexcept nogil:
-    # Compilers make this one load, and it is right in either byte order.
-    cdef uint64_t word = (
-        <uint64_t>cells[0] | <uint64_t>cells[1] << 8
-        | <uint64_t>cells[2] << 16 | <uint64_t>cells[3] << 24
-        | <uint64_t>cells[4] << 32 | <uint64_t>cells[5] << 40
-        | <uint64_t>cells[6] << 48 | <uint64_t>cells[7] << 56
-    )
-    return (word * 0x0102040810204080ULL) >> 56  # Moves bit 8k to bit 56 + k, with no carries.

@@ -1,25 +1,24 @@
-"""Carries a solver's proofs to the referee, and the referee's numbers back."""
+"""Has the referee open the cells that a solver proves, and tells the solver their numbers."""
 
-from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport calloc, free
 
 from deminer._kernel.core.boards.referee cimport MINED, deal, is_won, reveal
-from deminer._kernel.core.counting.survey cimport EXACT, IMPOSSIBLE, survey_until_safe
+from deminer._kernel.core.counting.inference cimport EXACT, IMPOSSIBLE, infer_until_safe
 from deminer._kernel.core.logic.deduce cimport deduce_singles, deduce_until_safe
 from deminer._kernel.core.logic.knowledge cimport (
-    SAFE, Knowledge, col_of, is_cleared, load, row_of, show_number, show_safe_number
+    SAFE, UNDECIDED, Knowledge, col_of, is_cleared, load, number_on, row_of, show_number,
+    show_safe_number
 )
-from deminer._kernel.core.solver cimport Solver
 
 from deminer.errors import FalseProof
 
 
-cdef extern from "boards/cascade.h" nogil:
-    ctypedef struct Cascade:
+cdef extern from "boards/sweep_playout.h" nogil:
+    ctypedef struct SweepPlayout:
         int opened, mines, undecided, conflict, refused
 
     bint can_sweep(int height, int width) noexcept
-    Cascade cascade(uint8_t* block, int size, uint8_t* numbers, int height, int width) noexcept
+    SweepPlayout play_by_sweeps(uint8_t* block, int size, uint8_t* numbers, int, int) noexcept
 
 
 cdef class Playout(Solver):
@@ -44,6 +43,24 @@ cdef class Playout(Solver):
             _refute(&self.known, cell)
         return number < MINED
 
+    cdef int click_and_flood(self, int cell, int32_t* stack) except -1 nogil:
+        cdef Knowledge* known = &self.known
+        cdef int waiting = 1, step
+        if not self.click(cell):
+            return False
+        stack[0] = cell
+        while waiting:
+            waiting -= 1
+            cell = stack[waiting]
+            if number_on(known, cell):
+                continue
+            for step in known.offsets:
+                if known.state[cell + step] in (UNDECIDED, SAFE):
+                    self.click(cell + step)
+                    stack[waiting] = cell + step
+                    waiting += 1
+        return True
+
     cdef int open_proved(self) except -1 nogil:
         return _open_proved(&self.known, &self.referee)
 
@@ -51,17 +68,17 @@ cdef class Playout(Solver):
         cdef Knowledge* known = &self.known
         cdef int outcome = EXACT
         cdef bint consistent
-        cdef bint by_cascade = logic != SINGLE and can_sweep(known.height, known.width)
+        cdef bint by_sweeps = logic != SINGLE and can_sweep(known.height, known.width)
         while True:
-            if by_cascade and known.safe_count:
-                consistent = _open_by_cascade(known, &self.referee)
+            if by_sweeps and known.safe_count:
+                consistent = _open_by_sweeps(known, &self.referee)
             else:
                 _open_proved(known, &self.referee)
                 consistent = deduce_singles(known) if logic == SINGLE else deduce_until_safe(known)
             if is_won(&self.referee):
                 return EXACT
             if consistent and logic == FULL and not known.safe_count:
-                outcome = survey_until_safe(known, &self.work, &self.census)
+                outcome = infer_until_safe(known, &self.work, &self.counts)
                 consistent = outcome != IMPOSSIBLE
             if not consistent or not known.safe_count:
                 self.check_unfinished(consistent)
@@ -90,9 +107,11 @@ cdef inline int _open_proved(Knowledge* known, Referee* referee) except -1 nogil
     return 0
 
 
-cdef int _open_by_cascade(Knowledge* known, Referee* referee) except -1 nogil:
+cdef int _open_by_sweeps(Knowledge* known, Referee* referee) except -1 nogil:
     """Open all that the rules of one and two clues lead to. False on a conflict."""
-    cdef Cascade done = cascade(known.state, known.size, referee.numbers, known.height, known.width)
+    cdef SweepPlayout done = play_by_sweeps(
+        known.state, known.size, referee.numbers, known.height, known.width
+    )
     if done.refused:
         _refute(known, done.refused)
     referee.safe_left -= done.opened

@@ -1,12 +1,13 @@
 # The game that a solver plays against. It alone sees the board, and it alone says won or lost.
 #
-# It is `field` without floods or flags, on the grid of a Knowledge: a solver opens the neighbours
-# of a 0 by its own logic, and so has to be right about them too.
+# It is like a Field without floods or flags, on the grid of a Knowledge. A solver opens the
+# neighbours of a 0 by its own logic, so those proofs are checked too.
 
 from libc.stdint cimport int8_t, uint8_t
 from libc.string cimport memcpy
 
 from deminer._kernel.core.base.adjacency cimport ring_sum
+from deminer._kernel.core.logic.knowledge cimport HIDDEN
 
 
 cdef enum:  # what is added to a cell's number
@@ -17,7 +18,7 @@ cdef enum:  # what is added to a cell's number
 cdef struct Referee:
     int height, width, stride, size  # those of the Knowledge
     uint8_t* mines  # 1 on each, and 0 on the border
-    uint8_t* numbers
+    uint8_t* numbers  # each cell's, plus MINED and SHOWN
     int safe_left  # safe cells still covered
 
 
@@ -60,3 +61,13 @@ cdef inline int reveal(Referee* referee, int cell) noexcept nogil:
 
 cdef inline bint is_won(const Referee* referee) noexcept nogil:
     return referee.safe_left == 0
+
+
+cdef inline void write_position(const Referee* referee, int8_t* cells) noexcept nogil:
+    """Write what the player sees, in rows."""
+    cdef Py_ssize_t width = referee.width, row, col
+    cdef const uint8_t* numbers
+    for row in range(referee.height):
+        numbers = referee.numbers + (row + 2) * referee.stride + 2
+        for col in range(width):
+            cells[row * width + col] = numbers[col] - SHOWN if numbers[col] >= SHOWN else HIDDEN

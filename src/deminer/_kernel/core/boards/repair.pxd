@@ -1,31 +1,31 @@
 # Moves mines until logic clears the board. Its moves are frozen; the fallback states them.
 
 cimport cython
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
+from libc.stdint cimport int32_t, int64_t, int8_t, uint8_t
 
-from deminer._kernel.core.boards.playout cimport Logic, Playout
 from deminer._kernel.core.base.rng cimport Rng
+from deminer._kernel.core.boards.playout cimport Logic, Playout
 
 
-ctypedef struct Pool:
+ctypedef struct Pool:  # a list of cells
     int32_t* cells
     int count
 
 
 @cython.final
-cdef class Mender:
+cdef class Repairer:
     cdef Playout solver
-    cdef int row, col, mines
+    cdef int row, col, mines  # the first click, and the board's total
     cdef Logic logic
     cdef int full_steps  # If not 0, a pass may take so many, and `logic` plays no part.
     cdef Rng rng
     cdef uint8_t* mask
-    cdef int8_t* position
+    cdef int8_t* position  # scratch, in rows
 
     # These are on the solver's grid, and hold for one round.
     cdef uint8_t* mined
-    cdef uint8_t* tiers
-    cdef Pool sites
+    cdef uint8_t* tiers  # UNSEEN, SEEN or FIXED
+    cdef Pool sites  # where play is stuck: the clues, or else the mines that wall it in
     cdef Pool pools[2][2]  # of cells to trade with, by tier, and by whether they are mined
 
     # True once `mask` has been cleared from the first click. Each round takes one from

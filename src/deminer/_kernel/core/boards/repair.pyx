@@ -1,32 +1,31 @@
 """Moves mines until logic clears the board."""
 
 cimport cython
-from libc.stdint cimport int8_t, int32_t, int64_t, uint8_t
 from libc.stdlib cimport abs, calloc, free
 
+from deminer._kernel.core.base.rng cimport below
 from deminer._kernel.core.boards.fairness cimport Steps, play_in_steps, play_out, start
-from deminer._kernel.core.boards.playout cimport FULL, PAIRS, Playout
+from deminer._kernel.core.boards.playout cimport FULL, PAIRS
 from deminer._kernel.core.boards.referee cimport MINED, deal, skip_to
 from deminer._kernel.core.logic.knowledge cimport (
-    BORDER, FLAG, HIDDEN, MINE, OPEN, UNDECIDED, Knowledge, cell_at, col_of, load, row_of
+    BORDER, FLAG, HIDDEN, MINE, OPEN, UNDECIDED, Knowledge, cell_at, col_of, in_rows, load, row_of
 )
-from deminer._kernel.core.base.rng cimport Rng, below
 
 
 cdef enum:
     MOST_CELLS_FOR_FULL_LOGIC = 1024
     ROUNDS_PER_CELL = 2
     SITES_PER_EXTRA_MEND = 32
-    CANDIDATES = 4
+    CANDIDATES = 4  # drawn for each trade
 
-    # The tiers.
-    UNSEEN = 0
+    # The tiers, in the order in which cells are traded with.
+    UNSEEN = 0  # undecided, and beside no clue
     SEEN = 1
-    FIXED = 2
+    FIXED = 2  # never: the border, and the block round the first click
 
 
 @cython.final
-cdef class Mender:
+cdef class Repairer:
     """Repairs boards of one level and first click. One thread uses it at a time."""
 
     def __cinit__(self, Playout solver, int row, int col, int mines, Logic logic, int full_steps):
@@ -179,9 +178,8 @@ cdef class Mender:
         return cell
 
     cdef void toggle(self, int cell) noexcept nogil:
-        cdef Knowledge* known = &self.solver.known
         self.mined[cell] ^= 1
-        self.mask[row_of(known, cell) * known.width + col_of(known, cell)] = self.mined[cell]
+        self.mask[in_rows(&self.solver.known, cell)] = self.mined[cell]
 
     cdef void resume(self) noexcept nogil:
         """Go on over the new numbers. A cell that changed is covered again."""

@@ -3,15 +3,15 @@
 from libc.stdint cimport int32_t, uint8_t
 from libc.stdlib cimport calloc, free, malloc
 
-from deminer._kernel.core.boards.planes cimport Planes, has
-from deminer._kernel.core.base.pulse cimport Pulse, beat
+from deminer._kernel.core.base.interrupt cimport Poller, check_interrupt
+from deminer._kernel.core.boards.planes cimport has
 
 
 cdef enum:
     # A cell's kind. The border has none.
     MINE = 1
     ZERO = 2
-    LONE = 4
+    LONE = 4  # a number that no opening reaches
     RIM = 8  # a number that an opening reaches
     NUMBER = LONE | RIM
     SAFE = ZERO | NUMBER
@@ -25,19 +25,19 @@ cdef enum:
 
 
 # Cells are numbered column by column, inside a border, so that the lowest number wins a tie.
-ctypedef struct Player:
-    uint8_t* cells
-    int[8] around
+ctypedef struct ZiniPlayer:
+    uint8_t* cells  # the kind and state of each
+    int[8] around  # from a cell to each neighbour
     int32_t* opening  # the zeros and rim of the opening in hand
     uint8_t* tree  # node n is the greater of 2n and 2n + 1; the premiums are its leaves
     int leaves
-    Pulse pulse
+    Poller poller
 
 
 cdef int count_zini(Planes planes) except -1 nogil:
     cdef int size = (planes.height + 2) * (planes.width + 2)
-    cdef Player player
-    player.pulse.work = 0
+    cdef ZiniPlayer player
+    player.poller.work = 0
     player.leaves = 1
     while player.leaves < size:
         player.leaves *= 2
@@ -57,13 +57,13 @@ cdef int count_zini(Planes planes) except -1 nogil:
         free(player.opening)
 
 
-cdef int lay_out(Player* player, Planes planes) except -1 nogil:
+cdef int lay_out(ZiniPlayer* player, Planes planes) except -1 nogil:
     cdef int column = planes.height + 2
     cdef int row, col, bit
     player.around[:] = [-column - 1, -column, -column + 1, -1, 1, column - 1, column, column + 1]
     for col in range(planes.width):
         for row in range(planes.height):
-            beat(&player.pulse, 1)
+            check_interrupt(&player.poller, 1)
             bit = row * planes.stride + col
             player.cells[(col + 1) * column + row + 1] = (
                 MINE if has(planes.mines, bit)
@@ -74,12 +74,12 @@ cdef int lay_out(Player* player, Planes planes) except -1 nogil:
     return 0
 
 
-cdef int set_premiums(Player* player, int size) except -1 nogil:
+cdef int set_premiums(ZiniPlayer* player, int size) except -1 nogil:
     cdef uint8_t* cells = player.cells
     cdef uint8_t* premiums = player.tree + player.leaves
     cdef int cell, k, kind, premium
     for cell in range(size):
-        beat(&player.pulse, 2)
+        check_interrupt(&player.poller, 2)
         if cells[cell] & NUMBER:
             premium = EVEN - 2 + (cells[cell] == LONE)
             for k in range(8):
@@ -97,11 +97,11 @@ cdef int set_premiums(Player* player, int size) except -1 nogil:
     return 0
 
 
-cdef int play(Player* player, int size) except -1 nogil:
+cdef int play(ZiniPlayer* player, int size) except -1 nogil:
     cdef uint8_t* cells = player.cells
     cdef int clicks = 0, next_plain = 0
     while True:
-        beat(&player.pulse, 64)
+        check_interrupt(&player.poller, 64)
         if player.tree[1] >= EVEN:
             clicks += chord(player, best_cell(player))
             continue
@@ -113,7 +113,7 @@ cdef int play(Player* player, int size) except -1 nogil:
         clicks += 1
 
 
-cdef int chord(Player* player, int cell) except -1 nogil:
+cdef int chord(ZiniPlayer* player, int cell) except -1 nogil:
     """Open the cell, flag around it and chord it. Returns the clicks that this takes."""
     cdef int k, other, clicks = 1
     if not player.cells[cell] & DONE:
@@ -130,7 +130,7 @@ cdef int chord(Player* player, int cell) except -1 nogil:
     return clicks
 
 
-cdef int reveal(Player* player, int cell) except -1 nogil:
+cdef int reveal(ZiniPlayer* player, int cell) except -1 nogil:
     cdef int k
     if player.cells[cell] & LONE:
         adjust_around(player, cell, -1)  # Its own premium loses a lone cell and saves a click.
@@ -139,7 +139,7 @@ cdef int reveal(Player* player, int cell) except -1 nogil:
     else:
         # The rim loses an opening. Where it was covered it saves a click, which evens that out.
         for k in range(list_opening(player, cell)):
-            beat(&player.pulse, 1)
+            check_interrupt(&player.poller, 1)
             if player.cells[player.opening[k]] & DONE:
                 adjust(player, player.opening[k], -1)
             player.cells[player.opening[k]] |= DONE
@@ -147,13 +147,13 @@ cdef int reveal(Player* player, int cell) except -1 nogil:
     return 0
 
 
-cdef int list_opening(Player* player, int zero) except -1 nogil:
+cdef int list_opening(ZiniPlayer* player, int zero) except -1 nogil:
     cdef uint8_t* cells = player.cells
     cdef int k, cell, other, head = 0, count = 1
     player.opening[0] = zero
     cells[zero] |= LISTED
     while head < count:
-        beat(&player.pulse, 4)
+        check_interrupt(&player.poller, 4)
         cell = player.opening[head]
         head += 1
         if cells[cell] & ZERO:
@@ -168,21 +168,21 @@ cdef int list_opening(Player* player, int zero) except -1 nogil:
     return count
 
 
-cdef inline int best_cell(const Player* player) noexcept nogil:
+cdef inline int best_cell(const ZiniPlayer* player) noexcept nogil:
     cdef int node = 1
     while node < player.leaves:
         node = 2 * node + (player.tree[2 * node] != player.tree[node])
     return node - player.leaves
 
 
-cdef inline void adjust_around(Player* player, int cell, int change) noexcept nogil:
+cdef inline void adjust_around(ZiniPlayer* player, int cell, int change) noexcept nogil:
     cdef int k
     for k in range(8):
         if player.cells[cell + player.around[k]] & NUMBER:
             adjust(player, cell + player.around[k], change)
 
 
-cdef inline void adjust(Player* player, int cell, int change) noexcept nogil:
+cdef inline void adjust(ZiniPlayer* player, int cell, int change) noexcept nogil:
     cdef uint8_t* tree = player.tree
     cdef int node = player.leaves + cell
     cdef uint8_t best

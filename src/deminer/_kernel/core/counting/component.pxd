@@ -1,47 +1,48 @@
 # A component is a set of clues joined by undecided cells. Cells that touch the same clues are
 # interchangeable, and form a box.
 
-from libc.stdint cimport int8_t, int32_t, uint8_t, uint16_t
+from libc.stdint cimport int32_t, int8_t, uint16_t, uint8_t
 
-from deminer._kernel.core.logic.knowledge cimport Knowledge
+from deminer._kernel.core.base.bits cimport lowest_bit
 from deminer._kernel.core.base.workspace cimport Workspace
+from deminer._kernel.core.logic.knowledge cimport Knowledge
 
 
-cdef struct Box:
+cdef struct CellBox:
     int32_t centre  # the box's cells are `ring`, round this cell
     uint8_t ring
-    uint8_t size
-    uint8_t watched  # 1 if its mines add to the number that a candidate would show
+    uint8_t size  # how many they are
+    uint8_t watched  # 1 if it lies beside the cell of a chance node, whose number counts its mines
     uint8_t clue_count
     int32_t clues[8]  # indices into the component's clues
-    uint16_t held  # bit k: some solution of the component puts k mines here
+    uint16_t feasible  # bit k: some solution of the component puts k mines here
 
 
-# The solutions of a component are the paths through a layered diagram, one layer a box. Partial
+# The solutions of a component are the paths through a decision diagram, one layer a box. Partial
 # solutions that leave the unfinished clues the same needs, with as many mines, share a node.
 cdef struct Edge:
-    int32_t parent, child
+    int32_t parent, child  # nodes
     int32_t box
     uint8_t mines, clear  # how the box's cells are split
     uint8_t ways  # to place those mines
 
 
 cdef struct End:  # a node of the last layer
-    int32_t mines
+    int32_t mines  # in the whole component
     int32_t shown  # the mines in watched boxes
 
 
 cdef struct Component:
     int clue_count, box_count, cell_count
     int32_t* clue_cells
-    int8_t* needs
-    Box* boxes  # in the order of the layers
+    int8_t* needs  # by clue: the mines that it still lacks
+    CellBox* boxes  # in the order of the layers
 
     Edge* edges  # layer by layer, or NULL if no diagram was built
     End* ends  # they are nodes 0, 1, ..., and the root is the last node
     int edge_count, end_count, node_count
-    void* paths  # a Count for each node: the partial layouts that reach it
-    bint paths_counted
+    void* paths  # a Number for each node: the partial layouts that reach it
+    bint paths_counted  # whether the forward pass has filled `paths`
 
 
 # Collect the clues joined to `seed`, nearest first and at most `most` of them. They are set
@@ -61,3 +62,13 @@ cdef inline void put_back(Knowledge* known, const Component* component) noexcept
     cdef Py_ssize_t clue, count = component.clue_count
     for clue in range(count):
         live[cells[clue]] = 1
+
+
+cdef inline int list_cells(const Knowledge* known, const CellBox* box, int32_t* out) noexcept nogil:
+    """Write the box's cells, and return how many they are."""
+    cdef unsigned ring = box.ring
+    while ring:
+        out[0] = box.centre + known.offsets[lowest_bit(ring)]
+        out += 1
+        ring &= ring - 1
+    return box.size

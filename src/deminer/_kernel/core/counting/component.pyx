@@ -3,33 +3,32 @@
 from libc.stdint cimport uint64_t
 from libc.string cimport memchr, memcpy
 
-from deminer._kernel.core.base.bits cimport lowest_bit
 from deminer._kernel.core.base.adjacency cimport flagged_ring, ring_to_stencil
 from deminer._kernel.core.base.workspace cimport reserve, take
 
 
-cdef struct Found:  # a clue, while its component is gathered
+cdef struct FoundClue:  # a clue, while its component is gathered
     int32_t cell
-    uint8_t unboxed  # a ring
+    uint8_t unboxed  # the ring of its cells that are in no box yet
 
 
 cdef int gather(
     Knowledge* known, Workspace* work, int seed, int most, Component* component
 ) except -1 nogil:
-    cdef Found* found = <Found*>reserve(&work.keys, sizeof(Found))
-    cdef Box* boxes = NULL
-    cdef Box* box
+    cdef FoundClue* found = <FoundClue*>reserve(&work.keys, sizeof(FoundClue))
+    cdef CellBox* boxes = NULL
+    cdef CellBox* box
     cdef uint64_t signatures[8]
     cdef uint64_t signature
     cdef Py_ssize_t clue_count = 1, box_count = 0, cell_count = 0, clue = 0
     cdef Py_ssize_t first_box, direction, centre, cell, index, place
     cdef unsigned touching, unboxed
 
-    found[0] = Found(seed, known.around[seed])
+    found[0] = FoundClue(seed, known.around[seed])
     known.marks[seed] = 1
     while clue < clue_count:
-        found = <Found*>reserve(&work.keys, (clue_count + 25) * sizeof(Found))
-        boxes = <Box*>reserve(&work.edges, (box_count + 9) * sizeof(Box))
+        found = <FoundClue*>reserve(&work.keys, (clue_count + 25) * sizeof(FoundClue))
+        boxes = <CellBox*>reserve(&work.edges, (box_count + 9) * sizeof(CellBox))
         first_box, centre, unboxed = box_count, found[clue].cell, found[clue].unboxed
         while unboxed:
             direction = lowest_bit(unboxed)
@@ -56,8 +55,8 @@ cdef int gather(
     component.box_count = box_count
     component.cell_count = cell_count
     component.edges = NULL
-    component.boxes = <Box*>take(work, box_count * sizeof(Box))
-    memcpy(component.boxes, boxes, box_count * sizeof(Box))
+    component.boxes = <CellBox*>take(work, box_count * sizeof(CellBox))
+    memcpy(component.boxes, boxes, box_count * sizeof(CellBox))
     component.clue_cells = <int32_t*>take(work, clue_count * sizeof(int32_t))
     component.needs = <int8_t*>take(work, clue_count)
     for clue in range(clue_count):
@@ -68,7 +67,8 @@ cdef int gather(
 
 
 cdef inline unsigned _meet_clues(
-    Knowledge* known, Py_ssize_t cell, int most, Found* found, Py_ssize_t* found_count, Box* box
+    Knowledge* known, Py_ssize_t cell, int most, FoundClue* found, Py_ssize_t* found_count,
+    CellBox* box,
 ) noexcept nogil:
     """List a cell's clues in `box`, and the new ones in `found` too. Returns them as a ring."""
     cdef int32_t* marks = known.marks

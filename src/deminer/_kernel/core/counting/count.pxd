@@ -1,23 +1,25 @@
-# Exact probabilities: the components' counts, joined with each other and with the interior.
+# Exact model counting, where a model is a layout. A forward pass counts each component's solutions
+# by their mines; these counts are convolved with each other and with the interior's binomial; and a
+# backward pass gives each box's marginal, its chance of a mine.
 
-from deminer._kernel.core.counting.component cimport Component
 from deminer._kernel.core.base.number cimport Wide
 from deminer._kernel.core.base.workspace cimport Workspace
+from deminer._kernel.core.counting.component cimport Component
 
 
-cdef struct Part:  # a component's place in a census; a lookahead's censuses share components
+cdef struct Part:  # a component and its marginals; the counts of a search share the components
     Component* component
-    int shown  # only the ends that show this count
+    int shown  # Only the ends whose watched boxes hold this many mines count.
     double* chances  # of a mine in a cell of each box; 0 or 1 only where that is proved
 
 
-cdef struct Series:  # by the number of mines, from `fewest` up
+cdef struct Series:  # a generating function: term i is for `fewest + i` mines
     int fewest, size
-    void* inside  # Counts: the layouts of some components
-    void* outside  # Counts: the layouts of all the other undecided cells, given that number
+    void* inside  # Numbers: the layouts of some components
+    void* outside  # Numbers: the layouts of all the other undecided cells, given that number
 
 
-cdef struct Census:
+cdef struct ModelCount:  # the layouts of a position, and the marginals
     Part* parts
     int part_count
     int interior  # undecided cells that touch no clue
@@ -27,23 +29,22 @@ cdef struct Census:
     # Each part's series comes first. Series `part_count + i` joins series `2i` and `2i + 1`,
     # so the last is that of all the parts. With no part there is one, of the empty layout.
     Series* series
-    double tilt  # 0, or the odds with which the series were tilted into doubles: see `tilt`
+    double tilt  # 0, or the odds of the exponential tilting: see `tilting.pxd`
 
 
-cdef enum:  # what `weigh` returns
-    WEIGHED
+cdef enum:  # what `count_exactly` returns
+    COUNTED
     TOO_COSTLY
     NO_LAYOUT
 
 
-# Fill in the layouts, the chances and the series. Every part needs a tallied diagram.
-cdef int weigh(Census* census, Workspace* work) except -1 nogil
+# Fill in the layouts, the chances and the series. Each diagram must tally its mines.
+cdef int count_exactly(ModelCount* counts, Workspace* work) except -1 nogil
 
-# The two halves of `weigh`: the layouts and the interior's chance, and then the other chances.
-cdef int count_layouts(Census* census, Workspace* work) except -1 nogil
-cdef int share_out(Census* census, Workspace* work) except -1 nogil
+# Its two halves: the layouts and the interior's chance, and then the other marginals.
+cdef int count_layouts(ModelCount* counts, Workspace* work) except -1 nogil
+cdef int find_marginals(ModelCount* counts, Workspace* work) except -1 nogil
 
-# For estimates, in which each mine has fixed `odds` and the total is left free.
-cdef int open_series(Part* part, Workspace* work, Series* series) except -1 nogil
-cdef double mean_mines(Series* series, Workspace* work, double odds) noexcept nogil
-cdef int spread(Part* part, Workspace* work, const Series* series) except -1 nogil
+# The two passes over one part, in Wide numbers, for an estimate. It fills `outside` between them.
+cdef int forward_pass(Part* part, Workspace* work, Series* series) except -1 nogil
+cdef int backward_pass(Part* part, Workspace* work, const Series* series) except -1 nogil

@@ -1,7 +1,7 @@
 from libc.stdint cimport int64_t
 
-from deminer._kernel.core.counting.component cimport Component
 from deminer._kernel.core.base.workspace cimport Workspace
+from deminer._kernel.core.counting.component cimport Component
 
 
 cdef enum:  # what `build` returns
@@ -14,7 +14,7 @@ cdef enum:
     UNTALLIED = -1
 
 
-# Build the component's diagram, of at most `most_edges` edges, and fill each box's `held`. Only
+# Build the component's diagram, of at most `most_edges` edges, and fill each box's `feasible`. Only
 # edges on a path to an end are kept. Solutions with more than `most_mines` are dropped; with
 # UNTALLIED, mines are not tallied at all, which is enough to tell what the clues alone prove.
 # Every need must be from 0 to 7.

@@ -1,12 +1,12 @@
 """Builds a component's diagram, box by box, merging partial solutions that agree."""
 
-from libc.stdint cimport int8_t, int32_t, uint8_t, uint32_t, uint64_t
+from libc.stdint cimport int32_t, int8_t, uint32_t, uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from deminer._kernel.core.base.bits cimport lowest_bit
-from deminer._kernel.core.counting.component cimport Box, Edge, End
 from deminer._kernel.core.base.number cimport Wide
-from deminer._kernel.core.base.workspace cimport Top, reserve, spend, take
+from deminer._kernel.core.base.workspace cimport StackMark, reserve, spend, take
+from deminer._kernel.core.counting.component cimport CellBox, Edge, End
 
 
 # A node's key. Each unfinished clue has a slot of four bits for its need: three for the value
@@ -38,7 +38,7 @@ cdef struct Layer:  # what one box does to a key
     Key room  # the cells that each clue has left after this box
 
 
-cdef struct Growth:
+cdef struct DiagramSize:  # so far
     int first_node  # of the layer that is being extended
     int node_count, edge_count
 
@@ -51,12 +51,12 @@ cdef struct Tallies:  # the nodes that an untallied one splits into
 cdef int build(
     Component* component, Workspace* work, int most_mines, int64_t most_edges
 ) except -1 nogil:
-    cdef Top top = work.top
+    cdef StackMark top = work.top
     cdef Layer* layers = <Layer*>take(work, component.box_count * sizeof(Layer))
-    cdef Growth growth = Growth(0, 1, 0)
+    cdef DiagramSize built = DiagramSize(0, 1, 0)
     cdef int index, children, outcome = BUILT
     cdef int64_t most_new
-    cdef const Box* box
+    cdef const CellBox* box
     cdef bint mines_may_run_out = most_mines != UNTALLIED and most_mines < component.cell_count
     component.edges = NULL
     if component.clue_count <= LOW_SLOTS:
@@ -67,25 +67,25 @@ cdef int build(
     (<Key*>reserve(&work.keys, sizeof(Key)))[0] = Key(LOW_GUARDS, HIGH_GUARDS)
     for index in range(component.box_count):
         box = &component.boxes[index]
-        most_new = <int64_t>(growth.node_count - growth.first_node) * (box.size + 1)
-        if growth.edge_count + most_new // 2 > min(most_edges, <int64_t>HARD_LIMIT):
+        most_new = <int64_t>(built.node_count - built.first_node) * (box.size + 1)
+        if built.edge_count + most_new // 2 > min(most_edges, <int64_t>HARD_LIMIT):
             outcome = TOO_LARGE
             break
-        reserve(&work.keys, (growth.node_count + most_new) * sizeof(Key))
-        reserve(&work.edges, (growth.edge_count + most_new) * sizeof(Edge))
+        reserve(&work.keys, (built.node_count + most_new) * sizeof(Key))
+        reserve(&work.edges, (built.edge_count + most_new) * sizeof(Edge))
         if layers[index].each_mine.high or mines_may_run_out:
-            children = _branch(work, &growth, &layers[index], box, most_mines, True)
+            children = _branch(work, &built, &layers[index], box, most_mines, True)
         else:  # Nothing in the high word can go wrong.
-            children = _branch(work, &growth, &layers[index], box, most_mines, False)
-        _merge(work, &growth, children, index, box.size)
+            children = _branch(work, &built, &layers[index], box, most_mines, False)
+        _merge(work, &built, children, index, box.size)
         spend(work, children + 1)
         if not children:
             outcome = UNSOLVABLE
             break
-    work.table_serial += growth.node_count
+    work.table_serial += built.node_count
     work.top = top
     if outcome == BUILT:
-        _keep_paths(component, work, &growth)
+        _keep_paths(component, work, &built)
     return outcome
 
 
@@ -118,35 +118,35 @@ cdef int tally_mines(Component* component, Workspace* work, int64_t most_edges) 
     tallies[root].numbers[0] = 0
     cdef Edge* edges = <Edge*>reserve(&work.edges, edge_count * sizeof(Edge))
     cdef Key* keys = <Key*>reserve(&work.keys, size * sizeof(Key))
-    cdef Growth growth = Growth(0, 1, 0)
+    cdef DiagramSize built = DiagramSize(0, 1, 0)
     cdef Edge edge
     for index in range(component.edge_count):
         edge = plain[index]
         parent, child = &tallies[edge.parent], &tallies[edge.child]
         if index == 0 or edge.box != plain[index - 1].box:
-            growth.first_node = growth.node_count
+            built.first_node = built.node_count
         for mines in range(parent.fewest, parent.most + 1):
             edge.parent = parent.numbers[mines - parent.fewest]
             if edge.parent < 0:
                 continue
             numbers = &child.numbers[mines + edge.mines - child.fewest]
             if numbers[0] < 0:
-                numbers[0] = growth.node_count
-                growth.node_count += 1
+                numbers[0] = built.node_count
+                built.node_count += 1
                 if edge.box == component.box_count - 1:
                     keys[numbers[0]].high = <uint64_t>(mines + edge.mines) << MINES_SHIFT
             edge.child = numbers[0]
-            edges[growth.edge_count] = edge
-            growth.edge_count += 1
+            edges[built.edge_count] = edge
+            built.edge_count += 1
         spend(work, parent.most - parent.fewest + 1)
-    _keep_paths(component, work, &growth)
+    _keep_paths(component, work, &built)
     return BUILT
 
 
 cdef inline void _plan_own_slots(const Component* component, Layer* layers) noexcept nogil:
     """With few clues, each keeps the slot of its index throughout."""
     cdef uint64_t room = 0, needs = 0, ones
-    cdef const Box* box
+    cdef const CellBox* box
     cdef Py_ssize_t index, place
     for index in range(component.box_count - 1, -1, -1):
         box = &component.boxes[index]
@@ -171,7 +171,7 @@ cdef int _plan_shared_slots(Component* component, Workspace* work, Layer* layers
     cdef uint64_t entering[2]
     cdef uint64_t ones[2]
     cdef uint64_t unit
-    cdef Box* box
+    cdef CellBox* box
     cdef int index, place, clue, word
     memset(cells_left, 0, component.clue_count)
     memset(slots, -1, component.clue_count)
@@ -207,8 +207,8 @@ cdef int _plan_shared_slots(Component* component, Workspace* work, Layer* layers
 
 
 cdef inline int _branch(
-    Workspace* work, const Growth* growth, const Layer* layer, const Box* box, int most_mines,
-    bint check_high,
+    Workspace* work, const DiagramSize* built, const Layer* layer, const CellBox* box,
+    int most_mines, bint check_high,
 ) noexcept nogil:
     """Try each number of mines in the box after each node, and return how many of these fit.
 
@@ -216,8 +216,8 @@ cdef inline int _branch(
     quicker than a branch that cannot be predicted.
     """
     cdef const Key* parents = <Key*>work.keys.data
-    cdef Key* keys = <Key*>work.keys.data + growth.node_count
-    cdef Edge* edges = <Edge*>work.edges.data + growth.edge_count
+    cdef Key* keys = <Key*>work.keys.data + built.node_count
+    cdef Edge* edges = <Edge*>work.edges.data + built.edge_count
     cdef Key step = layer.each_mine, limit
     step.high -= <uint64_t>(most_mines != UNTALLIED) << MINES_SHIFT
     step.high -= <uint64_t>box.watched << SHOWN_SHIFT
@@ -228,7 +228,7 @@ cdef inline int _branch(
 
     cdef Py_ssize_t size = box.size, count = 0, parent, mines
     cdef uint64_t low, high, broken
-    for parent in range(growth.first_node, growth.node_count):
+    for parent in range(built.first_node, built.node_count):
         low = parents[parent].low + layer.entering.low
         high = parents[parent].high + layer.entering.high
         for mines in range(size + 1):
@@ -244,12 +244,12 @@ cdef inline int _branch(
 
 
 cdef inline int _merge(
-    Workspace* work, Growth* growth, int count, int box, int size
+    Workspace* work, DiagramSize* built, int count, int box, int size
 ) except -1 nogil:
     """Make a layer of what `_branch` wrote, with one node for each distinct key."""
     cdef Key* keys = <Key*>work.keys.data
-    cdef Edge* edges = <Edge*>work.edges.data + growth.edge_count
-    cdef int64_t first = growth.node_count, node_count = first, serial = work.table_serial
+    cdef Edge* edges = <Edge*>work.edges.data + built.edge_count
+    cdef int64_t first = built.node_count, node_count = first, serial = work.table_serial
     cdef int64_t index, child
     cdef uint64_t low, high, slot
     cdef int bits = 8
@@ -274,7 +274,7 @@ cdef inline int _merge(
         edges[index].child, edges[index].box = child, box
         edges[index].clear = size - edges[index].mines
         edges[index].ways = _choose(size, edges[index].mines)
-    growth[0] = Growth(first, node_count, growth.edge_count + count)
+    built[0] = DiagramSize(first, node_count, built.edge_count + count)
     return 0
 
 
@@ -296,28 +296,30 @@ cdef inline uint8_t _choose(int size, int mines) noexcept nogil:
     return pascal[9 * size + mines]
 
 
-cdef int _keep_paths(Component* component, Workspace* work, const Growth* growth) except -1 nogil:
+cdef int _keep_paths(
+    Component* component, Workspace* work, const DiagramSize* built
+) except -1 nogil:
     """Drop the dead ends, and number the nodes that remain from the ends back to the root."""
     cdef Key* keys = <Key*>work.keys.data
     cdef Edge* edges = <Edge*>reserve(&work.edges, 0)  # not NULL, even if there are none
-    cdef int end_count = growth.node_count - growth.first_node, node_count = end_count
-    cdef Edge* kept = edges + growth.edge_count
-    cdef Box* boxes = component.boxes
+    cdef int end_count = built.node_count - built.first_node, node_count = end_count
+    cdef Edge* kept = edges + built.edge_count
+    cdef CellBox* boxes = component.boxes
     cdef Py_ssize_t index
     cdef int parent, child, is_new
     cdef uint64_t tallies
     component.ends = <End*>take(work, end_count * sizeof(End))
     for index in range(end_count):
-        tallies = keys[growth.first_node + index].high & ~HIGH_GUARDS
+        tallies = keys[built.first_node + index].high & ~HIGH_GUARDS
         component.ends[index] = End(tallies >> MINES_SHIFT, tallies >> SHOWN_SHIFT & 15)
 
     cdef int32_t* numbers = <int32_t*>keys  # The keys are no longer needed.
-    memset(numbers, -1, growth.first_node * sizeof(int32_t))
+    memset(numbers, -1, built.first_node * sizeof(int32_t))
     for index in range(end_count):
-        numbers[growth.first_node + index] = index
+        numbers[built.first_node + index] = index
     for index in range(component.box_count):
-        boxes[index].held = 0
-    for index in range(growth.edge_count - 1, -1, -1):
+        boxes[index].feasible = 0
+    for index in range(built.edge_count - 1, -1, -1):
         child = numbers[edges[index].child]
         if child >= 0:
             parent = numbers[edges[index].parent]
@@ -325,14 +327,14 @@ cdef int _keep_paths(Component* component, Workspace* work, const Growth* growth
             parent += (node_count + 1) & -is_new
             node_count += is_new
             numbers[edges[index].parent] = parent
-            boxes[edges[index].box].held |= 1 << edges[index].mines
+            boxes[edges[index].box].feasible |= 1 << edges[index].mines
             kept -= 1
             kept[0] = edges[index]
             kept.parent, kept.child = parent, child
 
     component.end_count = end_count
     component.node_count = node_count
-    component.edge_count = edges + growth.edge_count - kept
+    component.edge_count = edges + built.edge_count - kept
     component.edges = <Edge*>take(work, component.edge_count * sizeof(Edge))
     memcpy(component.edges, kept, component.edge_count * sizeof(Edge))
     component.paths = take(work, node_count * (sizeof(Wide) if work.wide else sizeof(double)))

@@ -1,10 +1,10 @@
-from deminer._kernel.core.counting.count cimport Census, Part
 from deminer._kernel.core.base.number cimport Wide
 from deminer._kernel.core.base.workspace cimport Workspace
+from deminer._kernel.core.counting.count cimport ModelCount, Part
 
 
 # Fill in chances and layouts that are estimates.
-cdef int estimate(Census* census, Workspace* work) except -1 nogil
+cdef int estimate(ModelCount* counts, Workspace* work) except -1 nogil
 
 # With no total: estimate the chances of a part that has no diagram, each mine having these odds,
 # and its layouts.

@@ -9,10 +9,10 @@ from libc.math cimport exp2, floor, log2
 from libc.stdint cimport int32_t, uint8_t
 from libc.string cimport memset
 
-from deminer._kernel.core.counting.component cimport Component
-from deminer._kernel.core.counting.count cimport Series, mean_mines, open_series, spread
-from deminer._kernel.core.base.number cimport add, uncertain, wide_make, wide_times
+from deminer._kernel.core.base.number cimport add, ratio, scaled, uncertain, wide_make, wide_times
 from deminer._kernel.core.base.workspace cimport spend, take
+from deminer._kernel.core.counting.component cimport Component
+from deminer._kernel.core.counting.count cimport Series, backward_pass, forward_pass
 
 
 cdef enum:
@@ -22,76 +22,76 @@ cdef enum:
     FINAL_ROUNDS = 12  # with the beliefs frozen, to meet the total
 
 
-cdef struct Cells:  # the cells of one clue
+cdef struct ClueLinks:  # the cells of one clue
     int32_t links[8]  # 8 * box + the clue's place in that box
     uint8_t count
 
 
-cdef struct Beliefs:
-    Cells* cells  # by clue
+cdef struct BeliefState:  # of belief propagation on one component
+    ClueLinks* cells  # by clue
     double* messages  # by link: the factor by which that clue multiplies the odds of a mine
 
 
-cdef int estimate(Census* census, Workspace* work) except -1 nogil:
-    cdef int count = census.part_count, clues = 1, cells = census.interior, index, turn
+cdef int estimate(ModelCount* counts, Workspace* work) except -1 nogil:
+    cdef int count = counts.part_count, clues = 1, cells = counts.interior, index, turn
     cdef Series* series = <Series*>take(work, count * sizeof(Series))
-    cdef Beliefs* beliefs = <Beliefs*>take(work, count * sizeof(Beliefs))
+    cdef BeliefState* beliefs = <BeliefState*>take(work, count * sizeof(BeliefState))
     cdef Part* part
     cdef bint was_wide = work.wide
     work.wide = True  # Powers of the odds can leave a double's range on any board.
     for index in range(count):
-        part = &census.parts[index]
+        part = &counts.parts[index]
         cells += part.component.cell_count
         if part.component.edges != NULL:
             if not was_wide:
                 part.component.paths = take(work, part.component.node_count * sizeof(Wide))
             part.component.paths_counted = False
-            open_series(part, work, &series[index])
+            forward_pass(part, work, &series[index])
         else:
-            _open_beliefs(part, work, &beliefs[index])
+            _init_beliefs(part, work, &beliefs[index])
             clues += part.component.clue_count
 
     cdef int rounds = _rounds_for(clues)
-    cdef double odds = (census.mines + 0.5) / (cells - census.mines + 0.5), expected, variance
+    cdef double odds = (counts.mines + 0.5) / (cells - counts.mines + 0.5), expected, variance
     for turn in range(rounds + FINAL_ROUNDS):
-        census.interior_chance = uncertain(odds / (1 + odds))
-        expected = _expected(census, work, series, beliefs, odds, turn < rounds)
-        variance = 100 * (_expected(census, work, series, beliefs, 1.01 * odds, False) - expected)
-        odds *= min(max(1 + (census.mines - expected) / max(variance, 1e-9), 0.7), 1.4)
+        counts.interior_chance = uncertain(odds / (1 + odds))
+        expected = _expected(counts, work, series, beliefs, odds, turn < rounds)
+        variance = 100 * (_expected(counts, work, series, beliefs, 1.01 * odds, False) - expected)
+        odds *= min(max(1 + (counts.mines - expected) / max(variance, 1e-9), 0.7), 1.4)
 
-    _expected(census, work, series, beliefs, odds, False)
-    census.interior_chance = uncertain(odds / (1 + odds))
-    cdef double bits = census.interior * _entropy(census.interior_chance)
+    _expected(counts, work, series, beliefs, odds, False)
+    counts.interior_chance = uncertain(odds / (1 + odds))
+    cdef double bits = counts.interior * _entropy(counts.interior_chance)
     for index in range(count):
-        part = &census.parts[index]
+        part = &counts.parts[index]
         if part.component.edges == NULL:
             bits += _bethe_entropy(part, &beliefs[index], odds)
         else:
-            spread(part, work, &series[index])
-            bits += _series_entropy(&series[index], work, odds)
-    census.layouts = _power_of_two(max(bits, 0.0))
+            backward_pass(part, work, &series[index])
+            bits += _series_entropy(&series[index], odds)
+    counts.layouts = _power_of_two(max(bits, 0.0))
     return 0
 
 
 cdef int estimate_alone(Part* part, Workspace* work, double odds, Wide* layouts) except -1 nogil:
-    cdef Beliefs beliefs
-    _settle(part, work, &beliefs, 1)  # At even odds, every layout counts once.
+    cdef BeliefState beliefs
+    _propagate(part, work, &beliefs, 1)  # At even odds, every layout counts once.
     layouts[0] = _power_of_two(_bethe_entropy(part, &beliefs, 1))
-    return _settle(part, work, &beliefs, odds)
+    return _propagate(part, work, &beliefs, odds)
 
 
 cdef inline int _rounds_for(int clues) noexcept nogil:
     return min(max(CLUE_VISITS // clues, <int>FEWEST_ROUNDS), <int>MOST_ROUNDS)
 
 
-cdef int _settle(Part* part, Workspace* work, Beliefs* beliefs, double odds) except -1 nogil:
+cdef int _propagate(Part* part, Workspace* work, BeliefState* beliefs, double odds) except -1 nogil:
     cdef const Component* component = part.component
     cdef double box_odds
     cdef int clue, box, _
-    _open_beliefs(part, work, beliefs)
+    _init_beliefs(part, work, beliefs)
     for _ in range(_rounds_for(2 * component.clue_count)):
         for clue in range(component.clue_count):
-            _revise(component, beliefs, clue, odds)
+            _update_messages(component, beliefs, clue, odds)
             spend(work, 16)
     for box in range(component.box_count):
         box_odds = _box_odds(component, beliefs, box, odds)
@@ -100,36 +100,50 @@ cdef int _settle(Part* part, Workspace* work, Beliefs* beliefs, double odds) exc
 
 
 cdef double _expected(
-    Census* census, Workspace* work, Series* series, Beliefs* beliefs, double odds, bint revise
+    ModelCount* counts, Workspace* work, Series* series, BeliefState* beliefs, double odds,
+    bint update,
 ) except -1 nogil:
-    cdef double mines = census.interior * odds / (1 + odds), box_odds
+    cdef double mines = counts.interior * odds / (1 + odds), box_odds
     cdef const Component* component
     cdef int index, box, clue
-    for index in range(census.part_count):
-        component = census.parts[index].component
+    for index in range(counts.part_count):
+        component = counts.parts[index].component
         spend(work, component.box_count)
         if component.edges != NULL:
-            mines += mean_mines(&series[index], work, odds)
+            mines += _mean_mines(&series[index], odds)
             continue
-        if revise:
+        if update:
             for clue in range(component.clue_count):
-                _revise(component, &beliefs[index], clue, odds)
+                _update_messages(component, &beliefs[index], clue, odds)
                 spend(work, 16)
         for box in range(component.box_count):
             box_odds = _box_odds(component, &beliefs[index], box, odds)
-            census.parts[index].chances[box] = uncertain(box_odds / (1 + box_odds))
-            mines += component.boxes[box].size * census.parts[index].chances[box]
+            counts.parts[index].chances[box] = uncertain(box_odds / (1 + box_odds))
+            mines += component.boxes[box].size * counts.parts[index].chances[box]
     return mines
 
 
-cdef int _open_beliefs(Part* part, Workspace* work, Beliefs* beliefs) except -1 nogil:
+cdef double _mean_mines(Series* series, double odds) noexcept nogil:
+    """A part's expected mines. It leaves the powers of the odds in `series.outside`."""
+    cdef Wide* powers = <Wide*>series.outside
+    cdef Wide total = wide_make(0, 0), mines = total, weight
+    cdef int index
+    for index in range(series.size):
+        powers[index] = scaled(powers[index - 1], odds) if index else wide_make(1, 0)
+        weight = wide_times((<Wide*>series.inside)[index], powers[index])
+        add(&total, weight)
+        add(&mines, scaled(weight, series.fewest + index))
+    return ratio(mines, total)
+
+
+cdef int _init_beliefs(Part* part, Workspace* work, BeliefState* beliefs) except -1 nogil:
     cdef const Component* component = part.component
-    cdef Cells* cells
+    cdef ClueLinks* cells
     cdef int box, place, _
     part.chances = <double*>take(work, component.box_count * sizeof(double))
     beliefs.messages = <double*>take(work, 8 * component.box_count * sizeof(double))
-    beliefs.cells = <Cells*>take(work, component.clue_count * sizeof(Cells))
-    memset(beliefs.cells, 0, component.clue_count * sizeof(Cells))
+    beliefs.cells = <ClueLinks*>take(work, component.clue_count * sizeof(ClueLinks))
+    memset(beliefs.cells, 0, component.clue_count * sizeof(ClueLinks))
     for box in range(component.box_count):
         for place in range(component.boxes[box].clue_count):
             beliefs.messages[8 * box + place] = 1
@@ -141,7 +155,7 @@ cdef int _open_beliefs(Part* part, Workspace* work, Beliefs* beliefs) except -1 
 
 
 cdef inline double _box_odds(
-    const Component* component, const Beliefs* beliefs, int box, double odds
+    const Component* component, const BeliefState* beliefs, int box, double odds
 ) noexcept nogil:
     cdef int place
     for place in range(component.boxes[box].clue_count):
@@ -150,7 +164,7 @@ cdef inline double _box_odds(
 
 
 cdef void _incoming(
-    const Component* component, const Beliefs* beliefs, int clue, double odds, double* incoming
+    const Component* component, const BeliefState* beliefs, int clue, double odds, double* incoming
 ) noexcept nogil:
     """The odds of a mine on each of the clue's cells, by all but this clue."""
     cdef int cell, link
@@ -160,7 +174,7 @@ cdef void _incoming(
         incoming[cell] = min(max(incoming[cell], 1e-20), 1e20)
 
 
-cdef inline void _weigh_others(
+cdef inline void _ways_without(
     const double* incoming, int count, int skipped, int need, double* ways
 ) noexcept nogil:
     """The weight with which all the cells but one hold each number of mines up to `need`."""
@@ -172,10 +186,10 @@ cdef inline void _weigh_others(
             ways[mines] += incoming[cell] * ways[mines - 1]
 
 
-cdef void _revise(
-    const Component* component, Beliefs* beliefs, int clue, double odds
+cdef void _update_messages(
+    const Component* component, BeliefState* beliefs, int clue, double odds
 ) noexcept nogil:
-    cdef const Cells* cells = &beliefs.cells[clue]
+    cdef const ClueLinks* cells = &beliefs.cells[clue]
     cdef int need = component.needs[clue], cell, link
     cdef double incoming[8]
     cdef double ways[9]
@@ -184,7 +198,7 @@ cdef void _revise(
     for cell in range(cells.count):
         link = cells.links[cell]
         if cell == 0 or link != cells.links[cell - 1]:
-            _weigh_others(incoming, cells.count, cell, need, ways)
+            _ways_without(incoming, cells.count, cell, need, ways)
             # Half a step, taken on the chances, keeps the beliefs from swinging.
             old = beliefs.messages[link] / (1 + beliefs.messages[link])
             new = (old + ways[need - 1] / (ways[need - 1] + ways[need])) / 2
@@ -194,9 +208,11 @@ cdef void _revise(
 
 # Logarithms appear only below, in the estimate of the layouts, which decides no move.
 
-cdef double _bethe_entropy(const Part* part, const Beliefs* beliefs, double odds) noexcept nogil:
+cdef double _bethe_entropy(
+    const Part* part, const BeliefState* beliefs, double odds
+) noexcept nogil:
     cdef const Component* component = part.component
-    cdef const Cells* cells
+    cdef const ClueLinks* cells
     cdef double incoming[8]
     cdef double ways[9]
     cdef double bits = 0
@@ -204,7 +220,7 @@ cdef double _bethe_entropy(const Part* part, const Beliefs* beliefs, double odds
     for clue in range(component.clue_count):
         cells = &beliefs.cells[clue]
         _incoming(component, beliefs, clue, odds, incoming)
-        _weigh_others(incoming, cells.count, -1, component.needs[clue], ways)
+        _ways_without(incoming, cells.count, -1, component.needs[clue], ways)
         bits += log2(ways[component.needs[clue]])
         for cell in range(cells.count):
             bits -= part.chances[cells.links[cell] >> 3] * log2(incoming[cell])
@@ -214,8 +230,8 @@ cdef double _bethe_entropy(const Part* part, const Beliefs* beliefs, double odds
     return max(bits, 0.0)
 
 
-cdef double _series_entropy(Series* series, Workspace* work, double odds) noexcept nogil:
-    cdef double extra_mines = mean_mines(series, work, odds) - series.fewest
+cdef double _series_entropy(Series* series, double odds) noexcept nogil:
+    cdef double extra_mines = _mean_mines(series, odds) - series.fewest
     cdef Wide total = wide_make(0, 0)
     cdef int index
     for index in range(series.size):

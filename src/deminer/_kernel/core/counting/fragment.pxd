@@ -2,13 +2,13 @@
 # then ties the components together, so each is weighed alone, on a diagram with no tally of mines.
 
 from deminer._kernel.core.base.workspace cimport Workspace
-from deminer._kernel.core.counting.count cimport Census
+from deminer._kernel.core.counting.count cimport ModelCount
 from deminer._kernel.core.logic.knowledge cimport Knowledge
 
 
-# As `survey`, but what is proved holds under every total, and `census.layouts` counts the layouts
-# of every total. The census has no series. In an estimate, each component that has a diagram is
+# As `infer`, but what is proved holds under every total, and `counts.layouts` counts the layouts
+# of every total. `counts` has no series. In an estimate, each component that has a diagram is
 # still exact.
-cdef int survey_fragment(
-    Knowledge* known, Workspace* work, Census* census, double density
+cdef int infer_fragment(
+    Knowledge* known, Workspace* work, ModelCount* counts, double density
 ) except -1 nogil

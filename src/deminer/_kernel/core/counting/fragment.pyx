@@ -3,11 +3,11 @@
 from libc.math cimport ldexp
 
 from deminer._kernel.core.base.number cimport Wide, add, scaled, share, times, uncertain, wide_make
-from deminer._kernel.core.base.workspace cimport Top, spend, take
+from deminer._kernel.core.base.workspace cimport StackMark, spend, take
 from deminer._kernel.core.counting.component cimport Component, Edge
 from deminer._kernel.core.counting.count cimport Part
 from deminer._kernel.core.counting.estimate cimport estimate_alone
-from deminer._kernel.core.counting.survey cimport IMPOSSIBLE, survey_clues
+from deminer._kernel.core.counting.inference cimport IMPOSSIBLE, infer_from_clues
 
 
 cdef struct Node:  # All are Wide: powers of the odds can leave a double's range on any board.
@@ -15,10 +15,10 @@ cdef struct Node:  # All are Wide: powers of the odds can leave a double's range
     Wide before, after  # their weight, and the weight of the ways on from it
 
 
-cdef int survey_fragment(
-    Knowledge* known, Workspace* work, Census* census, double density
+cdef int infer_fragment(
+    Knowledge* known, Workspace* work, ModelCount* counts, double density
 ) except -1 nogil:
-    cdef int outcome = survey_clues(known, work, census), index
+    cdef int outcome = infer_from_clues(known, work, counts), index
     if outcome == IMPOSSIBLE:
         return IMPOSSIBLE
 
@@ -30,25 +30,25 @@ cdef int survey_fragment(
 
     cdef Part* part
     cdef Wide layouts
-    census.interior_chance = uncertain(density)
-    census.layouts = wide_make(ldexp(1, census.interior % 256), census.interior // 256)
-    for index in range(census.part_count):
-        part = &census.parts[index]
+    counts.interior_chance = uncertain(density)
+    counts.layouts = wide_make(ldexp(1, counts.interior % 256), counts.interior // 256)
+    for index in range(counts.part_count):
+        part = &counts.parts[index]
         if part.component.edges == NULL:
             estimate_alone(part, work, odds, &layouts)
         else:
-            _weigh_alone(part, work, powers, &layouts)
-        census.layouts = times(census.layouts, layouts)
+            _count_alone(part, work, powers, &layouts)
+        counts.layouts = times(counts.layouts, layouts)
     return outcome
 
 
-cdef int _weigh_alone(
+cdef int _count_alone(
     Part* part, Workspace* work, const Wide* powers, Wide* layouts
 ) except -1 nogil:
     """Fill in the part's chances and count its layouts, by a forward and a backward pass."""
     cdef const Component* component = part.component
     part.chances = <double*>take(work, component.box_count * sizeof(double))
-    cdef Top top = work.top
+    cdef StackMark top = work.top
     cdef Node* nodes = <Node*>take(work, component.node_count * sizeof(Node))
     cdef Wide* mined = <Wide*>take(work, 2 * component.box_count * sizeof(Wide))
     cdef Wide* clear = mined + component.box_count

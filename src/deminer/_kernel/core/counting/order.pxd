@@ -1,5 +1,5 @@
-from deminer._kernel.core.counting.component cimport Component
 from deminer._kernel.core.base.workspace cimport Workspace
+from deminer._kernel.core.counting.component cimport Component
 
 
 # Reorder a large component's boxes so that few clues are unfinished at any time. The size of

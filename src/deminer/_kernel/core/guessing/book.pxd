@@ -1,7 +1,7 @@
 # The opening book: guesses for early positions, by a hash of the position. It holds each in one
 # orientation, and a look-up tries all eight.
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memchr
 
 from deminer._kernel.core.base.rng cimport scramble
@@ -20,15 +20,15 @@ cdef enum:
     SYMMETRIES = 8
 
 
-cdef struct Early:  # a position with few open cells
+cdef struct BookPosition:  # a position with few open cells
     int height, width, mines, count
     int rows[MOST_BOOK_CELLS]
     int cols[MOST_BOOK_CELLS]
     int numbers[MOST_BOOK_CELLS]
 
 
-cdef inline bint is_early(const Knowledge* known, Early* early) noexcept nogil:
-    """Whether the position could be in the book. If so, `early` is filled in."""
+cdef inline bint as_book_position(const Knowledge* known, BookPosition* position) noexcept nogil:
+    """Whether the position could be in the book. If so, `position` is filled in."""
     cdef const uint8_t* state = known.state
     cdef const uint8_t* found
     cdef Py_ssize_t cell
@@ -37,26 +37,26 @@ cdef inline bint is_early(const Knowledge* known, Early* early) noexcept nogil:
         return False
     for cell in range(known.size):
         mines += state[cell] == MINE
-    early.height, early.width, early.mines = known.height, known.width, mines
-    early.count = 0
+    position.height, position.width, position.mines = known.height, known.width, mines
+    position.count = 0
     found = <const uint8_t*>memchr(state, OPEN, known.size)
     while found != NULL:
         cell = found - state
-        early.rows[early.count] = row_of(known, cell)
-        early.cols[early.count] = col_of(known, cell)
-        early.numbers[early.count] = number_on(known, cell)
-        early.count += 1
+        position.rows[position.count] = row_of(known, cell)
+        position.cols[position.count] = col_of(known, cell)
+        position.numbers[position.count] = number_on(known, cell)
+        position.count += 1
         found = <const uint8_t*>memchr(found + 1, OPEN, known.size - cell - 1)
     return True
 
 
-cdef inline uint64_t book_key(const Early* early, int symmetry) noexcept nogil:
-    cdef uint64_t key = scramble(~_pack(early.height, early.width, early.mines, symmetry))
+cdef inline uint64_t book_key(const BookPosition* position, int symmetry) noexcept nogil:
+    cdef uint64_t key = scramble(~_pack(position.height, position.width, position.mines, symmetry))
     cdef int index, row, col
-    for index in range(early.count):
-        row = _flipped(early.rows[index], early.height, symmetry & FLIP_ROWS)
-        col = _flipped(early.cols[index], early.width, symmetry & FLIP_COLS)
-        key += scramble(_pack(row, col, early.numbers[index] + 1, symmetry))
+    for index in range(position.count):
+        row = _flipped(position.rows[index], position.height, symmetry & FLIP_ROWS)
+        col = _flipped(position.cols[index], position.width, symmetry & FLIP_COLS)
+        key += scramble(_pack(row, col, position.numbers[index] + 1, symmetry))
     return key
 
 
@@ -64,19 +64,19 @@ cdef inline int look_up(
     const Knowledge* known, const uint64_t* entries, Py_ssize_t count
 ) noexcept nogil:
     """The book's cell, or 0. Entries are (key, row, col), sorted by key."""
-    cdef Early early
+    cdef BookPosition position
     cdef const uint64_t* entry
     cdef int symmetry, turned, cell
-    if not is_early(known, &early):
+    if not as_book_position(known, &position):
         return 0
     for symmetry in range(SYMMETRIES):
-        entry = _find(entries, count, book_key(&early, symmetry))
+        entry = _find(entries, count, book_key(&position, symmetry))
         if entry != NULL:
             turned = symmetry >= TRANSPOSE
             cell = cell_at(
                 known,
-                _flipped(entry[1 + turned], early.height, symmetry & FLIP_ROWS),
-                _flipped(entry[2 - turned], early.width, symmetry & FLIP_COLS),
+                _flipped(entry[1 + turned], position.height, symmetry & FLIP_ROWS),
+                _flipped(entry[2 - turned], position.width, symmetry & FLIP_COLS),
             )
             return 0 if known.state[cell] == MINE else cell  # A key does not hold exploded cells.
     return 0

@@ -12,10 +12,10 @@ cdef struct Effort:
 
     double frontier_slack, interior_slack
     int width
-    double margin, same_merit
-    int64_t outlook_edges
-    double rare, optimism, trust
-    int crowd
+    double margin, same_score
+    int64_t expansion_edges
+    double rare, optimism, policy_weight
+    int large_frontier
 
     int rounds
     double reach, growth, decay

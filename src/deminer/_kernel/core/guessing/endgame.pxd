@@ -1,50 +1,50 @@
-from libc.stdint cimport int64_t, uint8_t, uint16_t, uint64_t
+from libc.stdint cimport int64_t, uint16_t, uint64_t, uint8_t
 
-from deminer._kernel.core.counting.count cimport Census
-from deminer._kernel.core.guessing.guess cimport Guess
-from deminer._kernel.core.guessing.layouts cimport MOST_COLUMNS, Table
-from deminer._kernel.core.logic.knowledge cimport Knowledge
 from deminer._kernel.core.base.workspace cimport Workspace
+from deminer._kernel.core.counting.count cimport ModelCount
+from deminer._kernel.core.guessing.guess cimport Guess
+from deminer._kernel.core.guessing.layouts cimport MOST_COLUMNS, LayoutTable
+from deminer._kernel.core.logic.knowledge cimport Knowledge
 
 
 cdef enum:
     MOST_LAYOUTS = 65_000  # A layout's number has 16 bits.
 
 
-cdef struct Entry:
-    uint64_t key
+cdef struct TranspositionEntry:
+    uint64_t key  # of a set of layouts
     int wins
     bint exact  # or else an upper bound
 
 
 cdef struct Endgame:
     Workspace* work
-    Table table
+    LayoutTable table
     uint16_t* everything  # the set of all the table's rows
-    uint64_t* keys  # by layout; a set's key is their sum
-    Entry* cache
-    int cache_shift
+    uint64_t* keys  # Zobrist keys, by layout; a set's key is their sum
+    TranspositionEntry* cache  # the transposition table
+    int cache_shift  # from a key to its index there
     int64_t work_left  # Once it is negative, no answer means anything.
     int breadth  # the most moves to try in a set, safest first
     bint narrowed  # whether that left a move out, so that the wins may be too few
-    # What `_scan` found, by column.
-    uint16_t mines[MOST_COLUMNS]
-    uint8_t lowest[MOST_COLUMNS]
-    uint8_t highest[MOST_COLUMNS]
+    # What `_scan` found in a set of layouts, by column.
+    uint16_t mines[MOST_COLUMNS]  # the layouts with a mine there
+    uint8_t lowest[MOST_COLUMNS]  # the lowest number that it shows
+    uint8_t highest[MOST_COLUMNS]  # 1 + the highest
 
 
-# Find the move that wins the most layouts, and its chance to win. The census must be exact and
+# Find the move that wins the most layouts, and its chance to win. `counts` must be exact and
 # current: that of the `whole` board, or of a sealed region. False if it takes over `most_work`.
 # The move is 0 if no guess is called for.
 cdef int solve_endgame(
-    Knowledge* known, Workspace* work, const Census* census, bint whole, int64_t most_work,
+    Knowledge* known, Workspace* work, const ModelCount* counts, bint whole, int64_t most_work,
     Guess* guess,
 ) except -1 nogil
 
 # The parts of `solve_endgame`, for valuing every move. `set_up` lists the layouts on the
 # workspace's stack, or returns False; the caller then sets `work_left`.
 cdef int set_up(
-    Endgame* game, Knowledge* known, Workspace* work, const Census* census, bint whole,
+    Endgame* game, Knowledge* known, Workspace* work, const ModelCount* counts, bint whole,
     int64_t entries_per_layout,
 ) except -1 nogil
 

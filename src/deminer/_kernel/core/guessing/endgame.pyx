@@ -1,18 +1,17 @@
 """Perfect play, by a search over the sets of layouts that the player could be left with.
 
 The value of a set is the number of its layouts that the best play wins. The search takes the
-safest move first, with cut-offs and a cache, as David Hill's solver does.
+safest move first, with alpha cut-offs and a transposition table, as David Hill's does.
 """
 
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
 from libc.string cimport memset
 
-from deminer._kernel.core.guessing.guess cimport ENDGAME
-from deminer._kernel.core.guessing.layouts cimport COLUMN_BLOCK, MOST_COLUMNS, Table, list_layouts
 from deminer._kernel.core.base.bits cimport lowest_bit
 from deminer._kernel.core.base.number cimport wide_to_double
 from deminer._kernel.core.base.rng cimport scramble
-from deminer._kernel.core.base.workspace cimport Top, spend, take
+from deminer._kernel.core.base.workspace cimport StackMark, spend, take
+from deminer._kernel.core.guessing.guess cimport ENDGAME
+from deminer._kernel.core.guessing.layouts cimport COLUMN_BLOCK, list_layouts
 
 
 cdef enum:
@@ -22,13 +21,13 @@ cdef enum:
 
 
 cdef int solve_endgame(
-    Knowledge* known, Workspace* work, const Census* census, bint whole, int64_t most_work,
+    Knowledge* known, Workspace* work, const ModelCount* counts, bint whole, int64_t most_work,
     Guess* guess,
 ) except -1 nogil:
-    cdef Top top = work.top
+    cdef StackMark top = work.top
     cdef Endgame game
     cdef int column = -1, index
-    if not set_up(&game, known, work, census, whole, ENTRIES_PER_LAYOUT):
+    if not set_up(&game, known, work, counts, whole, ENTRIES_PER_LAYOUT):
         return False
     cdef const uint16_t* layouts = game.everything
     cdef int count = game.table.row_count
@@ -38,7 +37,7 @@ cdef int solve_endgame(
         guess[0] = Guess(0, <double>wins / count, ENDGAME)
         _scan(&game, layouts, count)
         if column < 0 and count > 1:
-            column = 0  # No cell teaches anything, so any layout is as good a bet as another.
+            column = 0  # All cells are dead, so bet on any one layout.
             for index in range(game.table.column_count):
                 if 0 < game.mines[index] < game.mines[column] or not game.mines[column]:
                     column = index
@@ -49,17 +48,18 @@ cdef int solve_endgame(
 
 
 cdef int set_up(
-    Endgame* game, Knowledge* known, Workspace* work, const Census* census, bint whole,
+    Endgame* game, Knowledge* known, Workspace* work, const ModelCount* counts, bint whole,
     int64_t entries_per_layout,
 ) except -1 nogil:
-    cdef int count = <int>(wide_to_double(census.layouts) + 0.5), bits = 4, index
-    if not list_layouts(known, work, census, whole, count, &game.table):
+    cdef int count = <int>(wide_to_double(counts.layouts) + 0.5), bits = 4, index
+    if not list_layouts(known, work, counts, whole, count, &game.table):
         return False
     while 1 << bits < entries_per_layout * count and bits < MOST_CACHE_BITS:
         bits += 1
     game.work, game.cache_shift = work, 64 - bits
     game.breadth, game.narrowed = MOST_COLUMNS, False
-    game.cache = <Entry*>memset(take(work, sizeof(Entry) << bits), 0, sizeof(Entry) << bits)
+    cdef size_t size = sizeof(TranspositionEntry) << bits
+    game.cache = <TranspositionEntry*>memset(take(work, size), 0, size)
     game.keys = <uint64_t*>take(work, count * sizeof(uint64_t))
     game.everything = <uint16_t*>take(work, count * sizeof(uint16_t))
     for index in range(count):
@@ -83,9 +83,9 @@ cdef bint is_dead(const Endgame* game, int column) noexcept nogil:
     return numbers & (numbers - 1) == 0
 
 
-cdef int _wins(Endgame* game, const uint16_t* layouts, int count, int floor) except -1 nogil:
-    """The set's value if that is above `floor`, and otherwise a bound that is not."""
-    if count == 1 or count <= floor:
+cdef int _wins(Endgame* game, const uint16_t* layouts, int count, int alpha) except -1 nogil:
+    """The set's value if that is above `alpha`, and otherwise a bound that is not."""
+    if count == 1 or count <= alpha:
         return count
     if count == 2:
         return 1 + _can_tell_apart(&game.table, layouts[0], layouts[1])
@@ -93,24 +93,25 @@ cdef int _wins(Endgame* game, const uint16_t* layouts, int count, int floor) exc
     cdef int index, wins
     for index in range(count):
         key += game.keys[layouts[index]]
-    cdef Entry* entry = &game.cache[key >> game.cache_shift]
-    if entry.key == key and (entry.exact or entry.wins <= floor):
+    cdef TranspositionEntry* entry = &game.cache[key >> game.cache_shift]
+    if entry.key == key and (entry.exact or entry.wins <= alpha):
         return entry.wins
-    wins = _best(game, layouts, count, floor, &index)
-    entry[0] = Entry(key, wins, wins > floor)
+    wins = _best(game, layouts, count, alpha, &index)
+    entry[0] = TranspositionEntry(key, wins, wins > alpha)
     return wins
 
 
 cdef int _best(
-    Endgame* game, const uint16_t* layouts, int count, int floor, int* best_column
+    Endgame* game, const uint16_t* layouts, int count, int alpha, int* best_column
 ) except -1 nogil:
+    """Like `_wins`, with no look-up. It also gives the best move."""
     cdef int cost = WORK_PER_SET + (count + 4) * game.table.row_size // (4 * COLUMN_BLOCK)
     game.work_left -= cost
     spend(game.work, cost)
     if game.work_left < 0:
         return 0
 
-    cdef Top top = game.work.top
+    cdef StackMark top = game.work.top
     cdef int* moves = <int*>take(game.work, game.table.column_count * sizeof(int))
     cdef int move_count = 0, tried = 0, best = 1, column, index, move, wins, safe
     _scan(game, layouts, count)
@@ -122,7 +123,7 @@ cdef int _best(
     for index in range(move_count):
         move = _take_safest(moves, index, move_count)
         column, safe = move % MOST_COLUMNS, count - move // MOST_COLUMNS
-        if safe <= max(best, floor):
+        if safe <= max(best, alpha):
             best = max(best, safe)
             if index == 0:
                 best_column[0] = column
@@ -134,7 +135,7 @@ cdef int _best(
             break
         moves[tried] = column
         tried += 1
-        wins = _wins_after(game, layouts, count, column, max(best, floor))
+        wins = _wins_after(game, layouts, count, column, max(best, alpha))
         if wins > best or index == 0:
             best, best_column[0] = max(wins, best), column
         if safe == count:  # Knowing more never hurts, so a safe cell needs no rival.
@@ -144,15 +145,15 @@ cdef int _best(
 
 
 cdef int _wins_after(
-    Endgame* game, const uint16_t* layouts, int count, int column, int floor
+    Endgame* game, const uint16_t* layouts, int count, int column, int alpha
 ) except -1 nogil:
     cdef const uint8_t* shown = game.table.rows + column
     cdef size_t row_size = game.table.row_size
-    cdef Top top = game.work.top
+    cdef StackMark top = game.work.top
     cdef uint16_t* groups = <uint16_t*>take(game.work, count * sizeof(uint16_t))
     cdef int sizes[10]
     cdef int ends[10]
-    cdef int index, number, hope
+    cdef int index, number, bound
     cdef unsigned shared = 0  # a bit for each number that several layouts show
     memset(sizes, 0, sizeof(sizes))
     for index in range(count):
@@ -167,14 +168,14 @@ cdef int _wins_after(
         ends[number] += 1
     game.work_left -= count // 4
 
-    hope = count - sizes[0]
-    while shared and hope > floor:
+    bound = count - sizes[0]  # an upper one, which each group that is searched makes tighter
+    while shared and bound > alpha:
         number = lowest_bit(shared)
         shared &= shared - 1
-        hope -= sizes[number]
-        hope += _wins(game, groups + ends[number] - sizes[number], sizes[number], floor - hope)
+        bound -= sizes[number]
+        bound += _wins(game, groups + ends[number] - sizes[number], sizes[number], alpha - bound)
     game.work.top = top
-    return hope
+    return bound
 
 
 cdef inline void _scan(Endgame* game, const uint16_t* layouts, int count) noexcept nogil:
@@ -222,7 +223,7 @@ cdef inline int _take_safest(int* moves, int first, int count) noexcept nogil:
 
 
 cdef inline bint _is_dominated(
-    const Table* table, const uint16_t* layouts, int count, int column, const int* rivals,
+    const LayoutTable* table, const uint16_t* layouts, int count, int column, const int* rivals,
     int rival_count,
 ) noexcept nogil:
     """Whether a rival is safe wherever this cell is. Opening that one first then costs nothing."""
@@ -238,7 +239,9 @@ cdef inline bint _is_dominated(
     return False
 
 
-cdef inline bint _can_tell_apart(const Table* table, size_t first, size_t second) noexcept nogil:
+cdef inline bint _can_tell_apart(
+    const LayoutTable* table, size_t first, size_t second
+) noexcept nogil:
     cdef const uint8_t* a = table.rows + first * table.row_size
     cdef const uint8_t* b = table.rows + second * table.row_size
     cdef uint8_t found = 0

@@ -1,58 +1,59 @@
-# A position as the fitted networks see it: a few figures for the whole board, and a description
-# of each cell that matters. It depends on the position alone, and not on the way to it.
+# Feature extraction: a position as the networks see it. That is a few features of the whole board,
+# and those of each selected cell. They depend on the position alone, and not on the way to it.
 
-from libc.stdint cimport int32_t, uint8_t, uint16_t
+from libc.stdint cimport int32_t, uint16_t, uint8_t
 
-from deminer._kernel.core.counting.count cimport Census
-from deminer._kernel.core.logic.knowledge cimport Knowledge
-from deminer._kernel.core.guessing.canvas cimport Canvas
-from deminer._kernel.core.guessing.effort cimport Effort
-from deminer._kernel.core.guessing.inputs cimport FIGURES, Traits
-from deminer._kernel.core.guessing.tracts cimport Chart
 from deminer._kernel.core.base.workspace cimport Workspace
+from deminer._kernel.core.counting.count cimport ModelCount
+from deminer._kernel.core.guessing.effort cimport Effort
+from deminer._kernel.core.guessing.input_planes cimport InputPlanes
+from deminer._kernel.core.guessing.inputs cimport BOARD_FEATURES, CellFeatures
+from deminer._kernel.core.guessing.region_features cimport RunList
+from deminer._kernel.core.logic.knowledge cimport Knowledge
 
 
 cdef enum:
-    MOST_CELLS = 1024  # any more are left out
+    MOST_CELLS = 1024  # that are selected; any more are left out
     NEAR = 8  # rows or columns from a focus
-    TALLIES = 4093  # a prime, so that halves, quarters and eighths fall apart
+    RISK_BUCKETS = 4093  # a prime, so that halves, quarters and eighths do not collide
 
 
-cdef struct Sketch:
-    float figures[FIGURES]
-    int count
+cdef struct Features:
+    float board[BOARD_FEATURES]
+    int count  # of the selected cells
     int32_t cells[MOST_CELLS]
-    Traits traits[MOST_CELLS]
+    CellFeatures per_cell[MOST_CELLS]
     int useful_safe  # safe cells beside an uncertain one
-    int uncertain
-    uint16_t lowest  # the chance of the safest uncertain cell
-    int edges, corners  # of the interior
-    int focus  # 0, or a cell: then only those NEAR it are described
-    Canvas canvas
-    Chart chart
-    # The boxes of one cell, by their chance modulo TALLIES. It is only a hint, so it may wrap.
-    uint8_t lone_cells[TALLIES]
+    int uncertain  # cells
+    uint16_t lowest  # the risk of the safest uncertain cell
+    int edges, corners  # cells of the interior that lie on one
+    int focus  # 0, or a cell: then only those NEAR it are selected
+    InputPlanes planes
+    RunList run_list
+    # A hash table of how many one-cell boxes have each risk. A collision only blurs a feature.
+    uint8_t risk_counts[RISK_BUCKETS]
 
 
 # Take the planes from the workspace's stack.
-cdef int prepare(Sketch* sketch, const Knowledge* known, Workspace* work) except -1 nogil
+cdef int take_planes(Features* features, const Knowledge* known, Workspace* work) except -1 nogil
 
-cdef void focus_on(Sketch* sketch, const Knowledge* known, int cell) noexcept nogil
+cdef void focus_on(Features* features, const Knowledge* known, int cell) noexcept nogil
 
-# Describe the cells on which the chance to win depends. `census` has its chances, and is that
-# of `known` with the cell `opened` open too, unless that is 0.
-cdef void sketch_position(
-    Sketch* sketch, const Knowledge* known, const Census* census, int opened
+# Select the frontier, the safe cells beside an uncertain one, and the interior cells with few
+# uncertain neighbours. `counts` has its marginals, and is that of `known` with the cell `opened`
+# open too, unless that is 0.
+cdef void extract_value_features(
+    Features* features, const Knowledge* known, const ModelCount* counts, int opened
 ) noexcept nogil
 
-# Describe the cells that may be worth a guess.
-cdef void sketch_candidates(
-    Sketch* sketch, const Knowledge* known, const Census* census, const Effort* effort
+# Select the cells that are nearly as safe as the safest.
+cdef void extract_policy_features(
+    Features* features, const Knowledge* known, const ModelCount* counts, const Effort* effort
 ) noexcept nogil
 
 
-cdef inline float relative_safety(const Sketch* sketch, int index) noexcept nogil:
-    """A described cell's safety, in percent of the safest cell's."""
-    return <float>(100 * (65536 - sketch.canvas.risk[sketch.cells[index]])) / (
-        65536 - sketch.lowest
+cdef inline float relative_safety(const Features* features, int index) noexcept nogil:
+    """A selected cell's safety, in percent of the safest cell's."""
+    return <float>(100 * (65536 - features.planes.risk[features.cells[index]])) / (
+        65536 - features.lowest
     )

@@ -1,123 +1,124 @@
 """Turns a position into the inputs of the networks. Any change here calls for a new fit."""
 
-from libc.stdint cimport uint8_t, uint64_t
+from libc.stdint cimport uint64_t
 from libc.string cimport memset
 
 from deminer._kernel.core.base.bits cimport lowest_bit
-from deminer._kernel.core.counting.component cimport Box
-from deminer._kernel.core.counting.count cimport Part
-from deminer._kernel.core.logic.knowledge cimport MINE, OPEN, SAFE, cell_at, col_of, row_of
-from deminer._kernel.core.guessing cimport inputs
-from deminer._kernel.core.guessing.canvas cimport (
-    CERTAIN, FRONTIER, INTERIOR, PLANE_SLACK, count_kinds, nonzero_among_64, nonzero_bytes,
-    paint_ground
-)
-from deminer._kernel.core.guessing.inputs cimport tame
-from deminer._kernel.core.guessing.tracts cimport describe_tracts, take_chart
-from deminer._kernel.core.guessing.patches cimport describe_patches
 from deminer._kernel.core.base.number cimport rough_log2
 from deminer._kernel.core.base.workspace cimport take
+from deminer._kernel.core.counting.component cimport CellBox
+from deminer._kernel.core.counting.count cimport Part
+from deminer._kernel.core.guessing cimport inputs
+from deminer._kernel.core.guessing.cluster_features cimport add_cluster_features
+from deminer._kernel.core.guessing.input_planes cimport (
+    CERTAIN, FRONTIER, INTERIOR, PLANE_SLACK, derive_planes, fill_as_interior, nonzero_among_64,
+    nonzero_bytes
+)
+from deminer._kernel.core.guessing.inputs cimport squash
+from deminer._kernel.core.guessing.region_features cimport add_region_features, take_run_list
+from deminer._kernel.core.logic.knowledge cimport MINE, OPEN, SAFE, cell_at, col_of, row_of
 
 
 cdef extern from "guessing/features.h" nogil:
-    void measure_cells(const Canvas*, const int32_t* cells, int, uint16_t lowest, Traits*) noexcept
-
-
-cdef extern from "guessing/likeness.h" nogil:
-    void match_clues(
-        const Canvas*, const int32_t* cells, const uint16_t* chosen, int, Traits*
+    void extract_cell_features(
+        const InputPlanes*, const int32_t*, int, uint16_t, CellFeatures*
     ) noexcept
+
+
+cdef extern from "guessing/clue_features.h" nogil:
+    void add_clue_features(const InputPlanes*, const int32_t*, const uint16_t*, int, void*) noexcept
 
 
 cdef enum:
     WORD_PLANES = 4
     BYTE_PLANES = 8
-    NEAR_ENOUGH_TO_GUESS = 32  # of REAL_NEAR_SAFEST
+    NEAR_ENOUGH_TO_GUESS = 32  # of DENSE_NEAR_SAFEST
     CORNER = 3  # neighbours, all in the interior
 
 
-cdef int prepare(Sketch* sketch, const Knowledge* known, Workspace* work) except -1 nogil:
+cdef int take_planes(Features* features, const Knowledge* known, Workspace* work) except -1 nogil:
     cdef size_t size = known.size + PLANE_SLACK, total = (2 * WORD_PLANES + BYTE_PLANES) * size
     cdef uint16_t* words = <uint16_t*>memset(take(work, total), 0, total)
-    cdef uint8_t* planes = <uint8_t*>(words + WORD_PLANES * size)
-    sketch.canvas = Canvas(
+    cdef uint8_t* flags = <uint8_t*>(words + WORD_PLANES * size)
+    features.planes = InputPlanes(
         known.stride, 0, 0, words, words + size, words + 2 * size, words + 3 * size,
-        planes, planes + size, planes + 2 * size, planes + 3 * size, planes + 4 * size,
-        planes + 5 * size, planes + 6 * size, planes + 7 * size,
+        flags, flags + size, flags + 2 * size, flags + 3 * size, flags + 4 * size,
+        flags + 5 * size, flags + 6 * size, flags + 7 * size,
     )
-    take_chart(&sketch.chart, work, size)
-    focus_on(sketch, known, 0)
+    take_run_list(&features.run_list, work, size)
+    focus_on(features, known, 0)
     return 0
 
 
-cdef void focus_on(Sketch* sketch, const Knowledge* known, int cell) noexcept nogil:
+cdef void focus_on(Features* features, const Knowledge* known, int cell) noexcept nogil:
     cdef int top = 0, bottom = known.height - 1
     if cell:
-        # Clues are read two rows beyond a described cell, and need their own neighbours painted.
+        # Clues are read two rows beyond a selected cell, and need their own neighbours too.
         top = max(top, row_of(known, cell) - NEAR - 1)
         bottom = min(bottom, row_of(known, cell) + NEAR + 1)
-    sketch.focus = cell
-    sketch.canvas.first = cell_at(known, top, 0)
-    sketch.canvas.last = cell_at(known, bottom, known.width)
+    features.focus = cell
+    features.planes.first = cell_at(known, top, 0)
+    features.planes.last = cell_at(known, bottom, known.width)
 
 
-cdef void sketch_position(
-    Sketch* sketch, const Knowledge* known, const Census* census, int opened
+cdef void extract_value_features(
+    Features* features, const Knowledge* known, const ModelCount* counts, int opened
 ) noexcept nogil:
-    _paint(sketch, known, census, opened)
-    _leave_out_untouched_corners(&sketch.canvas, known)
-    if sketch.focus:
-        _list_near_focus(sketch, known)
+    _fill_planes(features, known, counts, opened)
+    _leave_out_untouched_corners(&features.planes, known)
+    if features.focus:
+        _list_near_focus(features, known)
     else:
-        _list_wanted(sketch)
-    _describe(sketch, census, False)
-    describe_patches(&sketch.canvas, sketch.cells, sketch.count, sketch.traits)
-    _sum_up(sketch, known, census)
+        _list_selected(features)
+    _extract_cells(features, counts, False)
+    add_cluster_features(&features.planes, features.cells, features.count, features.per_cell)
+    _extract_board(features, known, counts)
 
 
-cdef void sketch_candidates(
-    Sketch* sketch, const Knowledge* known, const Census* census, const Effort* effort
+cdef void extract_policy_features(
+    Features* features, const Knowledge* known, const ModelCount* counts, const Effort* effort
 ) noexcept nogil:
     cdef double slack = 1
-    _paint(sketch, known, census, 0)
+    _fill_planes(features, known, counts, 0)
     # On a large board, narrow the choice until it fits, lest the safest cells be left out.
-    while not _pick_candidates(sketch, census, effort, slack) and slack > 0:
+    while not _pick_candidates(features, counts, effort, slack) and slack > 0:
         slack = slack / 2 if slack > 0.001 else 0
-    _describe(sketch, census, True)
-    _sum_up(sketch, known, census)
+    _extract_cells(features, counts, True)
+    _extract_board(features, known, counts)
 
 
 cdef bint _pick_candidates(
-    Sketch* sketch, const Census* census, const Effort* effort, double slack
+    Features* features, const ModelCount* counts, const Effort* effort, double slack
 ) noexcept nogil:
-    cdef Canvas canvas = sketch.canvas
-    cdef int safety = CERTAIN - sketch.lowest, first, unsure
-    cdef uint16_t most = sketch.lowest + <int>(effort.frontier_slack * slack * safety)
-    cdef uint16_t most_inside = sketch.lowest + <int>(effort.interior_slack * slack * safety)
+    """Select the cells within `slack` times the effort's limits. Returns whether all fit."""
+    cdef InputPlanes planes = features.planes
+    cdef int safety = CERTAIN - features.lowest, first, unsure
+    cdef uint16_t most = features.lowest + <int>(effort.frontier_slack * slack * safety)
+    cdef uint16_t most_inside = features.lowest + <int>(effort.interior_slack * slack * safety)
     cdef Py_ssize_t cell
-    for cell in range(canvas.first, canvas.last):
-        canvas.wanted[cell] = (canvas.kind[cell] == FRONTIER) & (canvas.risk[cell] <= most)
-    if census.interior and _fixed_point(census.interior_chance) <= most_inside:
-        for cell in range(canvas.first, canvas.last):
-            canvas.wanted[cell] |= (canvas.kind[cell] == INTERIOR) & (
-                <uint8_t>(canvas.unsure[cell] - 5) > 3
+    for cell in range(planes.first, planes.last):
+        planes.selected[cell] = (planes.kind[cell] == FRONTIER) & (planes.risk[cell] <= most)
+    if counts.interior and _fixed_point(counts.interior_chance) <= most_inside:
+        for cell in range(planes.first, planes.last):
+            planes.selected[cell] |= (planes.kind[cell] == INTERIOR) & (
+                <uint8_t>(planes.unsure[cell] - 5) > 3
             )
         # Far from the frontier, cells with as many neighbours are alike: one will do.
         for unsure in range(5, 9):
-            first = _first_with(&canvas, unsure)
-            canvas.wanted[first] = first != 0
-    return _list_wanted(sketch)
+            first = _first_with(&planes, unsure)
+            planes.selected[first] = first != 0
+    return _list_selected(features)
 
 
-cdef inline int _first_with(const Canvas* canvas, uint8_t unsure) noexcept nogil:
+cdef inline int _first_with(const InputPlanes* planes, uint8_t unsure) noexcept nogil:
     """The first cell of the interior with so many uncertain neighbours, all in it too; or 0."""
     cdef uint8_t found[16]
-    cdef Py_ssize_t first = canvas.first, lane, cell
+    cdef Py_ssize_t first = planes.first, lane, cell
     cdef unsigned flags
-    while first < canvas.last:
+    while first < planes.last:
         for lane in range(16):
             cell = first + lane
-            found[lane] = (canvas.kind[cell] == INTERIOR) & (canvas.unsure[cell] == unsure)
+            found[lane] = (planes.kind[cell] == INTERIOR) & (planes.unsure[cell] == unsure)
         flags = nonzero_bytes(found)
         if flags:
             return first + lowest_bit(flags)
@@ -125,38 +126,38 @@ cdef inline int _first_with(const Canvas* canvas, uint8_t unsure) noexcept nogil
     return 0
 
 
-cdef void _paint(
-    Sketch* sketch, const Knowledge* known, const Census* census, int opened
+cdef void _fill_planes(
+    Features* features, const Knowledge* known, const ModelCount* counts, int opened
 ) noexcept nogil:
-    cdef Canvas canvas = sketch.canvas
+    cdef InputPlanes planes = features.planes
     cdef Py_ssize_t index, place, cell
-    cdef uint16_t wall = _fixed_point(census.interior_chance), risk
+    cdef uint16_t wall = _fixed_point(counts.interior_chance), risk
     cdef uint8_t kind = _kind_of(wall, INTERIOR)
-    cdef int uncertain = census.interior if kind == INTERIOR else 0
+    cdef int uncertain = counts.interior if kind == INTERIOR else 0
     cdef uint16_t lowest = wall if uncertain else <uint16_t>CERTAIN
     cdef const Part* part
-    cdef const Box* box
+    cdef const CellBox* box
     cdef unsigned ring
-    paint_ground(&sketch.canvas, known.state, kind, wall)
-    memset(sketch.lone_cells, 0, TALLIES)
-    for index in range(census.part_count):
-        part = &census.parts[index]
+    fill_as_interior(&features.planes, known.state, kind, wall)
+    memset(features.risk_counts, 0, RISK_BUCKETS)
+    for index in range(counts.part_count):
+        part = &counts.parts[index]
         for place in range(part.component.box_count):
             box, wall = &part.component.boxes[place], _fixed_point(part.chances[place])
             kind = _kind_of(wall, FRONTIER)
             risk = wall if kind == FRONTIER else 0
             lowest = min(lowest, wall if wall else <uint16_t>CERTAIN)
             uncertain += box.size if kind == FRONTIER else 0
-            sketch.lone_cells[risk % TALLIES] += (kind == FRONTIER) & (box.size == 1)
+            features.risk_counts[risk % RISK_BUCKETS] += (kind == FRONTIER) & (box.size == 1)
             ring = box.ring
             while ring:
                 cell = box.centre + known.offsets[lowest_bit(ring)]
                 ring &= ring - 1
-                canvas.kind[cell], canvas.risk[cell], canvas.wall[cell] = kind, risk, wall
+                planes.kind[cell], planes.risk[cell], planes.wall[cell] = kind, risk, wall
     if opened:
-        canvas.kind[opened], canvas.risk[opened], canvas.wall[opened] = OPEN, 0, 0
-    sketch.lowest, sketch.uncertain = lowest, uncertain
-    count_kinds(&sketch.canvas, &sketch.edges, &sketch.corners)
+        planes.kind[opened], planes.risk[opened], planes.wall[opened] = OPEN, 0, 0
+    features.lowest, features.uncertain = lowest, uncertain
+    derive_planes(&features.planes, &features.edges, &features.corners)
 
 
 cdef inline uint16_t _fixed_point(double chance) noexcept nogil:
@@ -170,117 +171,120 @@ cdef inline uint8_t _kind_of(uint16_t chance, uint8_t otherwise) noexcept nogil:
 
 
 cdef inline void _leave_out_untouched_corners(
-    const Canvas* canvas, const Knowledge* known
+    const InputPlanes* planes, const Knowledge* known
 ) noexcept nogil:
-    """They are all alike, and a figure counts them."""
+    """They are all alike, and a board feature counts them."""
     cdef int corner, cell
     for corner in range(4):
         cell = cell_at(known, (corner >> 1) * (known.height - 1), (corner & 1) * (known.width - 1))
-        if canvas.kind[cell] == INTERIOR and canvas.unsure[cell] == CORNER:
-            canvas.wanted[cell], canvas.deep[cell] = False, True
+        if planes.kind[cell] == INTERIOR and planes.unsure[cell] == CORNER:
+            planes.selected[cell], planes.deep[cell] = False, True
 
 
-cdef bint _list_wanted(Sketch* sketch) noexcept nogil:
+cdef bint _list_selected(Features* features) noexcept nogil:
     """Returns whether all fit."""
-    cdef const uint8_t* wanted = sketch.canvas.wanted
-    cdef Py_ssize_t first = sketch.canvas.first, last = sketch.canvas.last
+    cdef const uint8_t* selected = features.planes.selected
+    cdef Py_ssize_t first = features.planes.first, last = features.planes.last
     cdef Py_ssize_t count = 0
     cdef uint64_t flags
     while first < last and count <= MOST_CELLS - 64:
-        flags = nonzero_among_64(wanted + first, last - first)
+        flags = nonzero_among_64(selected + first, last - first)
         while flags:
-            sketch.cells[count] = first + lowest_bit(flags)
+            features.cells[count] = first + lowest_bit(flags)
             count += 1
             flags &= flags - 1
         first += 64
-    sketch.count = count
+    features.count = count
     return first >= last
 
 
-cdef void _list_near_focus(Sketch* sketch, const Knowledge* known) noexcept nogil:
-    cdef int middle_row = row_of(known, sketch.focus), middle_col = col_of(known, sketch.focus)
+cdef void _list_near_focus(Features* features, const Knowledge* known) noexcept nogil:
+    cdef int middle_row = row_of(known, features.focus), middle_col = col_of(known, features.focus)
     cdef int row, col
-    sketch.count = 0
+    features.count = 0
     for row in range(max(middle_row - NEAR, 0), min(middle_row + NEAR + 1, known.height)):
         for col in range(max(middle_col - NEAR, 0), min(middle_col + NEAR + 1, known.width)):
-            sketch.cells[sketch.count] = cell_at(known, row, col)
-            sketch.count += sketch.canvas.wanted[cell_at(known, row, col)]
+            features.cells[features.count] = cell_at(known, row, col)
+            features.count += features.planes.selected[cell_at(known, row, col)]
 
 
-cdef void _describe(Sketch* sketch, const Census* census, bint match_all) noexcept nogil:
-    cdef const Canvas* canvas = &sketch.canvas
-    cdef Traits* traits
-    cdef Py_ssize_t index, cell, count = sketch.count, useful_safe = 0, chosen = 0
+cdef void _extract_cells(
+    Features* features, const ModelCount* counts, bint match_all
+) noexcept nogil:
+    cdef const InputPlanes* planes = &features.planes
+    cdef uint8_t* dense
+    cdef Py_ssize_t index, cell, count = features.count, useful_safe = 0, chosen = 0
     cdef uint16_t to_match[MOST_CELLS]
-    cdef int32_t homes[MOST_CELLS]
+    cdef int32_t roots[MOST_CELLS]
     cdef uint16_t risk
     cdef bint is_safe
     for index in range(count):
-        canvas.place[sketch.cells[index]] = index + 1
-    measure_cells(canvas, sketch.cells, count, sketch.lowest, sketch.traits)
+        planes.place[features.cells[index]] = index + 1
+    extract_cell_features(planes, features.cells, count, features.lowest, features.per_cell)
     for index in range(count):
-        cell, traits = sketch.cells[index], &sketch.traits[index]
-        canvas.place[cell] = 0
-        risk = canvas.risk[cell]
+        cell, dense = features.cells[index], &features.per_cell[index].dense[0]
+        planes.place[cell] = 0
+        risk = planes.risk[cell]
         is_safe = risk == 0
-        traits.reals[inputs.REAL_TWINS] = _tally(sketch, risk) * (not is_safe)
-        traits.reals[inputs.REAL_OPPOSITES] = _tally(sketch, -risk) * (not is_safe)
+        dense[inputs.DENSE_LINKED_CELLS] = _cells_with_risk(features, risk) * (not is_safe)
+        dense[inputs.DENSE_OPPOSITE_CELLS] = _cells_with_risk(features, -risk) * (not is_safe)
         useful_safe += is_safe
         to_match[chosen] = index
-        chosen += match_all | is_safe | (
-            traits.reals[inputs.REAL_NEAR_SAFEST] > NEAR_ENOUGH_TO_GUESS
-        )
-    match_clues(canvas, sketch.cells, to_match, chosen, sketch.traits)
-    sketch.useful_safe = useful_safe
-    risk = _fixed_point(census.interior_chance)
-    describe_tracts(
-        &sketch.chart, canvas, risk, sketch.cells, count, homes, sketch.traits, sketch.figures
+        chosen += match_all | is_safe | (dense[inputs.DENSE_NEAR_SAFEST] > NEAR_ENOUGH_TO_GUESS)
+    add_clue_features(planes, features.cells, to_match, chosen, features.per_cell)
+    features.useful_safe = useful_safe
+    risk = _fixed_point(counts.interior_chance)
+    add_region_features(
+        &features.run_list, planes, risk, features.cells, count, roots, features.per_cell,
+        features.board,
     )
 
 
-cdef inline uint8_t _tally(const Sketch* sketch, uint16_t risk) noexcept nogil:
-    return 48 * min(sketch.lone_cells[risk % TALLIES], 5)
+cdef inline uint8_t _cells_with_risk(const Features* features, uint16_t risk) noexcept nogil:
+    return 48 * min(features.risk_counts[risk % RISK_BUCKETS], 5)
 
 
-cdef void _sum_up(Sketch* sketch, const Knowledge* known, const Census* census) noexcept nogil:
+cdef void _extract_board(
+    Features* features, const Knowledge* known, const ModelCount* counts
+) noexcept nogil:
     cdef uint16_t second = CERTAIN, lowest = CERTAIN, risk
     cdef int index
-    for index in range(sketch.count):
-        risk = sketch.canvas.risk[sketch.cells[index]] - 1  # A safe cell wraps round, out of reach.
+    for index in range(features.count):
+        risk = features.planes.risk[features.cells[index]] - 1  # A safe cell wraps to the top.
         second = min(second, max(lowest, risk))
         lowest = min(lowest, risk)
 
-    cdef double bits = rough_log2(census.layouts)
-    cdef bint has_interior = census.interior and 0 < census.interior_chance < 1
-    cdef double interior = census.interior if has_interior else 0
-    cdef double density = census.interior_chance if has_interior else 0
+    cdef double bits = rough_log2(counts.layouts)
+    cdef bint has_interior = counts.interior and 0 < counts.interior_chance < 1
+    cdef double interior = counts.interior if has_interior else 0
+    cdef double density = counts.interior_chance if has_interior else 0
     cdef double cube = density * density * density, blank = 1 - density
-    cdef double frontier = sketch.uncertain - interior
-    cdef float* figures = sketch.figures
-    figures[inputs.FIGURE_NARROWNESS] = 4.0 / (1 + min(known.height, known.width))
-    figures[inputs.FIGURE_HAS_SAFE] = sketch.useful_safe > 0
-    figures[inputs.FIGURE_SAFE_CELLS] = min(sketch.useful_safe, 8) * 0.25
-    figures[inputs.FIGURE_LOWEST_RISK] = 6 * min(sketch.lowest / 65536.0, 0.6)
-    figures[inputs.FIGURE_SECOND_RISK] = 4 * min(second / 65536.0, 0.6)
-    if sketch.useful_safe:
-        figures[inputs.FIGURE_LOWEST_RISK_NOW] = figures[inputs.FIGURE_SECOND_RISK_NOW] = 0
+    cdef double frontier = features.uncertain - interior
+    cdef float* board = features.board
+    board[inputs.BOARD_NARROWNESS] = 4.0 / (1 + min(known.height, known.width))
+    board[inputs.BOARD_HAS_SAFE] = features.useful_safe > 0
+    board[inputs.BOARD_SAFE_CELLS] = min(features.useful_safe, 8) * 0.25
+    board[inputs.BOARD_LOWEST_RISK] = 6 * min(features.lowest / 65536.0, 0.6)
+    board[inputs.BOARD_SECOND_RISK] = 4 * min(second / 65536.0, 0.6)
+    if features.useful_safe:
+        board[inputs.BOARD_LOWEST_RISK_NOW] = board[inputs.BOARD_SECOND_RISK_NOW] = 0
     else:
-        figures[inputs.FIGURE_LOWEST_RISK_NOW] = figures[inputs.FIGURE_LOWEST_RISK]
-        figures[inputs.FIGURE_SECOND_RISK_NOW] = figures[inputs.FIGURE_SECOND_RISK]
-    figures[inputs.FIGURE_DENSITY] = 4 * density
-    figures[inputs.FIGURE_INTERIOR_CELLS] = tame(interior / 400)
-    figures[inputs.FIGURE_INTERIOR_MINES] = tame(interior * density / 80)
-    figures[inputs.FIGURE_INTERIOR_CLUMPS] = tame(interior * cube / 3)
-    figures[inputs.FIGURE_INTERIOR_TRAPS] = tame(interior * cube * cube * density * 100)
-    figures[inputs.FIGURE_SMALL_INTERIOR] = 16 / (16 + interior)
-    figures[inputs.FIGURE_TINY_INTERIOR] = 2 / (1 + interior)
-    figures[inputs.FIGURE_FEW_INTERIOR_MINES] = 2 / (1 + interior * density)
-    figures[inputs.FIGURE_BITS] = tame(bits / 250)
-    figures[inputs.FIGURE_FEW_BITS] = 16 / (8 + bits)
-    figures[inputs.FIGURE_VERY_FEW_BITS] = 2 / (1 + bits)
-    figures[inputs.FIGURE_EDGE_CELLS] = tame(sketch.edges / 60.0)
-    figures[inputs.FIGURE_EDGE_CLUMPS] = tame(sketch.edges * cube * 2)
-    figures[inputs.FIGURE_CORNER_CELLS] = min(sketch.corners, 6) * 0.5
-    figures[inputs.FIGURE_CORNER_BLANKS] = min(sketch.corners, 2) * blank * blank * blank * blank
-    figures[inputs.FIGURE_FRONTIER_CELLS] = tame(frontier / 40)
-    figures[inputs.FIGURE_FEW_FRONTIER_CELLS] = 8 / (4 + frontier)
+        board[inputs.BOARD_LOWEST_RISK_NOW] = board[inputs.BOARD_LOWEST_RISK]
+        board[inputs.BOARD_SECOND_RISK_NOW] = board[inputs.BOARD_SECOND_RISK]
+    board[inputs.BOARD_DENSITY] = 4 * density
+    board[inputs.BOARD_INTERIOR_CELLS] = squash(interior / 400)
+    board[inputs.BOARD_INTERIOR_MINES] = squash(interior * density / 80)
+    board[inputs.BOARD_INTERIOR_CLUMPS] = squash(interior * cube / 3)
+    board[inputs.BOARD_INTERIOR_TRAPS] = squash(interior * cube * cube * density * 100)
+    board[inputs.BOARD_SMALL_INTERIOR] = 16 / (16 + interior)
+    board[inputs.BOARD_TINY_INTERIOR] = 2 / (1 + interior)
+    board[inputs.BOARD_FEW_INTERIOR_MINES] = 2 / (1 + interior * density)
+    board[inputs.BOARD_BITS] = squash(bits / 250)
+    board[inputs.BOARD_FEW_BITS] = 16 / (8 + bits)
+    board[inputs.BOARD_VERY_FEW_BITS] = 2 / (1 + bits)
+    board[inputs.BOARD_EDGE_CELLS] = squash(features.edges / 60.0)
+    board[inputs.BOARD_EDGE_CLUMPS] = squash(features.edges * cube * 2)
+    board[inputs.BOARD_CORNER_CELLS] = min(features.corners, 6) * 0.5
+    board[inputs.BOARD_CORNER_BLANKS] = min(features.corners, 2) * blank * blank * blank * blank
+    board[inputs.BOARD_FRONTIER_CELLS] = squash(frontier / 40)
+    board[inputs.BOARD_FEW_FRONTIER_CELLS] = 8 / (4 + frontier)

@@ -1,15 +1,14 @@
 """Finds every unavoidable 50/50, by supposing a cell a mine and then safe."""
 
-from libc.stdint cimport int32_t
 from libc.stdlib cimport abs
 from libc.string cimport memset
 
 from deminer._kernel.core.base.adjacency cimport flagged_ring
 from deminer._kernel.core.base.bits cimport lowest_bit
-from deminer._kernel.core.base.workspace cimport Top, spend, take
-from deminer._kernel.core.counting.component cimport Box
+from deminer._kernel.core.base.workspace cimport StackMark, spend, take
+from deminer._kernel.core.counting.component cimport CellBox
 from deminer._kernel.core.counting.count cimport Part
-from deminer._kernel.core.counting.survey cimport quick_survey
+from deminer._kernel.core.counting.inference cimport quick_infer
 from deminer._kernel.core.guessing.guess cimport is_half
 from deminer._kernel.core.logic.deduce cimport deduce_pairs, deduce_singles
 from deminer._kernel.core.logic.knowledge cimport (
@@ -23,10 +22,10 @@ cdef struct Halves:  # the cells whose chance is a half, since only they can be 
 
 
 cdef int is_in_fifty_fifty(
-    Knowledge* known, Workspace* work, const Census* census, int cell
+    Knowledge* known, Workspace* work, const ModelCount* counts, int cell
 ) except -1 nogil:
     cdef Halves halves
-    _list_halves(known, work, census, &halves)
+    _list_halves(known, work, counts, &halves)
     cdef int index
     cdef bint found = False
     for index in range(halves.count):
@@ -37,10 +36,10 @@ cdef int is_in_fifty_fifty(
 
 
 cdef int label_fifty_fifties(
-    Knowledge* known, Workspace* work, const Census* census, int32_t* labels
+    Knowledge* known, Workspace* work, const ModelCount* counts, int32_t* labels
 ) except -1 nogil:
     cdef Halves halves
-    _list_halves(known, work, census, &halves)
+    _list_halves(known, work, counts, &halves)
     cdef int count = 0, index, other
     memset(labels, 0, known.size * sizeof(int32_t))
     for index in range(halves.count):
@@ -56,17 +55,17 @@ cdef int label_fifty_fifties(
 
 
 cdef int _list_halves(
-    Knowledge* known, Workspace* work, const Census* census, Halves* halves
+    Knowledge* known, Workspace* work, const ModelCount* counts, Halves* halves
 ) except -1 nogil:
     """Cells of one box, or of the interior, can trade places: three have too many arrangements."""
     halves[0] = Halves(<int32_t*>take(work, known.undecided * sizeof(int32_t)), 0)
     cdef const Part* part
-    cdef const Box* box
+    cdef const CellBox* box
     cdef int index, place, cell
     cdef unsigned ring
     deduce_pairs(known)  # Its lists must be empty before anything is supposed.
-    for index in range(census.part_count):
-        part = &census.parts[index]
+    for index in range(counts.part_count):
+        part = &counts.parts[index]
         for place in range(part.component.box_count):
             box = &part.component.boxes[place]
             if box.size <= 2 and is_half(part.chances[place]):
@@ -75,7 +74,7 @@ cdef int _list_halves(
                     halves.cells[halves.count] = box.centre + known.offsets[lowest_bit(ring)]
                     halves.count += 1
                     ring &= ring - 1
-    if 0 < census.interior <= 2 and is_half(census.interior_chance):
+    if 0 < counts.interior <= 2 and is_half(counts.interior_chance):
         for cell in range(known.size):
             if known.state[cell] == UNDECIDED and not flagged_ring(known.live + cell, known.stride):
                 halves.cells[halves.count] = cell
@@ -102,7 +101,7 @@ cdef int _mark_fifty_fifty(
 cdef int _mark_linked(
     Knowledge* known, Workspace* work, Halves halves, int cell, bint by_counting
 ) except -1 nogil:
-    cdef Top top = work.top
+    cdef StackMark top = work.top
     cdef Knowledge mined, clear
     cdef int index, other, count = 0
     _suppose(&mined, known, work, cell, True, by_counting)
@@ -121,13 +120,13 @@ cdef inline int _suppose(
     Knowledge* supposed, const Knowledge* known, Workspace* work, int cell, bint mine,
     bint by_counting,
 ) except -1 nogil:
-    cdef Census census
+    cdef ModelCount counts
     branch(supposed, known, work)
     if mine:
         prove_mine(supposed, cell)
     else:
         prove_safe(supposed, cell)
-    return quick_survey(supposed, work, &census) if by_counting else deduce_singles(supposed)
+    return quick_infer(supposed, work, &counts) if by_counting else deduce_singles(supposed)
 
 
 cdef bint _are_marks_hidden(const Knowledge* known, Halves halves) noexcept nogil:

@@ -1,6 +1,6 @@
 # What every step of guessing gives.
 
-cdef enum GuessSource:  # the step that chose a guess, in the order of `_base/steps.py`
+cdef enum GuessSource:  # the step that chose a guess, in the order of `_kernel/steps.py`
     SAFEST
     BOOK
     ENDGAME
@@ -10,9 +10,9 @@ cdef enum GuessSource:  # the step that chose a guess, in the order of `_base/st
 
 
 cdef struct Guess:
-    int cell
+    int cell  # on the grid of the Knowledge
     double win_chance  # with perfect play, or NaN if that is not known
-    GuessSource chooser
+    GuessSource source
 
 
 cdef inline bint is_tied(double score, double best) noexcept nogil:

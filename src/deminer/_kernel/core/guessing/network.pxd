@@ -1,164 +1,174 @@
-# Two small networks, fitted on self-play by tools/fit, whose `model.py` states them in floats.
+# The value and policy networks: small and quantised, in the manner of NNUE, but applied to each
+# selected cell with shared weights. `tools/fit/model.py` states them in floats, and trains them.
 #
-# The value network estimates the chance to win. One layer is applied to each cell, and then each
-# cell exchanges its outputs with its neighbours. These are pooled over the cells, and a head turns
-# the pools and the board's figures into a logit.
-# The policy network estimates how much each candidate falls short of the best, in percent.
+#   Feature transformer (each network has its own), on each cell, in integers:
+#       9 embeddings + 22 dense features x weights -> 32 accumulators -> clipped ReLU
+#
+#   Value network, giving the chance to win:
+#       message layer   on each cell: its 32 and its neighbours' sum -> 32, clipped ReLU, residual
+#       pooling         sum and maximum over the cells -> 64
+#       value head      with the 32 board features, in floats: 96 -> 128 -> 32 -> 1, ReLU, sigmoid
+#
+#   Policy network, giving what to add to each candidate's relative safety, in percent:
+#       the 32 board features -> the feature transformer's bias
+#       policy head     on each cell: 32 -> 32 -> 1, clipped ReLU
+#
+# Unlike NNUE's, the accumulators are not updated incrementally: one number can move every risk.
 
 from libc.math cimport INFINITY
-from libc.stdint cimport int8_t, int16_t, int32_t
+from libc.stdint cimport int16_t, int32_t, int8_t
 from libc.string cimport memset
 
 from deminer._kernel.core.base.workspace cimport Workspace, take
-from deminer._kernel.core.guessing.inputs cimport FIGURES, REALS, TAG_ROWS, Traits
+from deminer._kernel.core.guessing.inputs cimport (
+    BOARD_FEATURES, DENSE_FEATURES, EMBEDDING_ROWS, CellFeatures
+)
 
 
 cdef extern from "guessing/network.h" nogil:
     enum:
-        UNITS, PAIRED_UNITS, HEAD_INPUTS, HEAD_BLOCKS, HEAD_UNITS, EXCHANGES
-        OUTPUT_SCALE, WEIGHT_SCALE, LARGEST_WEIGHT, NEIGHBOUR_BITS, POOL_DIVISOR
+        UNITS, PAIRED_UNITS, HEAD_INPUTS, HEAD_BLOCKS, HEAD_UNITS
+        ACTIVATION_SCALE, WEIGHT_SCALE, LARGEST_WEIGHT, NEIGHBOUR_BITS, POOL_DIVISOR
 
-    ctypedef int16_t Row[UNITS]
+    ctypedef int16_t Vector[UNITS]
     ctypedef int8_t WeightPair[UNITS][2]
 
-    bint has_wide_vectors() noexcept
-    void multiply(bint, const WeightPair*, int, const void*, size_t, int, Row*) noexcept
-    void add_tags(const Row*, const int16_t*, const Traits*, int, Row*) noexcept
-    void activate(const Row*, int, int16_t, Row*) noexcept
-    void pair_rows(const Row*, const Traits*, int, const int16_t*, void*, Row*) noexcept
-    void narrow_rows(const Row*, int, const int16_t*, void*, Row*) noexcept
-    void weigh_rows(const Row*, int, const int16_t*, int32_t*) noexcept
-    void pool_rows(const Row*, int, float*) noexcept
-    void apply_dense(const void*, const float*, const float*, int, float, float*) noexcept
+    bint has_avx2() noexcept
+    void affine_int8(bint, const WeightPair*, int, const void*, size_t, int, Vector*) noexcept
+    void affine_float(const void*, const float*, const float*, int, float, float*) noexcept
+    void accumulate_embeddings(const Vector*, const int16_t*, const void*, int, Vector*) noexcept
+    void clipped_relu(const Vector*, int, int16_t, Vector*) noexcept
+    void gather_neighbours(const Vector*, const void*, int, const int16_t*, void*, Vector*) noexcept
+    void pack_activations(const Vector*, int, const int16_t*, void*, Vector*) noexcept
+    void dot_each(const Vector*, int, const int16_t*, int32_t*) noexcept
+    void pool_sum_and_max(const Vector*, int, float*) noexcept
 
 
 cdef enum:
-    REAL_PAIRS = REALS // 2
+    DENSE_PAIRS = DENSE_FEATURES // 2
     UNIT_PAIRS = UNITS // 2
-    CORRECTION_SCALE = 1024  # of the policy's last weights
+    POLICY_OUTPUT_SCALE = 1024  # of the weights of the policy's output layer
 
 
-cdef struct CellLayer:
-    Row tags[TAG_ROWS]
-    WeightPair reals[REAL_PAIRS]
+cdef struct FeatureTransformer:
+    Vector embedding[EMBEDDING_ROWS]
+    WeightPair dense[DENSE_PAIRS]
 
 
 cdef struct ValueNetwork:
-    CellLayer cells
-    Row cell_bias
-    WeightPair exchange[EXCHANGES][UNITS]
-    Row exchange_bias[EXCHANGES]
-    float head[HEAD_BLOCKS][HEAD_INPUTS][UNITS]
-    float head_bias[HEAD_UNITS]
-    float tail[HEAD_UNITS][UNITS]
-    float tail_bias[UNITS]
-    float last[UNITS]
+    FeatureTransformer transformer
+    Vector dense_bias
+    WeightPair message[UNITS]
+    Vector message_bias
+    float hidden1[HEAD_BLOCKS][HEAD_INPUTS][UNITS]
+    float hidden1_bias[HEAD_UNITS]
+    float hidden2[HEAD_UNITS][UNITS]
+    float hidden2_bias[UNITS]
+    float output[UNITS]
 
 
 cdef struct PolicyNetwork:
-    CellLayer cells
-    float context[FIGURES][UNITS]  # The figures make the cell layer's bias.
-    float context_bias[UNITS]
-    WeightPair tail[UNIT_PAIRS]
-    Row tail_bias
-    Row last
+    FeatureTransformer transformer
+    float board[BOARD_FEATURES][UNITS]
+    float dense_bias[UNITS]
+    WeightPair hidden[UNIT_PAIRS]
+    Vector hidden_bias
+    Vector output
 
 
 cdef struct Networks:
     ValueNetwork value
     PolicyNetwork policy
-    bint wide  # whether to use AVX2
+    bint avx2  # whether to use it
 
 
-cdef struct Activity:  # scratch, with an item for each cell
-    Row* rows  # Before them lies a row of zeros.
-    Row* sums
-    void* paired  # PAIRED_UNITS bytes
-    int32_t* corrections
+cdef struct NetworkScratch:  # the buffers of a forward pass, each with an item for each cell
+    Vector* activations  # Item -1 is zeros.
+    Vector* accumulators
+    void* packed  # PAIRED_UNITS bytes: the input of an int8 layer
+    int32_t* policy_outputs
 
 
-cdef inline int take_activity(Activity* activity, Workspace* work, int cells) except -1 nogil:
-    cdef size_t memory = <size_t>take(work, (3 * cells + 2) * sizeof(Row))
-    # No row then straddles a cache line.
-    activity.rows = <Row*>memset(<void*>((memory + 63) & ~(<size_t>63)), 0, sizeof(Row)) + 1
-    activity.sums = activity.rows + cells
-    activity.paired = activity.sums + cells
-    activity.corrections = <int32_t*>activity.sums
+cdef inline int take_scratch(NetworkScratch* scratch, Workspace* work, int cells) except -1 nogil:
+    cdef size_t memory = <size_t>take(work, (3 * cells + 2) * sizeof(Vector))
+    memory = (memory + 63) & ~(<size_t>63)  # No vector then straddles a cache line.
+    scratch.activations = <Vector*>memset(<void*>memory, 0, sizeof(Vector)) + 1
+    scratch.accumulators = scratch.activations + cells
+    scratch.packed = scratch.accumulators + cells
+    scratch.policy_outputs = <int32_t*>scratch.accumulators
     return 0
 
 
-cdef inline void _apply_cells(
-    const CellLayer* layer, const int16_t* bias, bint wide, const Traits* traits, int count,
-    const Activity* activity,
+cdef inline void _transform(
+    const FeatureTransformer* layer, const int16_t* bias, bint avx2, const CellFeatures* cells,
+    int count, const NetworkScratch* scratch,
 ) noexcept nogil:
-    add_tags(layer.tags, bias, traits, count, activity.sums)
-    multiply(wide, layer.reals, REAL_PAIRS, traits.reals, sizeof(Traits), count, activity.sums)
-    activate(activity.sums, count, 0, activity.rows)
+    cdef Vector* accumulators = scratch.accumulators
+    cdef size_t stride = sizeof(CellFeatures)
+    accumulate_embeddings(layer.embedding, bias, cells, count, accumulators)
+    affine_int8(avx2, layer.dense, DENSE_PAIRS, cells.dense, stride, count, accumulators)
+    clipped_relu(accumulators, count, 0, scratch.activations)
 
 
-cdef inline double win_chance(
-    const Networks* networks, const Traits* traits, int count, const float* figures,
-    const Activity* activity,
+cdef inline double apply_value(
+    const Networks* networks, const CellFeatures* cells, int count, const float* board,
+    const NetworkScratch* scratch,
 ) noexcept nogil:
+    """The chance to win."""
     cdef const ValueNetwork* net = &networks.value
-    cdef float inputs[HEAD_INPUTS]
-    cdef float head[HEAD_UNITS]
-    cdef float tail[UNITS]
-    cdef float sums[4]
-    cdef int index
-    _apply_cells(&net.cells, net.cell_bias, networks.wide, traits, count, activity)
-    for index in range(EXCHANGES):
-        pair_rows(
-            activity.rows, traits, count, net.exchange_bias[index], activity.paired, activity.sums
-        )
-        multiply(
-            networks.wide, net.exchange[index], UNITS, activity.paired, PAIRED_UNITS, count,
-            activity.sums,
-        )
-        activate(activity.sums, count, -1, activity.rows)
-    pool_rows(activity.rows, count, inputs)
+    cdef Vector* activations = scratch.activations
+    cdef Vector* sums = scratch.accumulators
+    cdef float pooled[HEAD_INPUTS]
+    cdef float hidden1[HEAD_UNITS]
+    cdef float hidden2[UNITS]
+    cdef float lanes[4]
+    cdef int index, first
+    _transform(&net.transformer, net.dense_bias, networks.avx2, cells, count, scratch)
+    gather_neighbours(activations, cells, count, net.message_bias, scratch.packed, sums)
+    affine_int8(networks.avx2, net.message, UNITS, scratch.packed, PAIRED_UNITS, count, sums)
+    clipped_relu(sums, count, -1, activations)
+    pool_sum_and_max(activations, count, pooled)
 
-    for index in range(FIGURES):
-        inputs[PAIRED_UNITS + index] = figures[index]
+    for index in range(BOARD_FEATURES):
+        pooled[PAIRED_UNITS + index] = board[index]
     for index in range(HEAD_BLOCKS):
-        apply_dense(
-            net.head[index], net.head_bias + index * UNITS, inputs, HEAD_INPUTS, 0,
-            head + index * UNITS,
+        first = index * UNITS
+        affine_float(
+            net.hidden1[index], net.hidden1_bias + first, pooled, HEAD_INPUTS, 0, hidden1 + first
         )
-    apply_dense(net.tail, net.tail_bias, head, HEAD_UNITS, 0, tail)
-    sums[:] = [0, 0, 0, 0]
+    affine_float(net.hidden2, net.hidden2_bias, hidden1, HEAD_UNITS, 0, hidden2)
+    lanes[:] = [0, 0, 0, 0]
     for index in range(UNITS):
-        sums[index & 3] += tail[index] * net.last[index]
-    return logistic((sums[0] + sums[1]) + (sums[2] + sums[3]))
+        lanes[index & 3] += hidden2[index] * net.output[index]
+    return sigmoid((lanes[0] + lanes[1]) + (lanes[2] + lanes[3]))
 
 
 cdef inline void apply_policy(
-    const Networks* networks, const Traits* traits, int count, const float* figures,
-    const Activity* activity,
+    const Networks* networks, const CellFeatures* cells, int count, const float* board,
+    const NetworkScratch* scratch,
 ) noexcept nogil:
-    """Work out what `correction` returns."""
+    """Work out what `policy_output` returns."""
     cdef const PolicyNetwork* net = &networks.policy
-    cdef float context[UNITS]
-    cdef Row bias
-    cdef int index
-    apply_dense(net.context, net.context_bias, figures, FIGURES, -INFINITY, context)
+    cdef Vector* sums = scratch.accumulators
+    cdef float unscaled[UNITS]
+    cdef Vector bias
+    cdef int index, scale = ACTIVATION_SCALE * WEIGHT_SCALE
+    affine_float(net.board, net.dense_bias, board, BOARD_FEATURES, -INFINITY, unscaled)
     for index in range(UNITS):
-        bias[index] = <int16_t>(min(max(context[index], -15), 15) * (OUTPUT_SCALE * WEIGHT_SCALE))
-    _apply_cells(&net.cells, bias, networks.wide, traits, count, activity)
-    narrow_rows(activity.rows, count, net.tail_bias, activity.paired, activity.sums)
-    multiply(
-        networks.wide, net.tail, UNIT_PAIRS, activity.paired, PAIRED_UNITS, count, activity.sums
-    )
-    activate(activity.sums, count, 0, activity.rows)
-    weigh_rows(activity.rows, count, net.last, activity.corrections)
+        bias[index] = <int16_t>(min(max(unscaled[index], -15), 15) * scale)
+    _transform(&net.transformer, bias, networks.avx2, cells, count, scratch)
+    pack_activations(scratch.activations, count, net.hidden_bias, scratch.packed, sums)
+    affine_int8(networks.avx2, net.hidden, UNIT_PAIRS, scratch.packed, PAIRED_UNITS, count, sums)
+    clipped_relu(sums, count, 0, scratch.activations)
+    dot_each(scratch.activations, count, net.output, scratch.policy_outputs)
 
 
-cdef inline double correction(const Activity* activity, int index) noexcept nogil:
+cdef inline double policy_output(const NetworkScratch* scratch, int index) noexcept nogil:
     """What the policy adds to a candidate's relative safety, in percent."""
-    return activity.corrections[index] * (1.0 / (OUTPUT_SCALE * <int>CORRECTION_SCALE))
+    return scratch.policy_outputs[index] * (1.0 / (ACTIVATION_SCALE * <int>POLICY_OUTPUT_SCALE))
 
 
-cdef inline double logistic(double logit) noexcept nogil:
+cdef inline double sigmoid(double logit) noexcept nogil:
     """By squaring, since a library's exp may round differently from machine to machine."""
     cdef double odds_against = 1 - min(max(logit, -200.0), 200.0) / 4096
     cdef int _

@@ -4,7 +4,7 @@ from libc.stdint cimport int32_t
 
 from deminer._kernel.core.base.adjacency cimport flagged_ring, ring_size
 from deminer._kernel.core.base.bits cimport lowest_bit
-from deminer._kernel.core.counting.component cimport Box
+from deminer._kernel.core.counting.component cimport CellBox
 from deminer._kernel.core.counting.count cimport Part
 from deminer._kernel.core.guessing.guess cimport is_half
 from deminer._kernel.core.logic.knowledge cimport BORDER, MINE
@@ -12,24 +12,24 @@ from deminer._kernel.core.logic.knowledge cimport BORDER, MINE
 
 cdef enum:
     LONGEST_CHAIN = 64
-    AT_MOST_ONE_MINE = 0b11  # as a box's `held`
+    AT_MOST_ONE_MINE = 0b11  # as a box's `feasible`
 
 
-cdef struct Chain:  # cells of which either all the odd or all the even ones are mines
+cdef struct Chain:  # cells in two halves, of which exactly one is all mines
     int32_t cells[LONGEST_CHAIN]
-    int32_t signs[LONGEST_CHAIN]
+    int32_t signs[LONGEST_CHAIN]  # 1 on the one half, and -1 on the other
     int length
 
 
-cdef int find_fifty_fifty(const Knowledge* known, const Census* census) noexcept nogil:
+cdef int find_fifty_fifty(const Knowledge* known, const ModelCount* counts) noexcept nogil:
     cdef const Part* part
-    cdef const Box* box
+    cdef const CellBox* box
     cdef int index, place, cell = 0
-    for index in range(census.part_count):
-        part = &census.parts[index]
+    for index in range(counts.part_count):
+        part = &counts.parts[index]
         for place in range(part.component.box_count):
             box = &part.component.boxes[place]
-            if box.size > 1 and box.held <= AT_MOST_ONE_MINE:
+            if box.size > 1 and box.feasible <= AT_MOST_ONE_MINE:
                 cell = _hidden_pair_in(known, box)
             elif box.size == 1 and is_half(part.chances[place]):
                 cell = _start_of_chain(known, box.centre + known.offsets[lowest_bit(box.ring)])
@@ -38,7 +38,7 @@ cdef int find_fifty_fifty(const Knowledge* known, const Census* census) noexcept
     return 0
 
 
-cdef int _hidden_pair_in(const Knowledge* known, const Box* box) noexcept nogil:
+cdef int _hidden_pair_in(const Knowledge* known, const CellBox* box) noexcept nogil:
     """A cell that no number can tell from another in this box, which holds at most one mine.
 
     Either both are safe or they are a 50/50, so opening one risks nothing that could be saved.

@@ -4,7 +4,7 @@ from libc.stdint cimport uint8_t
 
 from deminer._kernel.core.base.adjacency cimport ring_size
 from deminer._kernel.core.base.bits cimport lowest_bit
-from deminer._kernel.core.counting.component cimport Box
+from deminer._kernel.core.counting.component cimport CellBox
 from deminer._kernel.core.counting.count cimport Part
 from deminer._kernel.core.guessing.guess cimport is_tied
 
@@ -16,24 +16,24 @@ cdef extern from "guessing/safest.h" nogil:
     ) noexcept
 
 
-cdef int safest_cell(const Knowledge* known, const Census* census) noexcept nogil:
-    cdef double lowest = census.interior_chance if census.interior else 1
+cdef int safest_cell(const Knowledge* known, const ModelCount* counts) noexcept nogil:
+    cdef double lowest = counts.interior_chance if counts.interior else 1
     cdef int choice = 0, fewest = 9, index, place, cell, neighbours
     cdef const Part* part
-    cdef const Box* box
+    cdef const CellBox* box
     cdef unsigned ring
-    for index in range(census.part_count):
-        part = &census.parts[index]
+    for index in range(counts.part_count):
+        part = &counts.parts[index]
         for place in range(part.component.box_count):
             box = &part.component.boxes[place]
             if box.ring & known.around[box.centre]:
                 lowest = min(lowest, part.chances[place])
 
-    if census.interior and is_tied(census.interior_chance, lowest):
+    if counts.interior and is_tied(counts.interior_chance, lowest):
         choice = loneliest_inside(known.state, known.around, known.live, known.stride, known.size)
         fewest = ring_size(known.around[choice]) if choice else 9
-    for index in range(census.part_count):
-        part = &census.parts[index]
+    for index in range(counts.part_count):
+        part = &counts.parts[index]
         for place in range(part.component.box_count):
             box = &part.component.boxes[place]
             ring = box.ring & known.around[box.centre]

@@ -10,7 +10,7 @@ cdef bint deduce_singles(Knowledge* known) noexcept nogil
 # All that any one or two clues prove, likewise.
 cdef bint deduce_pairs(Knowledge* known) noexcept nogil
 
-# The same, but it stops once `known.safe` holds a cell: that cell's number is cheaper news.
+# The same, but it stops once `known.safe` holds a cell: opening that is the cheaper way on.
 cdef bint deduce_until_safe(Knowledge* known) noexcept nogil
 
 # Decide those of a ring of cells round `centre` that are still undecided.

@@ -2,11 +2,11 @@
 
 from libc.stdint cimport uint64_t
 
-from deminer._kernel.core.base.bits cimport lowest_bit
-from deminer._kernel.core.logic.knowledge cimport prove_mine, prove_safe
 from deminer._kernel.core.base.adjacency cimport (
     pack_flags, ring_size, ring_to_stencil, stencil_to_ring
 )
+from deminer._kernel.core.base.bits cimport lowest_bit
+from deminer._kernel.core.logic.knowledge cimport prove_mine, prove_safe
 
 
 cdef enum:

@@ -5,7 +5,7 @@
 # byte planes lie in one block: a copy is one memcpy. `sweep.h` relies on their order, and on the
 # numbers of the states.
 
-from libc.stdint cimport int8_t, int32_t, uint8_t
+from libc.stdint cimport int32_t, int8_t, uint8_t
 
 from deminer._kernel.core.base.workspace cimport Workspace
 
@@ -26,14 +26,14 @@ cdef enum:  # the values of a position's cells, beside 0 to 8
 
 
 cdef struct Knowledge:
-    int height, width, stride, size
+    int height, width, stride, size  # `stride` and `size` count the border
     int offsets[8]  # from a cell to its neighbour in each direction
     int undecided  # cells
     int mines_left  # among the undecided cells
     int opened  # cells
     int conflict  # a clue that cannot be met, or 0
 
-    uint8_t* state
+    uint8_t* state  # UNDECIDED, SAFE, ...
     uint8_t* around  # the ring of undecided neighbours
     int8_t* need  # the cell's number, or 0 if it shows none, less the known mines beside it
     uint8_t* live  # 1 on a clue with undecided neighbours, unless it is waiting in `changed`
@@ -43,7 +43,7 @@ cdef struct Knowledge:
     int32_t* unpaired  # clues that the two-clue rule has yet to see
     int32_t* safe  # cells that became SAFE; the caller empties it
     int changed_count, unpaired_count, safe_count
-    int32_t* marks  # 0 on every cell between calls
+    int32_t* marks  # scratch, which is 0 on every cell between calls
 
 
 cdef inline int cell_at(const Knowledge* known, int row, int col) noexcept nogil:
@@ -56,6 +56,15 @@ cdef inline int row_of(const Knowledge* known, int cell) noexcept nogil:
 
 cdef inline int col_of(const Knowledge* known, int cell) noexcept nogil:
     return (cell - 2) % known.stride
+
+
+cdef inline int from_rows(const Knowledge* known, int index) noexcept nogil:
+    """The cell whose index is `row * width + col`."""
+    return cell_at(known, index // known.width, index % known.width)
+
+
+cdef inline int in_rows(const Knowledge* known, int cell) noexcept nogil:
+    return row_of(known, cell) * known.width + col_of(known, cell)
 
 
 cdef inline bint is_cleared(const Knowledge* known) noexcept nogil:
@@ -72,6 +81,7 @@ cdef inline int number_on(const Knowledge* known, int cell) noexcept nogil:
 
 
 cdef inline void _withdraw(Knowledge* known, int cell, int mines) noexcept nogil:
+    """Take a newly decided cell, with 0 or 1 mines, from its neighbours, and queue its clues."""
     # Locals, since a byte store could alias the struct and make the compiler reload it.
     cdef uint8_t* around = known.around
     cdef uint8_t* live = known.live
@@ -127,10 +137,6 @@ cdef void deallocate(Knowledge* known) noexcept nogil
 cdef void load(
     Knowledge* known, const int8_t* cells, int mines, bint trust_flags
 ) noexcept nogil
-
-# Write the position in rows: a number on each open cell, and HIDDEN on the rest. Returns the
-# board's total of mines.
-cdef int store(const Knowledge* known, int8_t* cells) noexcept nogil
 
 # The two must be of one shape.
 cdef void copy(Knowledge* target, const Knowledge* source) noexcept nogil

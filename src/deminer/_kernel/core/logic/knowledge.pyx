@@ -86,17 +86,6 @@ cdef void load(
     known.unpaired_count = known.safe_count = known.conflict = 0
 
 
-cdef int store(const Knowledge* known, int8_t* cells) noexcept nogil:
-    cdef int row, col, cell, value, mines = known.mines_left
-    for row in range(known.height):
-        for col in range(known.width):
-            cell = cell_at(known, row, col)
-            value = number_on(known, cell) if known.state[cell] == OPEN else HIDDEN
-            cells[row * known.width + col] = value
-            mines += known.state[cell] == MINE
-    return mines
-
-
 cdef void copy(Knowledge* target, const Knowledge* source) noexcept nogil:
     memcpy(target.state, source.state, PLANES * <size_t>source.size)
     memcpy(target.changed, source.changed, source.changed_count * sizeof(int32_t))

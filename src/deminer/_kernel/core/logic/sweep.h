@@ -1,4 +1,5 @@
-/* The rules of `deduce`, applied to every clue of a small board at once.
+/* A sweep is bit-parallel constraint propagation: the rules of `deduce`, applied on bitboards to
+ * every clue of a small board at once.
  *
  * A clue's "need" is the mines among its undecided cells, and its "slack" the safe ones.
  */
@@ -28,7 +29,7 @@ typedef struct { /* what a player knows */
     Numbers numbers[2]; /* by half; 0 on a covered cell */
 } Sweep;
 
-typedef struct {
+typedef struct { /* the cells that a rule decides */
     Bitboard mines, safe;
 } Proved;
 
@@ -69,11 +70,11 @@ static inline int is_own_cell(int row, int col, int down, int right) {
 
 typedef struct { /* the clues whose need, or slack, is 1, 2 or 3, at those indices */
     Bitboard undecided, need[4], slack[4];
-} Clues;
+} ClueSets;
 
 /* The clues that share as many undecided cells with the clue a step away as their slack plus its
    need. Those cells use up both, so their own cells are mines, and its own cells are safe. */
-BITBOARD_INLINE Rows tight_pairs(const Clues *clues, int half, int down, int right) {
+BITBOARD_INLINE Rows tight_pairs(const ClueSets *clues, int half, int down, int right) {
     Rows at_least[5] = {~(Rows){0}}, tight = {0}; /* by the cells that are shared */
     EACH_STEP(row, col, 1) {
         if (!are_adjacent(row, col, 0, 0) || !are_adjacent(row, col, down, right)) continue;
@@ -89,7 +90,7 @@ BITBOARD_INLINE Rows tight_pairs(const Clues *clues, int half, int down, int rig
 }
 
 /* What pairs of clues prove: either those that are side by side, or all the others. */
-BITBOARD_INLINE Proved prove_by_pairs(const Clues *clues, int side_by_side) {
+BITBOARD_INLINE Proved prove_by_pairs(const ClueSets *clues, int side_by_side) {
     Proved towards[3][3] = {0}; /* the clues that prove the cell in each direction */
     Proved proved = {0};
     EACH_STEP(down, right, 2) {
@@ -120,7 +121,7 @@ BITBOARD_INLINE int proves_nothing(Proved proved) {
 }
 
 BITBOARD_INLINE Proved sweep_pairs(const Sweep *known) {
-    Clues clues = {.undecided = sweep_undecided(known)};
+    ClueSets clues = {.undecided = sweep_undecided(known)};
     EACH_HALF(half) {
         const Numbers need = need_of(known, half), slack = slack_of(known, half);
         EACH(k, 1, 3) {

@@ -13,8 +13,8 @@ import numpy as np
 from deminer._kernel.pure.boards.planes import Planes
 from deminer._kernel.pure.boards.playout import click
 from deminer._kernel.pure.boards.referee import Referee
-from deminer._kernel.pure.counting.survey import survey
-from deminer._kernel.pure.grid import count_neighbours
+from deminer._kernel.pure.counting.inference import infer
+from deminer._kernel.pure.grid import numbers_of
 from deminer._kernel.pure.logic.deduce import deduce_pairs, deduce_singles
 from deminer._kernel.pure.logic.knowledge import Knowledge
 from deminer._kernel.types import FLAG, HIDDEN, Cell, Logic, Mask
@@ -53,7 +53,7 @@ def play_out(mask: Mask, progress: Progress, logic: Logic) -> Progress:
 
     def deduce(known: Knowledge) -> None:
         (deduce_singles if logic == "single" else deduce_pairs)(known)
-        if logic == "full" and _is_stuck(known) and survey(known).count is None and not known.safe:
+        if logic == "full" and _is_stuck(known) and infer(known).exact is None and not known.safe:
             raise BudgetExceeded(_TOO_HARD)
 
     return _play(mask, progress, deduce)
@@ -72,7 +72,7 @@ def play_in_steps(mask: Mask, progress: Progress, steps: Steps, most_full: int) 
             deduce_pairs(known)
             steps.pairs += bool(known.safe)
         if _is_stuck(known) and steps.full < most_full:
-            if survey(known).count is None:
+            if infer(known).exact is None:
                 raise BudgetExceeded(_TOO_HARD)
             steps.full += bool(known.safe)
 
@@ -87,12 +87,9 @@ def steps_to_clear(mask: Mask, first_click: Cell, most_full: int) -> Steps | Non
 
 
 def _play(mask: Mask, progress: Progress, deduce: Callable[[Knowledge], None]) -> Progress:
-    numbers = np.empty(mask.shape, np.uint8)
-    count_neighbours(mask, numbers)
     referee, marked = Referee(mask, progress.opened), progress.marked.copy()
-    cells = np.select([progress.opened, marked], [numbers.view(np.int8), FLAG], HIDDEN).astype(
-        np.int8
-    )
+    cells = np.where(marked, FLAG, HIDDEN).astype(np.int8)
+    cells[progress.opened] = numbers_of(mask)[progress.opened]
     known = Knowledge(cells, int(mask.sum()), trust_flags=True)
     deduce(known)
     while known.safe:

@@ -2,15 +2,14 @@
 
 import numpy as np
 
-from deminer._kernel.pure.grid import count_neighbours
+from deminer._kernel.pure.grid import numbers_of
 from deminer._kernel.types import Cell, Mask
 
 
 class Referee:
     def __init__(self, mask: Mask, opened: Mask) -> None:
         self._mask, self.opened = mask, opened.copy()
-        self._numbers = np.empty(mask.shape, np.uint8)
-        count_neighbours(mask, self._numbers)
+        self._numbers = numbers_of(mask)
         self._safe_left = int(np.count_nonzero(~(mask | opened)))
 
     @property

@@ -10,11 +10,9 @@ Choices rest only on which cells logic has decided, never on the order in which 
 from collections.abc import Iterator
 from typing import Final
 
-import numpy as np
-
 from deminer._kernel.pure.base.rng import Rng
 from deminer._kernel.pure.boards.fairness import Progress, Steps, play_in_steps, play_out
-from deminer._kernel.pure.grid import block
+from deminer._kernel.pure.grid import block, cells_of, numbers_of
 from deminer._kernel.types import Cell, Logic, Mask
 
 # On larger boards the two-clue rule steers: it takes linear time, and has no budget to run out.
@@ -61,7 +59,9 @@ class _Round:
         # With no clue to mend, the undecided cells are walled in, and a mine of the wall must go.
         clues = progress.opened & _spread(self.undecided)
         self.walled_in = not clues.any()
-        self.sites = _cells(progress.marked & _spread(self.undecided) if self.walled_in else clues)
+        self.sites = cells_of(
+            progress.marked & _spread(self.undecided) if self.walled_in else clues
+        )
 
         # Trading with a cell that no clue sees spoils nothing, so those go first.
         unseen = self.undecided & ~_spread(clues)
@@ -69,8 +69,8 @@ class _Round:
         for cell in block(*first_click, *mask.shape):
             seen[cell] = False
         self.pools = {
-            True: (_cells(unseen & mask), _cells(seen & mask)),
-            False: (_cells(unseen & ~mask), _cells(seen & ~mask)),
+            True: (cells_of(unseen & mask), cells_of(seen & mask)),
+            False: (cells_of(unseen & ~mask), cells_of(seen & ~mask)),
         }
 
     def mend(self, first_pass: bool) -> None:
@@ -117,11 +117,5 @@ class _Round:
         return sum(bool(self.mask[r, c]) for r, c in near if (r == cell[0]) != (c == cell[1]))
 
 
-def _cells(where: Mask) -> list[Cell]:
-    return [(row, col) for row, col in np.argwhere(where).tolist()]
-
-
 def _spread(where: Mask) -> Mask:
-    padded = np.pad(where, 1)
-    tall = padded[:-2] | padded[1:-1] | padded[2:]
-    return tall[:, :-2] | tall[:, 1:-1] | tall[:, 2:]
+    return where | (numbers_of(where) > 0)

@@ -13,10 +13,10 @@ from deminer._kernel.pure.boards.planes import Planes, bits_of
 
 def count_zini(transposed: Planes) -> int:
     """Ties go to the first cell column by column, which is the lowest bit of the transpose."""
-    return _Player(transposed).play()
+    return ZiniPlayer(transposed).play()
 
 
-class _Player:
+class ZiniPlayer:
     def __init__(self, planes: Planes) -> None:
         self.steps = [down * planes.stride + right for down in (-1, 0, 1) for right in (-1, 0, 1)]
         self.covered = set(bits_of(planes.safe))

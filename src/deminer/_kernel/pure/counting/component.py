@@ -13,7 +13,7 @@ from deminer._kernel.types import Cell
 
 
 @dataclass
-class Box:
+class CellBox:
     cells: list[Cell]
     clues: tuple[Cell, ...]
 
@@ -21,7 +21,7 @@ class Box:
 @dataclass
 class Component:
     needs: dict[Cell, int]  # by clue, nearest to the seed first
-    boxes: list[Box]  # in the order in which they are counted
+    boxes: list[CellBox]  # in the order in which they are counted
 
 
 def components(known: Knowledge) -> Iterator[Component]:
@@ -60,15 +60,15 @@ def _nearest(known: Knowledge, seed: Cell, most: int) -> list[Cell]:
     return found
 
 
-def _boxes(known: Knowledge, order: list[Cell], members: set[Cell]) -> list[Box]:
+def _boxes(known: Knowledge, order: list[Cell], members: set[Cell]) -> list[CellBox]:
     boxes: dict[tuple[Cell, ...], list[Cell]] = {}
     for cell in dict.fromkeys(cell for clue in order for cell in sorted(known.clues[clue].cells)):
         clues = tuple(clue for clue in known.clues_beside(cell) if clue in members)
         boxes.setdefault(clues, []).append(cell)
-    return [Box(cells, clues) for clues, cells in boxes.items()]
+    return [CellBox(cells, clues) for clues, cells in boxes.items()]
 
 
-def _cost(boxes: list[Box]) -> int:
+def _cost(boxes: list[CellBox]) -> int:
     boxes_left = Counter(clue for box in boxes for clue in box.clues)
     unfinished: set[Cell] = set()
     cost = 0

@@ -14,7 +14,7 @@ Series: TypeAlias = dict[int, int]  # layouts, by their number of mines
 
 
 @dataclass
-class Count:
+class ExactCount:
     """The layouts of the undecided cells, with the working that `sample` walks back through."""
 
     diagrams: list[Diagram]
@@ -25,11 +25,11 @@ class Count:
     mined: dict[Cell, int]  # the layouts with a mine on each cell
 
 
-def count(diagrams: list[Diagram], interior: list[Cell], mines: int, budget: Budget) -> Count:
+def count(diagrams: list[Diagram], interior: list[Cell], mines: int, budget: Budget) -> ExactCount:
     paths = [_count_paths(diagram, budget) for diagram in diagrams]
     before = [{0: 1}]
     for layers in paths:
-        before.append(_join(before[-1], layers[-1][()], budget))
+        before.append(_convolve(before[-1], layers[-1][()], budget))
     interior_ways = _interior_ways(len(interior), mines, before[-1], budget)
     layouts = sum(before[-1][used] * ways for used, ways in interior_ways.items())
     if not layouts:
@@ -43,9 +43,9 @@ def count(diagrams: list[Diagram], interior: list[Cell], mines: int, budget: Bud
     for index in reversed(range(len(diagrams))):
         own = paths[index][-1][()]
         outside = _complete(own, before[index], beyond, budget)
-        mined.update(_spread(diagrams[index], paths[index], outside))
+        mined.update(_backward_pass(diagrams[index], paths[index], outside))
         beyond = _complete(before[index], own, beyond, budget)
-    return Count(diagrams, paths, before, interior_ways, layouts, mined)
+    return ExactCount(diagrams, paths, before, interior_ways, layouts, mined)
 
 
 def _count_paths(diagram: Diagram, budget: Budget) -> list[dict[Node, Series]]:
@@ -61,7 +61,7 @@ def _count_paths(diagram: Diagram, budget: Budget) -> list[dict[Node, Series]]:
     return paths
 
 
-def _join(first: Series, second: Series, budget: Budget) -> Series:
+def _convolve(first: Series, second: Series, budget: Budget) -> Series:
     budget.spend(len(first) * len(second) // 4)
     both: Series = defaultdict(int)
     for mines, layouts in first.items():
@@ -90,7 +90,9 @@ def _complete(own: Series, other: Series, beyond: Series, budget: Budget) -> Ser
     }
 
 
-def _spread(diagram: Diagram, paths: list[dict[Node, Series]], outside: Series) -> dict[Cell, int]:
+def _backward_pass(
+    diagram: Diagram, paths: list[dict[Node, Series]], outside: Series
+) -> dict[Cell, int]:
     """The backward pass: the layouts with a mine on each of the diagram's cells."""
     mined = {}
     onward: dict[Node, Series] = {(): outside}

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
 from deminer._kernel.interrupt import poll
-from deminer._kernel.pure.counting.component import Box, Component
+from deminer._kernel.pure.counting.component import CellBox, Component
 from deminer._kernel.pure.logic.knowledge import Contradiction
 from deminer._kernel.types import Cell
 
@@ -38,7 +38,7 @@ class Budget:
 
 @dataclass
 class Diagram:
-    boxes: list[Box]
+    boxes: list[CellBox]
     layers: list[list[Edge]]  # only edges on a whole path, from the node () to the node ()
 
 

@@ -27,7 +27,7 @@ def estimate(known: Knowledge) -> tuple[dict[Cell, float], float]:
     odds = (known.mines_left + 0.5) / (len(known.undecided) - known.mines_left + 0.5)
     for turn in range(_ROUNDS + _FINAL_ROUNDS):
         for clue in sorted(known.clues) if turn < _ROUNDS else ():
-            _revise(known, messages, clue, odds)
+            _update_messages(known, messages, clue, odds)
         chances = _chances(messages, odds)
         variance = sum(chance * (1 - chance) for chance in chances.values())
         shortfall = known.mines_left - sum(chances.values())
@@ -42,16 +42,16 @@ def estimate_alone(
     """Likewise for one component, with no total: each mine has these odds."""
     clues = sorted(component.needs)
 
-    def settle(odds: float) -> Messages:
+    def propagate(odds: float) -> Messages:
         messages = {
             cell: dict.fromkeys(box.clues, 1.0) for box in component.boxes for cell in box.cells
         }
         for clue in clues * _ROUNDS:
-            _revise(known, messages, clue, odds)
+            _update_messages(known, messages, clue, odds)
         return messages
 
     # At even odds, every layout counts once.
-    return _chances(settle(odds), odds), _bethe_digits(known, settle(1), clues, 1)
+    return _chances(propagate(odds), odds), _bethe_digits(known, propagate(1), clues, 1)
 
 
 def _bethe_digits(known: Knowledge, messages: Messages, clues: list[Cell], odds: float) -> float:
@@ -72,7 +72,7 @@ def _chances(messages: Messages, odds: float) -> dict[Cell, float]:
     }
 
 
-def _revise(known: Knowledge, messages: Messages, clue: Cell, odds: float) -> None:
+def _update_messages(known: Knowledge, messages: Messages, clue: Cell, odds: float) -> None:
     poll()
     incoming = _incoming(known, messages, clue, odds)
     for cell in incoming:

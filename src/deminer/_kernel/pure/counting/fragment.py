@@ -11,11 +11,11 @@ from deminer._kernel.interrupt import poll
 from deminer._kernel.pure.counting.component import Component, components
 from deminer._kernel.pure.counting.diagram import Budget, Diagram, Node, TooCostly, build
 from deminer._kernel.pure.counting.estimate import estimate_alone
-from deminer._kernel.pure.counting.survey import (
+from deminer._kernel.pure.counting.inference import (
     QUICK_WORK,
     allowance,
     build_small,
-    prove_held,
+    prove_feasible,
     uncertain,
 )
 from deminer._kernel.pure.logic.deduce import deduce_pairs
@@ -26,7 +26,7 @@ from deminer._kernel.types import Cell
 _WIDE = Context(prec=24, Emin=MIN_EMIN, Emax=MAX_EMAX)
 
 
-def survey_fragment(
+def infer_fragment(
     known: Knowledge, density: float, budget: float = 1.0
 ) -> tuple[dict[Cell, float], float, bool]:
     """Prove what holds under every total.
@@ -39,9 +39,9 @@ def survey_fragment(
         diagrams, too_large = _build_within(known, allowance(budget))
     odds = density / (1 - density)
     parts = [estimate_alone(known, component, odds) for component in too_large]
-    parts += [_weigh_alone(diagram, odds) for diagram in diagrams]
+    parts += [_count_alone(diagram, odds) for diagram in diagrams]
     for diagram in diagrams:
-        prove_held(known, diagram)
+        prove_feasible(known, diagram)
     chances = {cell: chance for found, _ in parts for cell, chance in found.items()}
     interior = known.undecided - chances.keys()
     chances |= dict.fromkeys(interior, uncertain(density))
@@ -59,7 +59,7 @@ def _build_within(known: Knowledge, budget: Budget) -> tuple[list[Diagram], list
     return diagrams, too_large
 
 
-def _weigh_alone(diagram: Diagram, odds: float) -> tuple[dict[Cell, float], float]:
+def _count_alone(diagram: Diagram, odds: float) -> tuple[dict[Cell, float], float]:
     """The chances and log10 of the layouts, by a forward and a backward pass."""
     sizes = [len(box.cells) for box in diagram.boxes]
     with localcontext(_WIDE):

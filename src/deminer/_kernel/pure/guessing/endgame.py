@@ -1,7 +1,7 @@
 """Perfect play, by a search over the sets of layouts that the player could be left with.
 
-The value of a set is the number of its layouts that the best play wins. The core adds cut-offs
-that pass a floor down the search; they save work, and change no value.
+The value of a set is the number of its layouts that the best play wins. The core adds alpha
+cut-offs, which save work, and change no value.
 """
 
 from collections import defaultdict
@@ -55,7 +55,7 @@ class Endgame:
     def _search(self, rows: Rows) -> int:
         # A dead cell, which can show only one number, is never worth a risk.
         moves = [groups for cell in self._shown if len(groups := self.split(rows, cell)) > 1]
-        best = 1  # Even with nothing to learn, one can bet on a layout.
+        best = 1  # With no informative move, a bet on one layout still wins that one.
         for groups in sorted(moves, key=_survivors, reverse=True):
             if _survivors(groups) <= best:
                 break

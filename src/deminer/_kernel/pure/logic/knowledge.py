@@ -3,9 +3,8 @@
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
-import numpy as np
-
-from deminer._kernel.types import EXPLODED, FLAG, Cell, Cells, Mask
+from deminer._kernel.pure.grid import cells_of
+from deminer._kernel.types import EXPLODED, FLAG, Cell, Cells
 
 
 class Contradiction(Exception):
@@ -27,14 +26,14 @@ class Knowledge:
     def __init__(self, cells: Cells, mines: int, trust_flags: bool = False) -> None:
         self.height, self.width = cells.shape
         self.mines_left = mines  # among the undecided cells
-        self.undecided = set(_where(cells < 0))
+        self.undecided = set(cells_of(cells < 0))
         self.safe: set[Cell] = set()  # proved, and still covered
         self.mines: set[Cell] = set()
         self.clues: dict[Cell, Clue] = {}
         self.changed: set[Cell] = set()  # clues that the one-clue rule has yet to see
         self.unpaired: set[Cell] = set()  # and the two-clue rule
-        self.prove(_where((cells == EXPLODED) | (trust_flags & (cells == FLAG))), mines=True)
-        for cell in _where((cells >= 0) & (cells <= 8)):
+        self.prove(cells_of((cells == EXPLODED) | (trust_flags & (cells == FLAG))), mines=True)
+        for cell in cells_of((cells >= 0) & (cells <= 8)):
             self.open(cell, int(cells[cell]))
 
     @property
@@ -68,7 +67,3 @@ class Knowledge:
                 self.clues[other].cells.remove(cell)
                 self.clues[other].need -= mines
                 self.changed.add(other)
-
-
-def _where(flags: Mask) -> list[Cell]:
-    return [(row, col) for row, col in np.argwhere(flags).tolist()]

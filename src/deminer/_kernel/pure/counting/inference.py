@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from math import log10
 
 from deminer._kernel.pure.counting.component import components, gather
-from deminer._kernel.pure.counting.count import Count, count
+from deminer._kernel.pure.counting.count import ExactCount, count
 from deminer._kernel.pure.counting.diagram import Budget, Diagram, TooCostly, build
 from deminer._kernel.pure.counting.estimate import estimate
 from deminer._kernel.pure.logic.deduce import deduce_pairs
@@ -19,14 +19,14 @@ _WINDOW_WORK_PER_CLUE = 200
 
 
 @dataclass
-class Census:
+class ModelCount:
     chances: dict[Cell, float]  # of the cells that were undecided; 0 or 1 only where proved
     log10_layouts: float
-    count: Count | None  # None for an estimate
+    exact: ExactCount | None  # None for an estimate
 
 
-def survey(known: Knowledge, budget: float = 1.0) -> Census:
-    """Prove all that can be proved, and take the census."""
+def infer(known: Knowledge, budget: float = 1.0) -> ModelCount:
+    """Prove all that can be proved, and count the layouts."""
     deduce_pairs(known)
     work = allowance(budget)
     try:
@@ -36,20 +36,22 @@ def survey(known: Knowledge, budget: float = 1.0) -> Census:
     except TooCostly:
         if not 0 <= known.mines_left <= len(known.undecided):
             raise Contradiction(None) from None
-        return Census(*estimate(known), None)
+        return ModelCount(*estimate(known), None)
     layouts, mined = counted.layouts, counted.mined
     known.prove([cell for cell in mined if mined[cell] == 0], mines=False)
     known.prove([cell for cell in mined if mined[cell] == layouts], mines=True)
     deduce_pairs(known)
-    return Census({cell: _share(mined[cell], layouts) for cell in mined}, log10(layouts), counted)
+    return ModelCount(
+        {cell: _share(mined[cell], layouts) for cell in mined}, log10(layouts), counted
+    )
 
 
-def survey_clues(known: Knowledge) -> None:
+def infer_from_clues(known: Knowledge) -> None:
     """Prove all that the clues prove without the mine count, as far as the budget allows."""
     deduce_pairs(known)
     with suppress(TooCostly):
         for diagram in _build_all(known, Budget(DEFAULT_WORK)):
-            prove_held(known, diagram)
+            prove_feasible(known, diagram)
 
 
 def allowance(budget: float) -> Budget:
@@ -57,7 +59,7 @@ def allowance(budget: float) -> Budget:
 
 
 def build_small(known: Knowledge) -> list[Diagram] | None:
-    """Every component's diagram. If one is large: None, once patches have been tried on it."""
+    """Every component's diagram. If one is large: None, once windows have been tried on it."""
     with suppress(TooCostly):
         return [build(component, Budget(QUICK_WORK)) for component in components(known)]
     for most in _WINDOWS:
@@ -79,15 +81,15 @@ def _prove_in_windows(known: Knowledge, most: int) -> None:
             window = gather(known, seed, most)
             visited.update(list(window.needs)[: most // 2])
             with suppress(TooCostly):
-                prove_held(known, build(window, Budget(_WINDOW_WORK_PER_CLUE * most)))
+                prove_feasible(known, build(window, Budget(_WINDOW_WORK_PER_CLUE * most)))
             deduce_pairs(known)
 
 
-def prove_held(known: Knowledge, diagram: Diagram) -> None:
+def prove_feasible(known: Knowledge, diagram: Diagram) -> None:
     for box, edges in zip(diagram.boxes, diagram.layers, strict=True):
-        held = {edge.mines for edge in edges}
-        if held in ({0}, {len(box.cells)}):
-            known.prove(box.cells, mines=held != {0})
+        feasible = {edge.mines for edge in edges}
+        if feasible in ({0}, {len(box.cells)}):
+            known.prove(box.cells, mines=feasible != {0})
 
 
 def _share(mined: int, layouts: int) -> float:

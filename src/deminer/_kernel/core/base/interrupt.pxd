@@ -9,7 +9,7 @@ cdef enum:
     WORK_BETWEEN_POLLS = 1 << 24
 
 
-ctypedef struct Pulse:
+ctypedef struct Poller:  # spaces the polls out by the work that is done
     int64_t work  # since the last poll; start it at 0
 
 
@@ -19,9 +19,9 @@ cdef inline int poll() except -1 with gil:
     return 0
 
 
-cdef inline int beat(Pulse* pulse, int64_t work) except -1 nogil:
-    pulse.work += work
-    if pulse.work < WORK_BETWEEN_POLLS:
+cdef inline int check_interrupt(Poller* poller, int64_t work) except -1 nogil:
+    poller.work += work
+    if poller.work < WORK_BETWEEN_POLLS:
         return 0
-    pulse.work = 0
+    poller.work = 0
     return poll()

@@ -4,12 +4,12 @@ from libc.stdint cimport int8_t, uint64_t
 from libc.string cimport memcpy
 
 from deminer._kernel.core.base.adjacency cimport ring_size, ring_to_stencil, stencil_to_ring
-from deminer._kernel.core.counting.component cimport Box, Component
-from deminer._kernel.core.counting.count cimport TOO_COSTLY, WEIGHED, Part, count_layouts
-from deminer._kernel.core.counting.diagram cimport BUILT, build
-from deminer._kernel.core.logic.knowledge cimport UNDECIDED
 from deminer._kernel.core.base.number cimport ratio
 from deminer._kernel.core.base.workspace cimport take
+from deminer._kernel.core.counting.component cimport CellBox, Component
+from deminer._kernel.core.counting.count cimport COUNTED, TOO_COSTLY, Part, count_layouts
+from deminer._kernel.core.counting.diagram cimport BUILT, build
+from deminer._kernel.core.logic.knowledge cimport UNDECIDED
 
 
 cdef enum:
@@ -18,27 +18,27 @@ cdef enum:
     BLOCK = 0x070707
 
 
-cdef int look_ahead(
-    const Knowledge* known, Workspace* work, const Census* census, int cell, int64_t most_edges,
-    Outlook* outlook,
+cdef int expand_move(
+    const Knowledge* known, Workspace* work, const ModelCount* counts, int cell, int64_t most_edges,
+    ChanceNode* node,
 ) except -1 nogil:
     cdef Component* merged = <Component*>take(work, sizeof(Component))
-    cdef Census shared = census[0]
-    cdef Census* after
+    cdef ModelCount shared = counts[0]
+    cdef ModelCount* after
     cdef int shown, index, numbers = 0, outcome
-    _merge(known, work, census, cell, merged, &shared)
-    if build(merged, work, census.mines, most_edges) != BUILT:
+    _merge(known, work, counts, cell, merged, &shared)
+    if build(merged, work, counts.mines, most_edges) != BUILT:
         return False
     for index in range(merged.end_count):
         numbers |= 1 << merged.ends[index].shown
 
-    outlook.known_mines = -known.need[cell]
-    outlook.possible = 0
+    node.known_mines = -known.need[cell]
+    node.possible = 0
     for shown in range(9):
-        outlook.chances[shown] = 0
+        node.chances[shown] = 0
         if not numbers >> shown & 1:
             continue
-        after = &outlook.after[shown]
+        after = &node.after[shown]
         after[0] = shared
         after.parts = <Part*>take(work, (shared.part_count + 1) * sizeof(Part))
         memcpy(after.parts, shared.parts, shared.part_count * sizeof(Part))
@@ -47,15 +47,15 @@ cdef int look_ahead(
         outcome = count_layouts(after, work)
         if outcome == TOO_COSTLY:
             return False
-        if outcome == WEIGHED:
-            outlook.chances[shown] = max(ratio(after.layouts, census.layouts), 1e-300)
-            outlook.possible += 1
+        if outcome == COUNTED:
+            node.chances[shown] = max(ratio(after.layouts, counts.layouts), 1e-300)
+            node.possible += 1
     return True
 
 
 cdef int _merge(
-    const Knowledge* known, Workspace* work, const Census* census, int cell, Component* merged,
-    Census* rest,
+    const Knowledge* known, Workspace* work, const ModelCount* counts, int cell, Component* merged,
+    ModelCount* rest,
 ) except -1 nogil:
     """Fill in the merged component's boxes, and `rest` with all that lies outside it."""
     cdef const Component* component
@@ -64,10 +64,10 @@ cdef int _merge(
     cdef uint64_t free_cells = ring_to_stencil(known.around[cell]), claimed
     if known.state[cell] == UNDECIDED:
         free_cells |= OWN_CELL
-    rest.parts = <Part*>take(work, census.part_count * sizeof(Part))
+    rest.parts = <Part*>take(work, counts.part_count * sizeof(Part))
     rest.part_count = 0
-    for index in range(census.part_count):
-        component = census.parts[index].component
+    for index in range(counts.part_count):
+        component = counts.parts[index].component
         claimed = 0
         for place in range(component.box_count):
             shift = _shift(known, cell, component.boxes[place].centre)
@@ -80,10 +80,10 @@ cdef int _merge(
             boxes += component.box_count + 8
             clues += component.clue_count
         else:
-            rest.parts[rest.part_count] = census.parts[index]
+            rest.parts[rest.part_count] = counts.parts[index]
             rest.part_count += 1
 
-    merged.boxes = <Box*>take(work, boxes * sizeof(Box))
+    merged.boxes = <CellBox*>take(work, boxes * sizeof(CellBox))
     merged.needs = <int8_t*>take(work, clues)
     merged.clue_cells = NULL
     merged.box_count = merged.clue_count = merged.cell_count = 0
@@ -91,7 +91,7 @@ cdef int _merge(
         _append_component(known, cell, touched[index], merged)
 
     # Cells that were in the interior come last, where they widen only one layer.
-    cdef Box fresh
+    cdef CellBox fresh
     fresh.centre, fresh.clue_count = cell, 0
     _append_box(merged, &fresh, stencil_to_ring(free_cells), True)
     rest.interior -= ring_size(stencil_to_ring(free_cells)) + ((free_cells & OWN_CELL) != 0)
@@ -101,7 +101,7 @@ cdef int _merge(
 cdef void _append_component(
     const Knowledge* known, int cell, const Component* component, Component* merged
 ) noexcept nogil:
-    cdef Box box
+    cdef CellBox box
     cdef int index, place, shift
     cdef unsigned block, beside
     for index in range(component.box_count):
@@ -120,9 +120,9 @@ cdef void _append_component(
 
 
 cdef inline void _append_box(
-    Component* merged, const Box* model, unsigned ring, bint watched
+    Component* merged, const CellBox* model, unsigned ring, bint watched
 ) noexcept nogil:
-    cdef Box* box = &merged.boxes[merged.box_count]
+    cdef CellBox* box = &merged.boxes[merged.box_count]
     if ring:
         box[0] = model[0]
         box.ring, box.size, box.watched = ring, ring_size(ring), watched

@@ -2,10 +2,10 @@
 # rows, and the caller has checked their range.
 
 cimport cython
-from libc.stdint cimport int8_t, int32_t
+from libc.stdint cimport int32_t, int8_t
 
 from deminer._kernel.core.adviser cimport Adviser
-from deminer._kernel.core.logic.scout cimport Scout
+from deminer._kernel.core.logic.incremental_sweep cimport IncrementalSweep
 
 
 cdef enum:  # what a question returns, in place of an answer
@@ -14,19 +14,19 @@ cdef enum:  # what a question returns, in place of an answer
 
 
 @cython.final
-cdef class Follower(Adviser):
+cdef class IncrementalSolver(Adviser):
     cdef int cell_count, mines
     cdef int8_t* shown  # the position, in rows
     cdef int32_t* places  # each cell's place on the grid of the Knowledge,
     cdef int32_t* indices  # and the way back
     cdef bint started
-    cdef int outcome  # of the survey of this very position, or STALE
+    cdef int outcome  # of the inference on this very position, or STALE
 
-    # Where the board can be swept, the scout is told first, and the Knowledge catches up later.
-    cdef bint has_scout
-    cdef Scout scout
-    cdef int32_t* news  # the cells that only the scout has been told
-    cdef int news_count
+    # Where the board can be swept, the sweep is told first, and the Knowledge catches up later.
+    cdef bint uses_sweeps
+    cdef IncrementalSweep sweep
+    cdef int32_t* pending  # the cells that only the sweep has been told
+    cdef int pending_count
 
     # False, with no change, if the arguments are out of range. NULL is an untouched position.
     cdef bint restart(self, int mines, const int8_t* cells) noexcept nogil
@@ -41,6 +41,6 @@ cdef class Follower(Adviser):
     # Call this after a question has failed, which may leave the Knowledge half changed.
     cdef void recover(self) noexcept nogil
 
-    cdef int think(self, bint until_safe) except -1 nogil
-    cdef bint tell_scout(self, int cell, int number) noexcept nogil
-    cdef int ask_scout(self) noexcept nogil
+    cdef int update(self, bint until_safe) except -1 nogil
+    cdef bint tell_sweep(self, int cell, int number) noexcept nogil
+    cdef int run_sweep(self) noexcept nogil

@@ -4,18 +4,18 @@ from libc.limits cimport INT_MAX
 from libc.stdint cimport int64_t, uint8_t
 from libc.string cimport memcpy, memset
 
-from deminer._kernel.core.counting.component cimport Box, Component, gather, next_clue, put_back
-from deminer._kernel.core.counting.count cimport NO_LAYOUT, WEIGHED, Part, weigh
-from deminer._kernel.core.logic.deduce cimport deduce_pairs, prove_ring
+from deminer._kernel.core.base.interrupt cimport check_interrupt
+from deminer._kernel.core.base.number cimport MOST_CELLS_FOR_DOUBLES
+from deminer._kernel.core.base.workspace cimport StackMark, release_all, take
+from deminer._kernel.core.counting.component cimport CellBox, Component, gather, next_clue, put_back
+from deminer._kernel.core.counting.count cimport COUNTED, NO_LAYOUT, Part, count_exactly
 from deminer._kernel.core.counting.diagram cimport (
     BUILT, TOO_LARGE, UNSOLVABLE, UNTALLIED, build, tally_mines
 )
 from deminer._kernel.core.counting.estimate cimport estimate
-from deminer._kernel.core.logic.knowledge cimport UNDECIDED, prove_mine, prove_safe
-from deminer._kernel.core.base.number cimport MOST_CELLS_FOR_DOUBLES
 from deminer._kernel.core.counting.order cimport reorder
-from deminer._kernel.core.base.pulse cimport beat
-from deminer._kernel.core.base.workspace cimport Top, release_all, take
+from deminer._kernel.core.logic.deduce cimport deduce_pairs, prove_ring
+from deminer._kernel.core.logic.knowledge cimport UNDECIDED, prove_mine, prove_safe
 
 
 cdef enum:
@@ -26,59 +26,61 @@ cdef enum:
 
 
 cdef enum Goal:
-    CENSUS
-    SAFE_CELL  # or the census, if there is none
+    FULL_COUNT
+    SAFE_CELL  # or the full count, if there is none
     CLUES_ALONE
 
 
-cdef int survey(Knowledge* known, Workspace* work, Census* census) except -1 nogil:
-    return _survey(known, work, census, CENSUS)
+cdef int infer(Knowledge* known, Workspace* work, ModelCount* counts) except -1 nogil:
+    return _infer(known, work, counts, FULL_COUNT)
 
 
-cdef int survey_until_safe(Knowledge* known, Workspace* work, Census* census) except -1 nogil:
-    return _survey(known, work, census, SAFE_CELL)
+cdef int infer_until_safe(Knowledge* known, Workspace* work, ModelCount* counts) except -1 nogil:
+    return _infer(known, work, counts, SAFE_CELL)
 
 
-cdef int survey_clues(Knowledge* known, Workspace* work, Census* census) except -1 nogil:
-    return _survey(known, work, census, CLUES_ALONE)
+cdef int infer_from_clues(Knowledge* known, Workspace* work, ModelCount* counts) except -1 nogil:
+    return _infer(known, work, counts, CLUES_ALONE)
 
 
-cdef int recount(Knowledge* known, Workspace* work, Census* census) except -1 nogil:
+cdef int recount(Knowledge* known, Workspace* work, ModelCount* counts) except -1 nogil:
     deduce_pairs(known)
-    cdef int outcome = EXACT if _is_current(known, census) else survey(known, work, census)
+    cdef int outcome = EXACT if _is_current(known, counts) else infer(known, work, counts)
     work.work_left = work.allowance
     return outcome
 
 
-cdef int quick_survey(Knowledge* known, Workspace* work, Census* census) except -1 nogil:
-    cdef Top top = work.top
+cdef int quick_infer(Knowledge* known, Workspace* work, ModelCount* counts) except -1 nogil:
+    cdef StackMark top = work.top
     while True:
         deduce_pairs(known)
         work.top = top
-        if _build_all(known, work, census, True, False) != BUILT or weigh(census, work) != WEIGHED:
+        if _build_all(known, work, counts, True, False) != BUILT:
             return ESTIMATED
-        _prove_weighed(known, census)
-        if _is_current(known, census):
+        if count_exactly(counts, work) != COUNTED:
+            return ESTIMATED
+        _prove_counted(known, counts)
+        if _is_current(known, counts):
             return EXACT
 
 
-cdef bint _is_current(const Knowledge* known, const Census* census) noexcept nogil:
-    cdef int index, listed = census.interior
-    for index in range(census.part_count):
-        listed += census.parts[index].component.cell_count
+cdef bint _is_current(const Knowledge* known, const ModelCount* counts) noexcept nogil:
+    cdef int index, listed = counts.interior
+    for index in range(counts.part_count):
+        listed += counts.parts[index].component.cell_count
     return listed == known.undecided
 
 
-cdef int _survey(Knowledge* known, Workspace* work, Census* census, Goal goal) except -1 nogil:
+cdef int _infer(Knowledge* known, Workspace* work, ModelCount* counts, Goal goal) except -1 nogil:
     cdef bint tally = goal != CLUES_ALONE, until_safe = goal == SAFE_CELL
     cdef int outcome
     work.work_left = work.allowance
-    beat(&work.pulse, known.size // 4)
+    check_interrupt(&work.poller, known.size // 4)
     if not deduce_pairs(known):
         return IMPOSSIBLE
     release_all(work)
     work.wide = known.undecided > MOST_CELLS_FOR_DOUBLES
-    outcome = _build_all(known, work, census, tally, False)
+    outcome = _build_all(known, work, counts, tally, False)
     if outcome == TOO_LARGE:
         if not _prove_in_windows(known, work):
             return IMPOSSIBLE
@@ -86,35 +88,35 @@ cdef int _survey(Knowledge* known, Workspace* work, Census* census, Goal goal) e
             return FOUND_SAFE
         release_all(work)
         work.wide = known.undecided > MOST_CELLS_FOR_DOUBLES
-        outcome = _build_all(known, work, census, tally, True)
+        outcome = _build_all(known, work, counts, tally, True)
     if outcome == UNSOLVABLE:
         return IMPOSSIBLE
 
     cdef int index
-    for index in range(census.part_count):
-        _prove_held(known, census.parts[index].component)
+    for index in range(counts.part_count):
+        _prove_feasible(known, counts.parts[index].component)
     if until_safe and known.safe_count:
         return FOUND_SAFE
     if not tally:
         return EXACT if outcome == BUILT else ESTIMATED
 
     if outcome == BUILT:
-        outcome = weigh(census, work)
+        outcome = count_exactly(counts, work)
         if outcome == NO_LAYOUT:
             return IMPOSSIBLE
-        if outcome == WEIGHED:
-            _prove_weighed(known, census)
+        if outcome == COUNTED:
+            _prove_counted(known, counts)
             return FOUND_SAFE if until_safe and known.safe_count else EXACT
-    if not deduce_pairs(known) or not _count_may_fit(census):
+    if not deduce_pairs(known) or not _count_may_fit(counts):
         return IMPOSSIBLE
     if until_safe and known.safe_count:
         return FOUND_SAFE
-    estimate(census, work)
+    estimate(counts, work)
     return ESTIMATED
 
 
 cdef int _build_all(
-    Knowledge* known, Workspace* work, Census* census, bint tally, bint thorough
+    Knowledge* known, Workspace* work, ModelCount* counts, bint tally, bint thorough
 ) except -1 nogil:
     """Gather every component and build its diagram. Unless thorough, stop at a large one."""
     cdef int most_mines = known.mines_left if tally else UNTALLIED, index, outcome = BUILT, built
@@ -122,9 +124,9 @@ cdef int _build_all(
     cdef Component* component
     if tally and not 0 <= known.mines_left <= known.undecided:
         return UNSOLVABLE
-    _gather_all(known, work, census)
-    for index in range(census.part_count):
-        component = census.parts[index].component
+    _gather_all(known, work, counts)
+    for index in range(counts.part_count):
+        component = counts.parts[index].component
         built = build(component, work, most_mines, QUICK_EDGES)
         if built == TOO_LARGE and work.work_left > 0 and kept < work.most_edges:
             reorder(component, work, known.stride)
@@ -146,27 +148,27 @@ cdef inline int64_t _edge_limit(const Workspace* work, bint thorough) noexcept n
     return min(work.work_left, work.most_edges // 4 if thorough else 16 * QUICK_EDGES)
 
 
-cdef int _gather_all(Knowledge* known, Workspace* work, Census* census) except -1 nogil:
+cdef int _gather_all(Knowledge* known, Workspace* work, ModelCount* counts) except -1 nogil:
     cdef int room = 16, seed = next_clue(known, 0), index
     cdef Component* component
     cdef Part* parts
-    census.parts = <Part*>take(work, room * sizeof(Part))
-    census.part_count = 0
-    census.interior = known.undecided
-    census.mines = known.mines_left
+    counts.parts = <Part*>take(work, room * sizeof(Part))
+    counts.part_count = 0
+    counts.interior = known.undecided
+    counts.mines = known.mines_left
     while seed:
-        if census.part_count == room:
+        if counts.part_count == room:
             room *= 2
             parts = <Part*>take(work, room * sizeof(Part))
-            census.parts = <Part*>memcpy(parts, census.parts, census.part_count * sizeof(Part))
+            counts.parts = <Part*>memcpy(parts, counts.parts, counts.part_count * sizeof(Part))
         component = <Component*>take(work, sizeof(Component))
         gather(known, work, seed, INT_MAX, component)
-        census.parts[census.part_count] = Part(component, 0, NULL)
-        census.part_count += 1
-        census.interior -= component.cell_count
+        counts.parts[counts.part_count] = Part(component, 0, NULL)
+        counts.part_count += 1
+        counts.interior -= component.cell_count
         seed = next_clue(known, seed + 1)
-    for index in range(census.part_count):
-        put_back(known, census.parts[index].component)
+    for index in range(counts.part_count):
+        put_back(known, counts.parts[index].component)
     return 0
 
 
@@ -178,7 +180,7 @@ cdef int _prove_in_windows(Knowledge* known, Workspace* work) except -1 nogil:
     """
     release_all(work)
     cdef uint8_t* visited = <uint8_t*>take(work, known.size)
-    cdef Top top = work.top
+    cdef StackMark top = work.top
     cdef Component window
     cdef int most = FIRST_WINDOW, seed, clue, built
     cdef bint some_were_cut = True
@@ -203,7 +205,7 @@ cdef int _prove_in_windows(Knowledge* known, Workspace* work) except -1 nogil:
                 if built == UNSOLVABLE:
                     known.conflict = seed
                     return False
-                _prove_held(known, &window)
+                _prove_feasible(known, &window)
                 if not deduce_pairs(known):
                     return False
             seed = next_clue(known, seed + 1)
@@ -211,54 +213,54 @@ cdef int _prove_in_windows(Knowledge* known, Workspace* work) except -1 nogil:
     return True
 
 
-cdef void _prove_held(Knowledge* known, const Component* component) noexcept nogil:
-    cdef const Box* box
+cdef void _prove_feasible(Knowledge* known, const Component* component) noexcept nogil:
+    cdef const CellBox* box
     cdef int index
     if component.edges == NULL:
         return
     for index in range(component.box_count):
         box = &component.boxes[index]
-        if box.held == 1 or box.held == 1 << box.size:
-            prove_ring(known, box.centre, box.ring, box.held != 1)
+        if box.feasible == 1 or box.feasible == 1 << box.size:
+            prove_ring(known, box.centre, box.ring, box.feasible != 1)
 
 
-cdef void _prove_weighed(Knowledge* known, const Census* census) noexcept nogil:
+cdef void _prove_counted(Knowledge* known, const ModelCount* counts) noexcept nogil:
     cdef const Part* part
-    cdef const Box* box
+    cdef const CellBox* box
     cdef int index, place
-    if census.interior and (census.interior_chance == 0 or census.interior_chance == 1):
-        _prove_interior(known, census)
-    for index in range(census.part_count):
-        part = &census.parts[index]
+    if counts.interior and (counts.interior_chance == 0 or counts.interior_chance == 1):
+        _prove_interior(known, counts)
+    for index in range(counts.part_count):
+        part = &counts.parts[index]
         for place in range(part.component.box_count):
             box = &part.component.boxes[place]
             if part.chances[place] == 0 or part.chances[place] == 1:
                 prove_ring(known, box.centre, box.ring, part.chances[place] == 1)
 
 
-cdef void _prove_interior(Knowledge* known, const Census* census) noexcept nogil:
+cdef void _prove_interior(Knowledge* known, const ModelCount* counts) noexcept nogil:
     cdef const Component* component
     cdef int index, clue, direction, cell
-    for index in range(census.part_count):
-        component = census.parts[index].component
+    for index in range(counts.part_count):
+        component = counts.parts[index].component
         for clue in range(component.clue_count):
             for direction in range(8):
                 known.marks[component.clue_cells[clue] + known.offsets[direction]] = True
     for cell in range(known.size):
         if known.state[cell] == UNDECIDED and not known.marks[cell]:
-            if census.interior_chance == 0:
+            if counts.interior_chance == 0:
                 prove_safe(known, cell)
             else:
                 prove_mine(known, cell)
         known.marks[cell] = 0
 
 
-cdef bint _count_may_fit(const Census* census) noexcept nogil:
+cdef bint _count_may_fit(const ModelCount* counts) noexcept nogil:
     """A check of the mine count against bounds, for when there is no exact count."""
     cdef const Component* component
-    cdef int fewest = 0, most = census.interior, index, place, low, high
-    for index in range(census.part_count):
-        component = census.parts[index].component
+    cdef int fewest = 0, most = counts.interior, index, place, low, high
+    for index in range(counts.part_count):
+        component = counts.parts[index].component
         if component.edges == NULL:
             low = 0
             for place in range(component.clue_count):
@@ -272,4 +274,4 @@ cdef bint _count_may_fit(const Census* census) noexcept nogil:
                 high = max(high, component.ends[place].mines)
         fewest += low
         most += high
-    return fewest <= census.mines <= most
+    return fewest <= counts.mines <= most

@@ -1,15 +1,16 @@
-# Joins very many components in doubles, and in far less than quadratic time.
+# Exponential tilting, which convolves very many components in doubles, in far less than quadratic
+# time.
 #
-# Give each mine the odds at which the board's mean is its total. A series, so tilted and scaled to
-# sum to 1, is then the chances of a sum of independent counts: a narrow bell, whose tails can be
-# dropped. That changes no chance in its twelfth digit, but a dropped tail is not an impossible one.
-# So this is only for an interior that can take whatever mines the components leave it: then each
-# of a component's solutions is possible, and nothing needs the tails to prove it.
+# Weight each mine by the odds at which the board's expected mines equal its total. A series, so
+# tilted and scaled to sum to 1, is the distribution of a sum of independent counts: a narrow bell,
+# whose tails can be dropped. That changes no chance in its twelfth digit, but a dropped tail is not
+# an impossible one. So this is only for an interior that can take whatever mines the components
+# leave it: then each solution of a component is possible, and no proof needs the tails.
 
 from libc.math cimport sqrt
 
 from deminer._kernel.core.base.number cimport Wide, add, ratio, scaled, times, wide_make, wide_over
-from deminer._kernel.core.counting.count cimport Census, Series
+from deminer._kernel.core.counting.count cimport ModelCount, Series
 
 
 cdef extern from *:
@@ -20,24 +21,24 @@ cdef enum:
     HALVINGS = 24  # of the range of the odds' logarithm
 
 
-cdef inline bint can_tilt(const Census* census) noexcept nogil:
+cdef inline bint can_tilt(const ModelCount* counts) noexcept nogil:
     """After the parts' series have been opened."""
     cdef int fewest = 0, most = 0, index
-    for index in range(census.part_count):
-        fewest += census.series[index].fewest
-        most += census.series[index].fewest + census.series[index].size - 1
-    return most < census.mines and census.mines - fewest < census.interior
+    for index in range(counts.part_count):
+        fewest += counts.series[index].fewest
+        most += counts.series[index].fewest + counts.series[index].size - 1
+    return most < counts.mines and counts.mines - fewest < counts.interior
 
 
-cdef inline double balancing_odds(const Census* census) noexcept nogil:
-    cdef double low = 0.5 / census.interior, high = 2.0 * census.interior, odds, mean
+cdef inline double balancing_odds(const ModelCount* counts) noexcept nogil:
+    cdef double low = 0.5 / counts.interior, high = 2.0 * counts.interior, odds, mean
     cdef int index, _
     for _ in range(HALVINGS):
         odds = sqrt(low * high)
-        mean = census.interior * odds / (1 + odds)
-        for index in range(census.part_count):
-            mean += _mean(&census.series[index], odds)
-        if mean < census.mines:
+        mean = counts.interior * odds / (1 + odds)
+        for index in range(counts.part_count):
+            mean += _mean(&counts.series[index], odds)
+        if mean < counts.mines:
             low = odds
         else:
             high = odds
@@ -46,15 +47,15 @@ cdef inline double balancing_odds(const Census* census) noexcept nogil:
 
 cdef inline Wide tilt(Series* series, double odds) noexcept nogil:
     """Turn a part's Wide counts into chances, in place. Returns what they were divided by."""
-    cdef const Wide* counts = <Wide*>series.inside
+    cdef const Wide* terms = <Wide*>series.inside
     cdef double* chances = <double*>series.outside
     cdef Wide total = wide_make(0, 0), power = wide_make(1, 0)
     cdef int index
     for index in range(series.size - 1, -1, -1):
         total = scaled(total, odds)
-        add(&total, counts[index])
+        add(&total, terms[index])
     for index in range(series.size):
-        chances[index] = ratio(times(counts[index], power), total)
+        chances[index] = ratio(times(terms[index], power), total)
         chances[series.size + index] = 0
         power = scaled(power, odds)
     series.inside, series.outside = chances, chances + series.size
@@ -85,14 +86,14 @@ cdef inline void drop_tails(Series* series) noexcept nogil:
 
 
 cdef inline void join_tilted_interior(
-    Census* census, Series* frontier, Wide scale, int fewest, const Wide* factorials
+    ModelCount* counts, Series* frontier, Wide scale, int fewest, const Wide* factorials
 ) noexcept nogil:
     """`scale` is the product of what `tilt` returned, and `fewest` the sum of the parts' own."""
     cdef const double* chances = <double*>frontier.inside
     cdef double* weights = <double*>frontier.outside
-    cdef int cells = census.interior, middle = frontier.size // 2, index
-    cdef int left = census.mines - frontier.fewest  # for the interior, at the first term
-    cdef double odds = census.tilt, total = 0, mined = 0
+    cdef int cells = counts.interior, middle = frontier.size // 2, index
+    cdef int left = counts.mines - frontier.fewest  # for the interior, at the first term
+    cdef double odds = counts.tilt, total = 0, mined = 0
     weights[middle] = 1
     for index in range(middle, frontier.size - 1):
         weights[index + 1] = weights[index] * (left - index) / ((cells - left + index + 1) * odds)
@@ -101,11 +102,11 @@ cdef inline void join_tilted_interior(
     for index in range(frontier.size):
         total += chances[index] * weights[index]
         mined += chances[index] * weights[index] * (left - index)
-    census.interior_chance = mined / total / cells
+    counts.interior_chance = mined / total / cells
 
     left -= middle
     cdef Wide ways = wide_over(factorials[cells], times(factorials[left], factorials[cells - left]))
-    census.layouts = wide_over(
+    counts.layouts = wide_over(
         scaled(times(scale, ways), total), _power(odds, frontier.fewest + middle - fewest)
     )
 

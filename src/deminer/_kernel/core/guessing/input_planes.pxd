@@ -1,15 +1,15 @@
-# A position painted on planes of cells. The header says what each plane holds.
+# The input planes, from which features are read. The header says what each holds.
 
-from libc.stdint cimport uint8_t, uint16_t, uint64_t
+from libc.stdint cimport uint16_t, uint64_t, uint8_t
 
 
-cdef extern from "guessing/canvas.h" nogil:
+cdef extern from "guessing/input_planes.h" nogil:
     enum:
         INTERIOR "KIND_INTERIOR"
         FRONTIER "KIND_FRONTIER"
         CERTAIN, PLANE_SLACK
 
-    ctypedef struct Canvas:
+    ctypedef struct InputPlanes:
         Py_ssize_t stride, first, last
         uint16_t* risk
         uint16_t* wall
@@ -20,11 +20,11 @@ cdef extern from "guessing/canvas.h" nogil:
         uint8_t* clear_code
         uint8_t* unsure
         uint8_t* tight_code
-        uint8_t* wanted
+        uint8_t* selected
         uint8_t* deep
-        uint8_t* land
+        uint8_t* in_region
 
-    void paint_ground(const Canvas*, const uint8_t* state, uint8_t interior_kind, uint16_t) noexcept
-    void count_kinds(const Canvas*, int* edges, int* corners) noexcept
+    void fill_as_interior(const InputPlanes*, const uint8_t* state, uint8_t kind, uint16_t) noexcept
+    void derive_planes(const InputPlanes*, int* edges, int* corners) noexcept
     unsigned nonzero_bytes(const uint8_t* sixteen) noexcept
     uint64_t nonzero_among_64(const uint8_t* bytes, Py_ssize_t count) noexcept

@@ -54,12 +54,12 @@ def play_misinformed(board, numbers):
     player.play_many(mask[None].view(np.uint8), None, cells, endings, guess_counts)
 
 
-def test_the_referee_refuses_a_mine_deep_in_a_cascade():
+def test_the_referee_refuses_a_mine_deep_in_the_sweeps():
     # The 0s lead to (0, 5). Its false 1 then puts a mine on (0, 6), and so none on (0, 8).
     with pytest.raises(FalseProof, match=r"\(0, 8\) safe"):
         play_misinformed("........*..", {(0, 0): 0, (0, 5): 1, (0, 7): 1})
 
 
-def test_a_clue_that_a_cascade_leaves_unmet_is_an_error():
+def test_a_clue_that_the_sweeps_leave_unmet_is_an_error():
     with pytest.raises(FalseProof, match="does not agree"):
         play_misinformed("........*..*\n............", {(0, 0): 0, (0, 4): 1})

@@ -1,16 +1,16 @@
 /* The two clues whose cells differ least from a cell's neighbours. The less they differ, the
  * likelier it is that the cell's number proves something, until with no difference it is dead.
  */
-#ifndef DEMINER_LIKENESS_H
-#define DEMINER_LIKENESS_H
+#ifndef DEMINER_CLUE_FEATURES_H
+#define DEMINER_CLUE_FEATURES_H
 
-#include "guessing/canvas.h"
+#include "guessing/input_planes.h"
 #include "guessing/inputs.h"
 
 enum {
     SQUARE = 5,      /* the side of the square whose clues can share a cell's neighbours */
     COLUMNS = 8,     /* that are worked on at once */
-    NO_CLUE = 0xff00 /* sorts last, and leaves the tag at 0 */
+    NO_CLUE = 0xff00 /* sorts last, and leaves the feature at 0 */
 };
 
 #define EACH_COLUMN DEMINER_KEEP_LOOP DEMINER_NO_OVERLAP for (ptrdiff_t j = 0; j < COLUMNS; j++)
@@ -18,20 +18,21 @@ enum {
 /* By the column of a neighbour: the columns of the square that touch it. */
 static const uint16_t COLUMNS_BESIDE[3][COLUMNS] = {{1, 1, 1}, {0, 1, 1, 1}, {0, 0, 1, 1, 1}};
 
-/* How far the clue differs, and then its tag. `itself` is 1 if the cell is one of the clue's. */
+/* A sort key: how far the clue differs, then the feature's value. `itself` is 1 if the cell is one
+ * of the clue's. */
 DEMINER_INLINE uint16_t rank_clue(uint16_t cells, uint16_t neighbours, uint16_t shared,
                                   uint16_t itself) {
     uint16_t own = neighbours - shared, others = cells - shared - itself;
-    uint16_t tag = 16 * lesser(own, 4) + 4 * lesser(others, 3) + lesser(shared, 4);
+    uint16_t category = 16 * lesser(own, 4) + 4 * lesser(others, 3) + lesser(shared, 4);
     uint16_t overlaps = lesser(cells, shared); /* 0 if it is no clue, or shares nothing */
-    return overlaps ? (uint16_t)((own + others) << 8 | tag) : (uint16_t)NO_CLUE;
+    return overlaps ? (uint16_t)((own + others) << 8 | category) : (uint16_t)NO_CLUE;
 }
 
-DEMINER_INLINE void match_cell(const Canvas *canvas, ptrdiff_t cell, Traits *traits) {
-    ptrdiff_t stride = canvas->stride;
-    const uint16_t *clues = canvas->clue_cells + cell - 2 * stride - 2;
-    const uint16_t *risk = canvas->risk + cell;
-    uint16_t neighbours = (canvas->unsure[cell] & 15) + (canvas->unsure[cell] >> 4);
+DEMINER_INLINE void match_cell(const InputPlanes *planes, ptrdiff_t cell, CellFeatures *per_cell) {
+    ptrdiff_t stride = planes->stride;
+    const uint16_t *clues = planes->clue_cells + cell - 2 * stride - 2;
+    const uint16_t *risk = planes->risk + cell;
+    uint16_t neighbours = (planes->unsure[cell] & 15) + (planes->unsure[cell] >> 4);
     uint16_t ranks[SQUARE][COLUMNS], first = NO_CLUE, second = NO_CLUE;
     /* The lesser of a risk and a flag is 1 if the cell is uncertain and touches the column. */
     EACH_COLUMN {
@@ -51,16 +52,17 @@ DEMINER_INLINE void match_cell(const Canvas *canvas, ptrdiff_t cell, Traits *tra
     EACH_COLUMN for (int row = 0; row < SQUARE; row++) first = lesser(first, ranks[row][j]);
     EACH_COLUMN for (int row = 0; row < SQUARE; row++)
         second = lesser(second, ranks[row][j] | mask_of(ranks[row][j] == first));
-    traits->tags[TAG_LIKEST_CLUE] += first & 255;
-    traits->tags[TAG_NEXT_CLUE] += second & 255;
+    per_cell->sparse[SPARSE_CLOSEST_CLUE] += first & 255;
+    per_cell->sparse[SPARSE_NEXT_CLUE] += second & 255;
 }
 
-/* Add these two tags to the traits of the `chosen` cells. */
+/* Add the two features to the `chosen` cells. */
 DEMINER_VECTORISED
-static inline void match_clues(const Canvas *canvas, const int32_t *cells, const uint16_t *chosen,
-                               int count, Traits *DEMINER_RESTRICT traits) {
+static inline void add_clue_features(const InputPlanes *planes, const int32_t *cells,
+                                     const uint16_t *chosen, int count,
+                                     CellFeatures *DEMINER_RESTRICT per_cell) {
     for (int index = 0; index < count; index++)
-        match_cell(canvas, cells[chosen[index]], &traits[chosen[index]]);
+        match_cell(planes, cells[chosen[index]], &per_cell[chosen[index]]);
 }
 
 #endif

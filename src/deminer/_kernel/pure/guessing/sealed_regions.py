@@ -1,12 +1,12 @@
 """A sealed region is a component with a fixed number of mines and no covered neighbour.
 
-No news will reach it from outside, so it is a game of its own, and may as well be played now.
+No move elsewhere says anything of it, so it is a game of its own, and may as well be played now.
 """
 
 from collections.abc import Iterator
 from math import inf
 
-from deminer._kernel.pure.counting.count import Count
+from deminer._kernel.pure.counting.count import ExactCount
 from deminer._kernel.pure.counting.diagram import Budget
 from deminer._kernel.pure.guessing.endgame import Endgame
 from deminer._kernel.pure.guessing.layouts import list_layouts
@@ -14,7 +14,9 @@ from deminer._kernel.pure.logic.knowledge import Knowledge
 from deminer._kernel.types import Cell
 
 
-def guesses_in_sealed_regions(known: Knowledge, count: Count, most_layouts: int) -> Iterator[Cell]:
+def guesses_in_sealed_regions(
+    known: Knowledge, count: ExactCount, most_layouts: int
+) -> Iterator[Cell]:
     """The best guesses of each sealed region that has few enough layouts."""
     for diagram, paths in zip(count.diagrams, count.paths, strict=True):
         cells = {cell for box in diagram.boxes for cell in box.cells}

@@ -4,24 +4,24 @@ from libc.stdint cimport int32_t
 
 from deminer._kernel.core.base.bits cimport lowest_bit
 from deminer._kernel.core.base.number cimport Wide, widen
-from deminer._kernel.core.base.workspace cimport Top, take
-from deminer._kernel.core.counting.component cimport Component
+from deminer._kernel.core.base.workspace cimport StackMark, take
+from deminer._kernel.core.counting.component cimport Component, list_cells
 from deminer._kernel.core.guessing.endgame cimport solve_endgame
 from deminer._kernel.core.guessing.guess cimport Guess
 
 
 cdef int guess_in_sealed_region(
-    Knowledge* known, Workspace* work, const Census* census, const Effort* effort
+    Knowledge* known, Workspace* work, const ModelCount* counts, const Effort* effort
 ) except -1 nogil:
     cdef const Component* component
-    cdef Census region
+    cdef ModelCount region
     cdef Guess guess
     cdef int index
-    for index in range(census.part_count):
-        component = census.parts[index].component
+    for index in range(counts.part_count):
+        component = counts.parts[index].component
         if component.end_count != 1 or not _is_sealed(known, work, component):
             continue
-        region.parts, region.part_count, region.interior = &census.parts[index], 1, 0
+        region.parts, region.part_count, region.interior = &counts.parts[index], 1, 0
         region.mines = component.ends[0].mines
         region.layouts = _layouts_of(component, work)
         if region.layouts.exponent or region.layouts.mantissa > effort.region_layouts:
@@ -37,33 +37,21 @@ cdef inline Wide _layouts_of(const Component* component, const Workspace* work) 
 
 
 cdef int _is_sealed(Knowledge* known, Workspace* work, const Component* component) except -1 nogil:
-    cdef Top top = work.top
+    cdef StackMark top = work.top
     cdef int32_t* cells = <int32_t*>take(work, component.cell_count * sizeof(int32_t))
-    cdef int index
+    cdef int index, count = 0
     cdef unsigned neighbours
     cdef bint sealed = True
-    _list_cells(known, component, cells)
-    for index in range(component.cell_count):
+    for index in range(component.box_count):
+        count += list_cells(known, &component.boxes[index], cells + count)
+    for index in range(count):
         known.marks[cells[index]] = True
-    for index in range(component.cell_count):
+    for index in range(count):
         neighbours = known.around[cells[index]]
         while neighbours and sealed:
             sealed = known.marks[cells[index] + known.offsets[lowest_bit(neighbours)]]
             neighbours &= neighbours - 1
-    for index in range(component.cell_count):
+    for index in range(count):
         known.marks[cells[index]] = False
     work.top = top
     return sealed
-
-
-cdef inline void _list_cells(
-    const Knowledge* known, const Component* component, int32_t* cells
-) noexcept nogil:
-    cdef int place
-    cdef unsigned ring
-    for place in range(component.box_count):
-        ring = component.boxes[place].ring
-        while ring:
-            cells[0] = component.boxes[place].centre + known.offsets[lowest_bit(ring)]
-            cells += 1
-            ring &= ring - 1

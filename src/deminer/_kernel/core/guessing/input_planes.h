@@ -1,6 +1,6 @@
-/* A position painted on planes of cells, and the passes that run over whole planes. */
-#ifndef DEMINER_CANVAS_H
-#define DEMINER_CANVAS_H
+/* The input planes: one value a cell, on the grid of a Knowledge. Features are read from them. */
+#ifndef DEMINER_INPUT_PLANES_H
+#define DEMINER_INPUT_PLANES_H
 
 #include <string.h>
 
@@ -15,27 +15,28 @@
 enum { KIND_INTERIOR, KIND_SAFE, KIND_MINE, KIND_OPEN, KIND_BORDER, KIND_FRONTIER };
 
 enum {
-    CERTAIN = 65535, /* Chances are in 65,536ths, and an uncertain cell's lies between 0 and this. */
+    CERTAIN = 65535, /* Chances are in 65,536ths. An uncertain cell lies between 0 and this. */
     CHUNK = 32,      /* cells that a pass takes at once */
     PLANE_SLACK = 128 /* cells past the end of a plane that a pass may touch */
 };
 
 typedef struct {
     ptrdiff_t stride;
-    ptrdiff_t first, last; /* Only these cells may be described, and two rows more are painted. */
-    uint16_t *risk;        /* the chance of an uncertain cell, else 0 */
+    ptrdiff_t first, last; /* Only these cells may be selected. Two rows more are filled in. */
+    uint16_t *risk;        /* an uncertain cell's chance of a mine, else 0 */
     uint16_t *wall;        /* the chance that the cell will never show a number */
-    uint16_t *place;       /* 1 + a described cell's place in the list, else 0 */
-    uint16_t *clue_cells;  /* an open cell's uncertain neighbours */
+    uint16_t *place;       /* 1 + a selected cell's index among them, else 0 */
+    uint16_t *clue_cells;  /* how many uncertain neighbours an open cell has */
     uint8_t *kind;
-    uint8_t *unsure_code;  /* 1 in the interior, and 16 on the frontier */
-    uint8_t *clear_code;   /* 1 on a safe cell, and 16 on an open one */
-    uint8_t *unsure;       /* the sum of the neighbours' unsure codes */
-    uint8_t *tight_code;   /* 1, 8 or 64 on a clue with two, three or four of them */
-    uint8_t *wanted;       /* 1 on the cells to describe */
-    uint8_t *deep;         /* 1 on the other cells of the interior */
-    uint8_t *land;         /* 1 if wanted or deep, and on a clue that joins cells which do not touch */
-} Canvas;
+    /* A code packs flags into bit fields, so that one sum over the neighbours counts each. */
+    uint8_t *unsure_code; /* 1 in the interior, and 16 on the frontier */
+    uint8_t *clear_code;  /* 1 on a safe cell, and 16 on an open one */
+    uint8_t *unsure;      /* the sum of the neighbours' unsure codes */
+    uint8_t *tight_code;  /* 1, 8 or 64 on a clue with two, three or four uncertain neighbours */
+    uint8_t *selected;    /* 1 on the cells that get features */
+    uint8_t *deep;        /* 1 on the other cells of the interior */
+    uint8_t *in_region;   /* 1 if selected or deep, and on a clue that joins separate cells */
+} InputPlanes;
 
 DEMINER_INLINE uint16_t lesser(uint16_t a, uint16_t b) { return a < b ? a : b; }
 DEMINER_INLINE uint16_t greater(uint16_t a, uint16_t b) { return a > b ? a : b; }
@@ -45,22 +46,22 @@ DEMINER_INLINE uint16_t mask_of(int condition) { return condition ? 0xffff : 0; 
 #define EACH_OF_CHUNK \
     DEMINER_KEEP_LOOP DEMINER_NO_OVERLAP for (ptrdiff_t lane = 0, i = at; lane < CHUNK; lane++, i++)
 
-/* Paint every undecided cell as if it lay in the interior. */
+/* Fill `kind`, `risk` and `wall` as if every undecided cell lay in the interior. */
 DEMINER_VECTORISED
-static inline void paint_ground(const Canvas *given, const uint8_t *state, uint8_t interior_kind,
-                                uint16_t chance) {
-    const Canvas canvas = *given; /* A byte store could alias the struct. */
-    ptrdiff_t from = canvas.first - 2 * canvas.stride - 2, to = canvas.last + 2 * canvas.stride + 2;
+static inline void fill_as_interior(const InputPlanes *given, const uint8_t *state,
+                                    uint8_t interior_kind, uint16_t chance) {
+    const InputPlanes planes = *given; /* A byte store could alias the struct. */
+    ptrdiff_t from = planes.first - 2 * planes.stride - 2, to = planes.last + 2 * planes.stride + 2;
     uint16_t risk = interior_kind == KIND_INTERIOR ? chance : 0;
-    memcpy(canvas.kind + from, state + from, to - from);
-    memset(canvas.kind + to, KIND_BORDER, CHUNK);
+    memcpy(planes.kind + from, state + from, to - from);
+    memset(planes.kind + to, KIND_BORDER, CHUNK);
     for (ptrdiff_t at = from; at < to; at += CHUNK) EACH_OF_CHUNK {
-            uint8_t kind = canvas.kind[i];
+            uint8_t kind = planes.kind[i];
             uint16_t undecided = -(int8_t)(kind == KIND_INTERIOR);
             uint16_t solid = -(int8_t)((kind == KIND_MINE) | (kind == KIND_BORDER));
-            canvas.kind[i] = kind == KIND_INTERIOR ? interior_kind : kind;
-            canvas.risk[i] = undecided & risk;
-            canvas.wall[i] = (undecided & chance) | solid;
+            planes.kind[i] = kind == KIND_INTERIOR ? interior_kind : kind;
+            planes.risk[i] = undecided & risk;
+            planes.wall[i] = (undecided & chance) | solid;
         }
 }
 
@@ -75,41 +76,43 @@ DEMINER_INLINE uint8_t is_bridge(const uint8_t *code, ptrdiff_t stride) {
     return groups > 1;
 }
 
-/* Fill the planes that follow from `kind`, and pick the cells on which the game turns. Count the
- * interior cells with just five uncertain neighbours, and with three, all in the interior. */
+/* Fill the planes that follow from `kind`, and select the value network's cells. Count the
+ * interior's edge and corner cells: those with five, and three, uncertain neighbours, all
+ * interior. */
 DEMINER_VECTORISED
-static inline void count_kinds(const Canvas *given, int *edges, int *corners) {
-    const Canvas canvas = *given;
-    ptrdiff_t margin = canvas.stride + 1;
+static inline void derive_planes(const InputPlanes *given, int *edges, int *corners) {
+    const InputPlanes planes = *given;
+    ptrdiff_t margin = planes.stride + 1;
     uint8_t on_edges[CHUNK] = {0}, in_corners[CHUNK] = {0}, clue_cells[CHUNK];
-    for (ptrdiff_t at = canvas.first - 2 * margin; at < canvas.last + 2 * margin; at += CHUNK)
+    for (ptrdiff_t at = planes.first - 2 * margin; at < planes.last + 2 * margin; at += CHUNK)
         EACH_OF_CHUNK {
-            uint8_t kind = canvas.kind[i];
-            canvas.unsure_code[i] = kind == KIND_FRONTIER ? 16 : kind == KIND_INTERIOR;
-            canvas.clear_code[i] = kind == KIND_OPEN ? 16 : kind == KIND_SAFE;
+            uint8_t kind = planes.kind[i];
+            planes.unsure_code[i] = kind == KIND_FRONTIER ? 16 : kind == KIND_INTERIOR;
+            planes.clear_code[i] = kind == KIND_OPEN ? 16 : kind == KIND_SAFE;
         }
-    for (ptrdiff_t at = canvas.first - margin; at < canvas.last + margin; at += CHUNK) {
-        /* The last chunk runs on into cells whose neighbours were not painted. */
-        uint8_t lanes = (uint8_t)(canvas.last + margin - at < CHUNK ? canvas.last + margin - at : CHUNK);
+    for (ptrdiff_t at = planes.first - margin; at < planes.last + margin; at += CHUNK) {
+        /* The last chunk runs on into cells whose neighbours were not filled in. */
+        ptrdiff_t left = planes.last + margin - at;
+        uint8_t lanes = (uint8_t)(left < CHUNK ? left : CHUNK);
         EACH_OF_CHUNK {
-            uint8_t kind = canvas.kind[i], unsure = ring_sum(canvas.unsure_code + i, canvas.stride);
+            uint8_t kind = planes.kind[i], unsure = ring_sum(planes.unsure_code + i, planes.stride);
             uint8_t uncertain = (unsure & 15) + (unsure >> 4), inside = kind == KIND_INTERIOR;
             uint8_t cells = uncertain & -(kind == KIND_OPEN);
             uint8_t enclosed = uncertain < (uint8_t)(5 + (unsure > 15));
             uint8_t outside = (kind == KIND_FRONTIER) | ((kind == KIND_SAFE) & (unsure != 0));
-            uint8_t bridge = (kind == KIND_OPEN) & is_bridge(canvas.unsure_code + i, canvas.stride);
-            canvas.unsure[i] = unsure;
+            uint8_t bridge = (kind == KIND_OPEN) & is_bridge(planes.unsure_code + i, planes.stride);
+            planes.unsure[i] = unsure;
             clue_cells[lane] = cells;
-            canvas.tight_code[i] = (cells == 2) | (8 & -(cells == 3)) | (64 & -(cells == 4));
-            canvas.wanted[i] = outside | (inside & enclosed);
-            canvas.land[i] = outside | inside | bridge;
-            canvas.deep[i] = inside & !enclosed;
+            planes.tight_code[i] = (cells == 2) | (8 & -(cells == 3)) | (64 & -(cells == 4));
+            planes.selected[i] = outside | (inside & enclosed);
+            planes.in_region[i] = outside | inside | bridge;
+            planes.deep[i] = inside & !enclosed;
             inside &= (uint8_t)lane < lanes;
             on_edges[lane] += inside & (unsure == 5) & (on_edges[lane] != 255);
             in_corners[lane] += inside & (unsure == 3) & (in_corners[lane] != 255);
         }
         /* Among the bytes above, a store of words would halve clang's vectors. */
-        EACH_OF_CHUNK canvas.clue_cells[i] = clue_cells[lane];
+        EACH_OF_CHUNK planes.clue_cells[i] = clue_cells[lane];
     }
     int edge_total = 0, corner_total = 0;
     for (int i = 0; i < CHUNK; i++) {
