@@ -1,5 +1,6 @@
 """`deminer analyse` and `deminer hint` as whole processes, and hints."""
 
+import json
 import os
 import resource
 import statistics
@@ -11,12 +12,17 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pytest
 
-from bench.positions import replay
+from bench.positions import positions_from_play, replay
 from bench.races import Race, Work, timed
 from bench.table import Row
-from deminer import HIDDEN, Position, hint
+from deminer import HIDDEN, Position, coach, engine, evaluate, hint
+from deminer._apps import cli
+from deminer._apps.web.handlers import analyse as page
 from deminer._boards.generation import generate
+from deminer._io.json_text import plain
+from deminer._services.engine.keys import Keys
 from deminer.game import Game
 from tests.solver.explanation.test_steps import stuck_positions
 
@@ -93,6 +99,26 @@ def bench_start_up(rows: list[Row], tmp_path: Path) -> None:
     ratio = statistics.median(ratios)
     job = "`deminer hint` where logic ends, its CPU time over that of `import numpy`"
     rows.append(Row(job, f"{ratio:.2f}x", target="2.3x", met=ratio <= 2.3, topic="waiting"))
+
+
+def bench_one_answer(rows: list[Row], tmp_path: Path, capsys: pytest.CaptureFixture[str]) -> None:
+    """The whole hint, with its words and caveats, from every front end."""
+    positions, path = positions_from_play(300, guesses_only=True), tmp_path / "stuck.txt"
+    differing = faulted = 0
+    for position in positions:
+        move, keys = hint(position), {"cells": position.cells.tolist(), "mines": position.mines}
+        answers = [engine.answer("hint", keys), page.worth(Keys(keys, engine.Limits()))["best"]]
+        path.write_text(str(position))
+        for words in (["hint"], ["analyse"], ["analyse", "--win-chances"]):
+            cli.run([*words, str(path), "--json"])
+            printed = json.loads(capsys.readouterr().out)
+            answers.append(printed.get("hint", printed))
+        cells = {move.cell, evaluate(position).cell, coach.advise(position).cell}
+        differing += len(cells) > 1 or any(plain(answer) != plain(move) for answer in answers)
+        faulted += coach.judge(position, move.cell).verdict in coach.MISTAKES
+    for job, count in (("two front ends differ", differing), ("the hint is a mistake", faulted)):
+        figure = f"{count} of {len(positions):,}"
+        rows.append(Row(f"Stuck expert positions where {job}", figure, target="0", met=not count))
 
 
 def bench_hint_wording(rows: list[Row]) -> None:

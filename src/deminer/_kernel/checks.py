@@ -1,8 +1,8 @@
 """Argument checks. Input is checked once, here, so the back ends can trust what they get."""
 
 import operator
+import os
 import reprlib
-import secrets
 from collections.abc import Sequence
 from typing import Any, Final, TypeVar
 
@@ -56,7 +56,9 @@ def as_choice(value: object, name: str, choices: Sequence[Name]) -> Name:
 
 def as_seed(seed: object) -> int:
     """The seed, or for None a fresh one that is small enough for JavaScript to read."""
-    return secrets.randbits(53) if seed is None else as_int(seed, "seed", 0, MAX_SEED)
+    if seed is None:
+        return int.from_bytes(os.urandom(8)) >> 11  # `secrets` would load OpenSSL at every start.
+    return as_int(seed, "seed", 0, MAX_SEED)
 
 
 def as_totals(mines: ArrayLike, count: int, cells: int) -> NDArray[np.int64]:

@@ -18,8 +18,8 @@ from deminer._kernel.cluster import WorkerPool
 from deminer._kernel.types import Cell, Mask, Start
 from deminer._kernel.version import __version__
 from deminer._solver.bots.batch_bot import name_of
+from deminer._solver.bots.bot_games import Finished
 from deminer._solver.bots.referee import Bot
-from deminer._solver.bots.simul import Finished
 from deminer._solver.strategy import (
     Strategy,
     as_strategy,

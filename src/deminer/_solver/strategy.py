@@ -28,10 +28,10 @@ from deminer._solver.analysis import (
     naming_position,
     solver_cells,
 )
-from deminer._solver.bots import simul
+from deminer._solver.bots import bot_games
 from deminer._solver.bots.batch_bot import BatchBot, seats_for
+from deminer._solver.bots.bot_games import Finished
 from deminer._solver.bots.referee import Bot
-from deminer._solver.bots.simul import Finished
 from deminer._solver.effort import EFFORTS, equip, make_player
 from deminer._solver.evaluation import words
 from deminer._solver.evaluation.reasons import REASONS, Reason, justify
@@ -193,7 +193,7 @@ def solve(
         first_click = board.first_click or (0, 0)
     cell = as_cell(first_click, *shape, "first_click")
     if callable(strategy):
-        return Solution(*simul.trace(strategy, board.mask, cell))
+        return Solution(*bot_games.trace(strategy, board.mask, cell))
     player = _player(shape, as_strategy(strategy))
     won, moves, steps = player.trace(board.mask.view(np.uint8), cell)
     return Solution(
@@ -246,7 +246,7 @@ def play_boards(
 ) -> Finished:
     """`solve_many` on this thread, for arguments that have been checked."""
     if callable(strategy):
-        return simul.play_bot(strategy, masks, first_click, cells)
+        return bot_games.play_bot(strategy, masks, first_click, cells)
     played = Finished.empty(len(masks))
     player = _player((masks.shape[1], masks.shape[2]), strategy)
     player.play_many(masks.view(np.uint8), first_click, cells, *played)

@@ -11,14 +11,14 @@ from deminer import InvalidInput
 from deminer._kernel.pure.counting.diagram import Budget
 from deminer._kernel.pure.counting.inference import infer
 from deminer._kernel.pure.guessing.endgame import Endgame
-from deminer._kernel.pure.guessing.fifty_fifties import cells_to_guess_at_once
 from deminer._kernel.pure.guessing.layouts import list_layouts
-from deminer._kernel.pure.guessing.sealed_regions import guesses_in_sealed_regions
-from deminer._kernel.pure.guessing.search import guess_value, value_candidates
 from deminer._kernel.pure.logic.knowledge import Knowledge
 from deminer._kernel.steps import GuessSource
 from deminer._solver.effort import EFFORTS, make_player
 from tests.oracles import brute
+from tests.oracles.lookahead import guess_value, value_candidates
+from tests.oracles.quick_fifty_fifties import cells_to_guess_at_once
+from tests.oracles.sealed_regions import guesses_in_sealed_regions
 from tests.solver.guessing.positions import small_positions, stuck_in_play
 
 native = pytest.mark.native

@@ -18,8 +18,8 @@ from deminer._services.arena._alarm import guarded
 from deminer._services.arena._results import Standing
 from deminer._services.arena.external import Connection, Declined, ExternalBot, hosted
 from deminer._solver.bots.batch_bot import BatchBot, name_of
+from deminer._solver.bots.bot_games import Finished, OnFoul, play_bot, play_in_turn
 from deminer._solver.bots.referee import BOTS_TURN, Bot, Foul, Reason, is_address
-from deminer._solver.bots.simul import Finished, OnFoul, play_bot, play_in_turn
 from deminer._solver.simulation import Schedule, Simulation, Tally, play_strategy, share_out
 from deminer._solver.strategy import Strategy, as_strategy
 from deminer.errors import InvalidInput
