@@ -10,12 +10,14 @@ from pathlib import Path
 import pytest
 
 from bench.races import Peer, Race, Work, timed
+from bench.table import Row
 from deminer import Board, Game, generate_many
 from deminer._services.coach import report
 from deminer._services.records import KINDS, History
 from deminer.coach import review
 from deminer.records import Record, Records
 from deminer.replays import TimedMove, load_replay
+from tests.oracles import verdicts
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples" / "replays"
 GAMES = 100_000
@@ -97,3 +99,10 @@ bench_records = timed(
         topic="waiting",
     )
 )
+
+
+def bench_verdicts(rows):
+    """A move that disagrees fails the job."""
+    seen = verdicts.check_games(1, 1000)
+    job = "Moves of 1,000 small games whose risk, worth and verdict agree with brute force"
+    rows.append(Row(job, f"all {seen.total():,}", target="all", met=True))
