@@ -328,7 +328,9 @@ def test_bad_options(make, options, cause):
 
 
 def test_the_mines_need_only_fit_round_the_first_click():
-    MinesweeperEnv("4x4/10", start="opening", first_click=(0, 0)).reset(seed=1)
+    env = MinesweeperEnv("4x4/10", start="opening", first_click=(0, 0), observation="cells")
+    cells, _ = env.reset(seed=1)
+    assert cells[0, 0] == 0
 
 
 def test_without_autoreset_a_finished_game_stops_the_step():

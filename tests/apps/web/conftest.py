@@ -7,21 +7,13 @@ import pytest
 from tests import ROOT
 from tests.apps.web.serving import CHROMIUM_FLAGS, Server, chromium
 
-_left_out = set()
-
 
 def need(is_there, lack):
-    """Skips, and says so at the end, unless DEMINER_TEST_EXTRAS says that all has to be there."""
+    """Skips, unless DEMINER_TEST_EXTRAS says that all has to be there."""
     if not is_there:
         if os.environ.get("DEMINER_TEST_EXTRAS") == "required":
             pytest.fail(f"DEMINER_TEST_EXTRAS is 'required', but {lack}")
-        _left_out.add(lack)
         pytest.skip(lack)
-
-
-def pytest_terminal_summary(terminalreporter):
-    for lack in sorted(_left_out):
-        terminalreporter.write_line(f"LEFT OUT, as {lack}.", yellow=True)
 
 
 @pytest.fixture(scope="package")

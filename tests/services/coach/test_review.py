@@ -173,6 +173,7 @@ def test_bad_arguments_get_one_line(command, folder, monkeypatch, arguments, cau
 
 def test_real_games_are_reviewed(samples):
     paths = sorted((samples / "replays").glob("*-8x8-*"))
+    assert paths
     for played in map(load_replay, paths[:: 1 if deminer.BACKEND == "native" else 5]):
         found = coach.review(played, effort=0.1)
         assert report.paragraphs(found)
