@@ -4,11 +4,13 @@ import multiprocessing
 import os
 import signal
 import socket
+import subprocess
+import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
 import pytest
 
-from deminer import BackendUnavailable, simulate
+from deminer import BackendUnavailable, compare, simulate
 from deminer._apps.cli import _running
 from deminer._kernel import version
 from tests import bots
@@ -92,6 +94,64 @@ def test_a_worker_that_is_killed_midway_changes_nothing(client, expected, tmp_pa
     assert (tmp_path / "killed").exists()
     assert there.won.tolist() == simulate(**rules | {"strategy": bots.careful}).won.tolist()
     assert simulate(games=GAMES, executor=client, **RULES).won.tolist() == expected
+
+
+def test_a_bots_own_failure_is_not_the_clusters(client):
+    def forgetful(position):
+        raise FileNotFoundError("no weights")
+
+    with pytest.raises(FileNotFoundError, match="no weights"):
+        simulate("5x4/5", 9, strategy=forgetful, seed=1, executor=client)
+
+
+@pytest.fixture
+def mortal(tmp_path):
+    """A client, and the process that is its scheduler. Its one worker is a thread of ours."""
+    from distributed import Client, Worker
+
+    async def start_worker():
+        options = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "dashboard": False}
+        return await Worker(client.scheduler.address, nthreads=1, **options)
+
+    file = str(tmp_path / "scheduler.json")
+    words = "-m dask scheduler --host 127.0.0.1 --port 0 --dashboard-address 127.0.0.1:0"
+    words = [sys.executable, *words.split(), "--no-dashboard", "--scheduler-file", file]
+    with subprocess.Popen(words, stderr=subprocess.DEVNULL) as scheduler:
+        try:
+            with Client(scheduler_file=file, set_as_default=False) as client:
+                worker = client.sync(start_worker)
+                yield client, scheduler, worker
+                client.sync(worker.close, timeout=0.1)
+        finally:
+            scheduler.kill()
+
+
+def test_a_scheduler_that_dies_as_a_result_is_fetched(mortal, monkeypatch):
+    client, scheduler, _ = mortal
+
+    async def gather(futures, real=client.gather, **options):
+        await futures[0].exception()
+        scheduler.kill()
+        return await real(futures, **options)
+
+    monkeypatch.setattr(client, "gather", gather)
+    with pytest.raises(BackendUnavailable, match="connection to the Dask scheduler is lost"):
+        simulate(games=GAMES, executor=client, **RULES)
+    with pytest.raises(BackendUnavailable, match="connection to the Dask scheduler is lost"):
+        compare({"fast": None, "strong": None}, "6x6/7", 9, executor=client)
+
+
+def test_a_cluster_that_loses_its_last_worker(mortal, monkeypatch):
+    client, _, worker = mortal
+
+    async def gather(futures, real=client.gather, **options):
+        await worker.close()
+        return await real(futures, **options)
+
+    monkeypatch.setattr(client, "gather", gather)
+    monkeypatch.setattr("deminer._kernel.dask_run.PATIENCE", 3)
+    with pytest.raises(BackendUnavailable, match="lost all its workers"):
+        simulate(games=GAMES, executor=client, **RULES)
 
 
 @pytest.mark.parametrize(

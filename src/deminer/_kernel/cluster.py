@@ -21,6 +21,7 @@ Result = TypeVar("Result")
 class WorkerPool:
     count: int
     executor: Submitter | None = None
+    send: Callable[..., Generator[tuple[range, Any], None, None]] = run_on_executor
 
     @classmethod
     def of(cls, threads: object, executor: Any) -> "WorkerPool":
@@ -33,10 +34,11 @@ class WorkerPool:
                 f"executor must be an Executor or a Dask client, not {show(executor)}"
             )
         if hasattr(executor, "get_executor") and hasattr(executor, "nthreads"):
-            # Dask would otherwise take equal calls for one, and a user's bot may not repeat.
-            return cls(
-                sum(executor.nthreads().values()) or count, executor.get_executor(pure=False)
-            )
+            from deminer._kernel import dask_run
+
+            if executor.asynchronous:
+                raise InvalidInput("the Dask client is asynchronous: give one that blocks")
+            return cls(dask_run.count_threads(executor) or count, executor, dask_run.run_on_dask)
         return cls(count, executor)
 
     def run(
@@ -48,7 +50,7 @@ class WorkerPool:
         size = max(1, min(most * _THREAD_PARTS_PER_SENT_PART, count // (8 * self.count)))
         sent = partial(work_if_alike, _release(), work)
         ahead = max(4 * self.count, _FEWEST_PARTS_AHEAD)
-        return run_on_executor(sent, split(range(count), size), self.executor, ahead)
+        return self.send(sent, split(range(count), size), self.executor, ahead)
 
 
 def work_if_alike(release: str, work: Callable[[range], Result], part: range) -> Result:

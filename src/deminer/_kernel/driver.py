@@ -17,7 +17,7 @@ Result = TypeVar("Result")
 
 
 class Submitter(Protocol):
-    """What a `concurrent.futures.Executor` and a Dask client have in common."""
+    """All that is used of a `concurrent.futures.Executor`."""
 
     def submit(self, work: Callable[[range], Result], part: range, /) -> Future[Result]: ...
 

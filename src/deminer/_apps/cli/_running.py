@@ -2,7 +2,6 @@
 
 import logging
 from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from typing import Final, TypeVar
 
@@ -13,7 +12,7 @@ from deminer._apps.cli._output import progress_bar, say
 from deminer._kernel.extras import require
 from deminer._services.arena import DEFAULT_TIMEOUT
 from deminer._solver.simulation import Interrupted, Progress, Simulation
-from deminer.errors import BackendUnavailable, InvalidInput
+from deminer.errors import InvalidInput
 
 _SECONDS_TO_CONNECT: Final = 5
 
@@ -55,7 +54,9 @@ def _cluster(address: str | None) -> Iterator[object]:
         yield None
         return
     require("distributed", "dask", "Playing on a cluster")
-    from distributed import Client, KilledWorker
+    from distributed import Client
+
+    from deminer._kernel.dask_run import count_threads
 
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # It logs what it raises.
     if not address.strip():
@@ -65,18 +66,6 @@ def _cluster(address: str | None) -> Iterator[object]:
     except (OSError, ValueError, TypeError) as error:
         raise InvalidInput(f"cannot reach a scheduler at {address!r}: {error}") from None
     with client:
-        if not client.nthreads():  # type: ignore[no-untyped-call]
+        if not count_threads(client):
             say("The cluster has no workers yet: waiting for one.")
-        try:
-            yield client
-        except CancelledError:
-            raise BackendUnavailable(f"the scheduler at {address!r} dropped the run") from None
-        except KilledWorker:
-            raise BackendUnavailable("the same games killed one worker after another") from None
-        except RuntimeError as error:
-            if "deserialization" not in str(error):  # Dask has no class for this.
-                raise
-            raise BackendUnavailable(
-                "the scheduler cannot load the games: it needs this version of deminer, "
-                "and any module that holds your bot"
-            ) from None
+        yield client
