@@ -135,3 +135,20 @@ def test_bad_calls_change_nothing():
     with pytest.raises(InvalidInput, match="step_async"):
         envs.step_wait()
     assert envs.action_masks().all()
+
+
+def test_each_game_has_an_environments_methods():
+    ours, own = both("5x5/3")
+    for envs in (ours, own):
+        assert envs.env_method("set_wrapper_attr", "level", "5x5/4", indices=[1])
+        assert [level.mines for level in envs.env_method("get_wrapper_attr", "level")] == [
+            3,
+            4,
+            3,
+            3,
+        ]
+        assert [env.level.mines for env in envs.get_attr("unwrapped")] == [3, 4, 3, 3]
+        assert envs.env_method("has_wrapper_attr", "gravity", indices=0) == [False]
+    play_alike(ours, own)
+    with pytest.raises(InvalidInput, match="reset together"):
+        ours.env_method("reset", seed=1)

@@ -3,7 +3,7 @@
 import time
 import warnings
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any, NoReturn, TypeAlias
 
 import gymnasium
 import numpy as np
@@ -43,6 +43,16 @@ def make_vec_env(
     return envs
 
 
+class _Member(GameView, gymnasium.Env[NDArray[Any], int]):
+    """What `get_attr`, `set_attr` and `env_method` take for the environment of one game."""
+
+    def reset(self, **options: Any) -> NoReturn:
+        raise InvalidInput("the games are reset together: call the VecEnv's set_options and reset")
+
+    def step(self, action: int) -> NoReturn:
+        raise InvalidInput("the games are stepped together: call the VecEnv's step")
+
+
 class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
     """Gives what a `DummyVecEnv` gives over `MinesweeperEnv`s, each in a `Monitor`.
 
@@ -63,7 +73,7 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
         settings = Settings(level, **options)
         self._games = games = make_games(settings, n_envs, "n_envs", max_episode_steps)
         self._views = Views(games)
-        self._members = [GameView(games, game) for game in range(games.count)]
+        self._members = [_Member(games, game) for game in range(games.count)]
         self._actions: Ints | None = None
         self._returns = np.zeros(games.count)
         self._began = time.time()
@@ -130,7 +140,7 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
         pass
 
     def has_attr(self, attr_name: str) -> bool:
-        return hasattr(GameView, attr_name) or hasattr(self._members[0], attr_name)
+        return hasattr(_Member, attr_name) or hasattr(self._members[0], attr_name)
 
     def get_attr(self, attr_name: str, indices: Indices = None) -> list[Any]:
         return [getattr(member, attr_name) for member in self._chosen(indices)]
@@ -160,7 +170,7 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
         """True for `Monitor`: that is how the library asks whether `info["episode"]` is there."""
         return [wrapper_class is Monitor] * len(self._chosen(indices))
 
-    def _chosen(self, indices: Indices) -> list[GameView]:
+    def _chosen(self, indices: Indices) -> list[_Member]:
         count = self.num_envs
         games = [indices] if isinstance(indices, np.integer) else self._get_indices(indices)
         return [self._members[as_int(game, "an index", -count, count - 1)] for game in games]
