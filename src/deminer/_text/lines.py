@@ -113,8 +113,9 @@ def decode(data: bytes) -> str:
     import json  # Only files need it, and `Position.parse` does not.
 
     try:
-        return data.decode(json.detect_encoding(data), "surrogateescape").translate(_WINDOWS_1252)
+        text = data.decode(json.detect_encoding(data), "surrogateescape")
     except UnicodeDecodeError as error:
         raise InvalidInput(
             f"this is not text in UTF-8, UTF-16 or UTF-32, or it is damaged at byte {error.start}"
         ) from None
+    return text if text.isascii() else text.translate(_WINDOWS_1252)

@@ -3,7 +3,8 @@
 It takes the first of three ways that applies:
 
 1. Under a header, the rows are read exactly as they stand (`rows`).
-2. So are plain rows in a format's alphabet, if they are a sound game in it.
+2. So are plain rows in a format's alphabet, if they are a sound game in it. A title may stand
+   above them, and remarks below.
 3. For anything else, the frame and the symbols are worked out (`typed`).
 """
 
@@ -33,6 +34,7 @@ from deminer._text.told import Told
 from deminer.errors import InvalidInput
 
 _COUNTING: Final = "012345678 876543210"  # Longer labels have a 9, which is in no alphabet.
+_SYMBOLS: Final = set("012345678?*F!#.-xH")  # A line of words with many of these may be a row.
 
 
 def read(
@@ -48,13 +50,26 @@ def read(
         return (grid.as_game(told) for grid in grids)
     if rows.has_more_cells(text, MAX_BOARD_CELLS):
         raise InvalidInput(f"the grid is past the limit of {MAX_BOARD_CELLS:,} cells for a board")
-    for grid in rows.plain_grids(text, told.alphabets):
-        with suppress(InvalidInput):
-            if _is_sound(grid, game := grid.as_game(told), told):
-                return iter([game])
+    if game := _read_plain(text, told) or _read_between_captions(text, told):
+        return iter([game])
     if huge := rows.read_huge(text, told.alphabets or BARE):
         return (grid.as_game(told) for grid in huge)
     return iter(_work_out(text, told))
+
+
+def _read_plain(text: Text, told: Told) -> GameArrays | None:
+    for grid in rows.plain_grids(text, told.alphabets):
+        with suppress(InvalidInput):
+            if _is_sound(grid, game := grid.as_game(told), told):
+                return game
+    return None
+
+
+def _read_between_captions(text: Text, told: Told) -> GameArrays | None:
+    from deminer._text.typed import blocks
+
+    inner = blocks.without_captions(text, _SYMBOLS)
+    return _read_plain(inner, told) if inner else None
 
 
 def _work_out(text: Text, told: Told) -> list[GameArrays]:

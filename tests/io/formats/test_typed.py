@@ -246,6 +246,12 @@ def test_a_clean_file_loads_no_other_reader(name):
     assert not {f"deminer.{module}" for module in others} & set(done.stdout.split())
 
 
+@pytest.mark.parametrize("rows", ["*\n.\n.", "*..", "*.\n..\n..", "?\n1\n0", "?10", "?1\n11\n00"])
+def test_a_narrow_grid_reads_between_remarks_as_it_does_alone(rows):
+    text = f"Game 12, saved on 2 May\n```text\n{rows}\n```\nWhat now?"
+    assert loads(text, mines=1) == loads(rows, mines=1)
+
+
 def test_a_ruled_line_is_no_row():
     for name in ("bare board", "bare position"):
         text, thing = TEXTS[name]

@@ -4,11 +4,11 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, takewhile
 from string import ascii_uppercase
 from typing import Final, NamedTuple
 
-from deminer._text.lines import Text
+from deminer._text.lines import Excerpt, Text
 from deminer._text.typed.labels import as_ruler, counts
 from deminer._text.typed.parts import MineCount, TextLine
 from deminer._text.typed.vocabulary import is_cell_word
@@ -51,6 +51,7 @@ _NEVER_A_ROW: Final = re.compile(
     r"[\s>]*+(?:(?:19|20)\d\d-\d\d-\d\d|>>>|(?:[A-Za-z_]{2,}+|n) =(?: \d++)?\s*+$"
     r"|(?:In|Out) ?\[\d|[\[\]{}()]{1,2}+;?\s*+$|[^\s\d]{1,2} ?= ?[A-Za-z]{4,}+\s*+$)"
 )
+_SENTENCE: Final = re.compile(r"(?:#++ )?[\w ,.:'-]*+[?!]?")
 _WORD: Final = re.compile(r"""[^ \t,;|"'\[\]]++""")
 
 _LEVEL: Final = re.compile(r"(?<![0-9])([0-9]{1,6})[x×]([0-9]{1,6})[/x×]([0-9]{1,9})\b")
@@ -82,6 +83,29 @@ def plain_lines(text: Text) -> list[TextLine]:
     plain = _unboxed(_SCALAR.sub(r"\1", _MARKUP.sub("", plain)))
     rows = [TextLine(number, 0, _unfenced(line)) for number, line in enumerate(plain.split("\n"))]
     return list(_without_prefixes(rows))
+
+
+def without_captions(text: Text, symbols: set[str]) -> Text | None:
+    """The text less its first and last lines of words, unless one may be a row or a count."""
+    lines = [TextLine(number, 0, line) for number, line in enumerate(text.as_typed.split("\n"))]
+
+    def is_caption(line: TextLine) -> bool:
+        if _SENTENCE.fullmatch(line.text):
+            return not line.text or _is_prose(line, Counter())
+        return _MARKUP.fullmatch(line.text) is not None
+
+    above = list(takewhile(is_caption, lines))
+    below = list(takewhile(is_caption, reversed(lines[len(above) :])))
+    rows = lines[len(above) : len(lines) - len(below)]
+    captions = [line for line in above + below if line.text]
+    if not captions or not rows or not rows[0].text.strip():
+        return None
+    width = len(Excerpt(0, rows[0].text).cells)
+    for line in captions:
+        is_of_grid = may_be_row(line, symbols, width) or _row_after_words(line, rows)
+        if is_of_grid or count_in(line.text) or is_underlined(line, rows[0]):
+            return None
+    return Text("\n".join(row.text for row in rows))
 
 
 def escaped_texts(text: Text) -> list[str]:
@@ -232,7 +256,7 @@ def _arrays(lines: list[TextLine]) -> Iterator[LineBlock]:
 
 def _items(inside: str) -> list[str]:
     if "," in inside:
-        *items, last = (item.strip() for item in inside.split(","))
+        *items, last = map(str.strip, inside.split(","))
         is_spare = not last and any(re.fullmatch(_QUOTED, item) for item in items)
         return items if is_spare else [*items, last]
     return re.findall(rf"{_QUOTED}|\S++", inside)

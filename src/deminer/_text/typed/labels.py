@@ -126,8 +126,8 @@ def _leading(
 
 
 def _follows(first: str, second: str) -> bool:
-    if first.isdigit():
-        if second.isdigit() and max(len(first), len(second)) <= 6:
+    if first.isdecimal():
+        if second.isdecimal() and max(len(first), len(second)) <= 6:
             return int(second) == int(first) + 1 or (first, second) == ("9", "0")
         return first == "9" and second in ("a", "A")
     if first in ("z", "Z"):

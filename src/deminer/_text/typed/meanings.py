@@ -70,8 +70,9 @@ def by_format(frame: Framing, told: Told) -> Meaning | None:
         return Meaning({}, 0, None, frame.codes == 1) if is_mask else None
     if not symbols and frame.left_out:
         return None
-    if not told.alphabets and vocabulary.ARRAY.keys() >= set(symbols):
-        return with_roles(frame, {symbol: vocabulary.ARRAY[symbol] for symbol in symbols}, told)
+    array = vocabulary.LOST_ARRAY if "15" in symbols and len(symbols) > 1 else vocabulary.ARRAY
+    if not told.alphabets and array.keys() >= set(symbols):
+        return with_roles(frame, {symbol: array[symbol] for symbol in symbols}, told)
     for alphabet in told.alphabets or (() if frame.left_out else BARE):
         if all((symbol or " ") in alphabet.values for symbol in found):
             roles = {symbol: _role_in(alphabet, symbol) for symbol in symbols}

@@ -55,6 +55,8 @@ _C, _B, _F, _M, _X = (
 )
 OWN: Final = {"?": _C, "F": _F, "f": _F}
 ARRAY: Final = {"-1": _C, "-2": _F, "-3": _X}
+# The lists that Metasweeper copies after a loss: 14 is a wrong flag, and 16 a mine that it shows.
+LOST_ARRAY: Final = {"10": _C, "11": _F, "14": _F, "15": _X, "16": _C}
 OWN_WITH_DOTS: Final = {**OWN, ".": _B}
 
 _WHOLE_NUMBER: Final = re.compile(r"\+?(-?(?:0|[1-9][0-9]{0,2}))(?:\.0*+)?(?:[eE]\+?0++)?")
