@@ -333,3 +333,16 @@ def test_a_link_or_an_id_stands_for_a_file(tmp_path, monkeypatch):
         load("https://example.org/board.mbf")
     save(POSITION, "b=43&m=20g")
     assert load("b=43&m=20g") == POSITION
+
+
+def test_a_discord_heading_starts_a_game_and_gives_its_size():
+    heading = "Here's a board sized 4x3 with 2 mines:\n"
+    game = heading + dumps(BOARD, "discord")
+    assert load_all(io.StringIO(f"{game}\n{game}")) == [BOARD, BOARD]
+    with pytest.raises(InvalidInput, match="sized 4x6, but has 4x3 cells: paste all its messages"):
+        loads(game.replace("4x3", "4x6"))
+
+
+def test_white_space_is_as_the_formats_own_readers_take_it():
+    assert loads("04030002 0300 0202") == BOARD
+    assert loads('{"board": "x 1 .", "total_mines": 1}') == Position.parse("1x3/1\n?\n1\n0")

@@ -153,7 +153,7 @@ def test_refusals(files, command, words, message):
 
 
 def test_other_kinds_of_picture_are_named_as_such():
-    for data in (saved(SHOT.image, "TIFF"), b"%PDF-1.7\n", b"\0\0\0\x18ftypheic"):
+    for data in (b"%PDF-1.7\n", b"\0\0\0\x18ftypheic"):
         with pytest.raises(InvalidInput, match="save it as a PNG"):
             deminer.loads(data)
 

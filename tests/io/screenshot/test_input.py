@@ -9,7 +9,7 @@ import zlib
 import numpy as np
 import pytest
 
-from deminer import BackendUnavailable, InvalidInput
+from deminer import BackendUnavailable, InvalidInput, loads
 from deminer._io.screenshot import SIGNATURE_LENGTH, is_picture, read_screenshot
 from deminer._kernel import extras
 
@@ -20,7 +20,8 @@ from tests.io.screenshot.pictures import POSITION, draw, on_desktop, saved
 
 IMAGE = draw().image
 PIXELS = np.asarray(IMAGE)
-FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF")
+AVIF = ("AVIF",) if ".avif" in Image.registered_extensions() else ()
+FORMATS = ("PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "PPM", *AVIF)
 
 
 def turned():
@@ -67,6 +68,16 @@ def test_a_path_is_read_by_its_content(tmp_path):
     assert read_screenshot(str(path), mines=16).position == POSITION
     with pytest.raises(FileNotFoundError):
         read_screenshot(tmp_path / "absent.png")
+
+
+@pytest.mark.parametrize("format", [*FORMATS[5:], "TGA", "PCX", "JPEG2000", "SGI", "DIB"])
+def test_any_picture_that_pillow_reads_is_a_screenshot(format):
+    assert loads(saved(IMAGE, format), mines=16) == POSITION
+
+
+def test_postscript_is_never_run():
+    with pytest.raises(InvalidInput, match="no picture that Pillow reads"):
+        read_screenshot(saved(IMAGE, "EPS"))
 
 
 def test_a_picture_is_told_by_its_first_bytes():
@@ -129,7 +140,7 @@ def test_a_picture_with_no_board_is_refused(name):
     ("image", "options", "message"),
     [
         (None, {}, "a path, bytes"),
-        (b"01??\n01??\n", {}, "not a PNG"),
+        (b"01??\n01??\n", {}, "no picture that Pillow reads"),
         (np.zeros((9, 9, 2)), {}, "shape"),
         (np.zeros((0, 9, 3)), {}, "no pixels"),
         (np.full((9, 9, 3), np.nan), {}, "0 to 255"),

@@ -7,17 +7,18 @@ from itertools import chain, islice
 from typing import Final
 
 from deminer._io.formats import table
-from deminer._io.formats.source import Source, TooDeep
+from deminer._io.formats.source import CONTROL, Source, TooDeep
 from deminer._text import reader
 from deminer._text.arrays import GameArrays
 from deminer._text.header import has_own_header
 from deminer.errors import InvalidInput
 
-_CONTROL: Final = "[\0-\x08\x0e-\x1a]"
+_MAY_BE_BINARY: Final = CONTROL.encode() + rb"|\A(?:%PDF|GIF8|P[56]\n|\xff\xd8)"
 _MAGIC: Final = {b"\x93NUM": "npy", b"PK\x03\x04": "npz", b"PK\x05\x06": "npz"}
 # Texts with marks of their own, surest first. A text with none of a format's characters is not
 # shown to its module.
 _MARKED: Final = {
+    "metasweeper": "[#",
     "jsminesweeper": "=",
     "pttacg": "=",
     "discord": ":\u20e3\U0001f4a3\U0001f4a5",
@@ -27,13 +28,13 @@ _MARKED: Final = {
     "exercism": "[:",
 }
 # Texts that start with numbers, which under deminer's own header would be rows.
-_NUMBERED: Final = ("mine", "uva", "kattis", "mbf-hex")
+_NUMBERED: Final = ("mine", "uva", "mbf-hex", "kattis")
 # Rows in deminer's own symbols, which none of those can be.
 _OWN_ROWS: Final = r"[.*\n]++|(?=[^?]*+\?)[0-8?F\n]++"
-# Links, spoilers, JSON keys and UVa's titles, which no typed grid has.
+# Links, spoilers, JSON keys and formats' titles, which no typed grid has.
 _SURE_MARK: Final = (
     r"""(?i)\b(?:analysis|b|board)=\w|\|\| *+(?::\w|.\u20e3)|field *+# *+[0-9]"""
-    r"""|["'](?:total_mines|cases|minefield|garden)["']"""
+    r"""|["'](?:total_mines|cases|minefield|garden)["']|\[(?:real|view)\]|minesweeper-board"""
 )
 
 
@@ -41,7 +42,7 @@ def read_any(source: Source) -> tuple[str, Iterator[GameArrays]]:
     """The name of a file's format, and its games. What has no format's marks is read as a grid."""
     if name := binary_format(source) or _text_replay(source):
         return name, table.for_reading(name).read(source)
-    if re.search(_CONTROL, source.head):
+    if re.search(CONTROL, source.head):
         try:
             next(table.for_reading("mbf").read(source))
         except InvalidInput as error:
@@ -52,7 +53,7 @@ def read_any(source: Source) -> tuple[str, Iterator[GameArrays]]:
     if name is None:
         return "text", reader.read(source.text, source.told)
     games = table.for_reading(name).read(source)
-    if re.search(_SURE_MARK, source.head):
+    if any(mark in source.head for mark in "=|#:") and re.search(_SURE_MARK, source.head):
         return name, games
     # Other marks can be there by chance: `3 4 2` may be Kattis's header, or a row of clues.
     try:
@@ -75,7 +76,7 @@ def binary_format(source: Source) -> str | None:
     if start[:4] in _MAGIC:
         return _MAGIC[start[:4]]
     has_mbf_length = source.size == 4 + 2 * int.from_bytes(start[2:4], "big")
-    if not (has_mbf_length or re.search(_CONTROL.encode() + rb"|\A(?:%PDF|GIF8|\xff\xd8)", start)):
+    if not (has_mbf_length or re.search(_MAY_BE_BINARY, start)):
         return None
     from deminer._io.formats import replay
 

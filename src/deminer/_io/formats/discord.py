@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise, zip_longest
 from typing import Final
 
 import numpy as np
@@ -25,6 +26,7 @@ _VALUES: Final = {
 }
 _EMOJI: Final = "|".join(_VALUES)
 _CELL: Final = rf"[ \t]*+(?:\|\| *+({_EMOJI}) *+\|\||({_EMOJI}))"
+_HEADING: Final = re.compile(r"(?i)a board sized ([0-9]{1,9}x[0-9]{1,9}) with")
 # Clients cut a message at its 200th spoiler or emoji, well before its 2,000th character.
 _MESSAGE_BUDGET: Final = 199
 
@@ -35,25 +37,16 @@ def recognises(source: Source) -> bool:
 
 
 def read(source: Source) -> Iterator[GameArrays]:
+    """A game under each of the bot's headings, whose size shows if a message is missing."""
     text = source.text
-    values, starts, width = bytearray(), [], 0
-    for start, row in _read_rows(text):
-        width = width or len(row)
-        if len(row) != width:
-            raise text.error(start, f"the row has {len(row)} cells, not {width}")
-        values += row
-        starts.append(start)
-    if not starts:
-        raise InvalidInput("the grid has no cells")
-    covered, shown = np.divmod(np.frombuffer(values, np.int8).reshape(-1, width), _COVERED)
-    mask = shown == _BOMB
-    cells = np.where(mask, np.int8(EXPLODED), shown)
-    if fault := wrong_number(cells, mask):
-        (row_index, col), cause = fault
-        raise text.error(starts[row_index], f"in cell {col + 1} of the row, {cause}")
-    cells[covered == 1] = HIDDEN
-    first_click = first_cell(cells == 0) or first_cell(cells > 0)
-    yield GameArrays(mask, first_click, cells, int(np.count_nonzero(mask)), board_first=True)
+    headings = list(_HEADING.finditer(text.whole))
+    starts = [0, *(heading.start() for heading in headings[1:]), len(text.whole)]
+    for (start, end), heading in zip_longest(pairwise(starts), headings):
+        game = _read_game(text, start, end)
+        if heading and heading[1] != (size := "{1}x{0}".format(*game.shape)):
+            cause = f"the board is sized {heading[1]}, but has {size} cells: paste all its messages"
+            raise text.error(heading.start(), cause)
+        yield game
 
 
 def write(game: GameArrays) -> str:
@@ -78,9 +71,30 @@ def write(game: GameArrays) -> str:
     return "\n".join(lines)
 
 
-def _read_rows(text: Text) -> Iterator[tuple[int, bytes]]:
+def _read_game(text: Text, begin: int, end: int) -> GameArrays:
+    values, starts, width = bytearray(), [], 0
+    for start, row in _read_rows(text, begin, end):
+        width = width or len(row)
+        if len(row) != width:
+            raise text.error(start, f"the row has {len(row)} cells, not {width}")
+        values += row
+        starts.append(start)
+    if not starts:
+        raise InvalidInput("the grid has no cells")
+    covered, shown = np.divmod(np.frombuffer(values, np.int8).reshape(-1, width), _COVERED)
+    mask = shown == _BOMB
+    cells = np.where(mask, np.int8(EXPLODED), shown)
+    if fault := wrong_number(cells, mask):
+        (row_index, col), cause = fault
+        raise text.error(starts[row_index], f"in cell {col + 1} of the row, {cause}")
+    cells[covered == 1] = HIDDEN
+    first_click = first_cell(cells == 0) or first_cell(cells > 0)
+    return GameArrays(mask, first_click, cells, int(np.count_nonzero(mask)), board_first=True)
+
+
+def _read_rows(text: Text, start: int, stop: int) -> Iterator[tuple[int, bytes]]:
     cell = re.compile(_CELL, re.IGNORECASE | re.ASCII)
-    for line in re.finditer(r"[^\s>][^\n]*+", text.whole):
+    for line in re.compile(r"[^\s>][^\n]*+").finditer(text.whole, start, stop):
         row, end = bytearray(), line.start()
         while match := cell.match(text.whole, end, line.end()):
             row.append(

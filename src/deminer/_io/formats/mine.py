@@ -24,8 +24,13 @@ def recognises(source: Source) -> bool:
     if header is None or header.mines is None:
         return False
     lines = islice(source.text.lines(header.line.end), header.height + 1)
-    rows = [line.text for line in lines if DOT_MINE.spells(line.text)]
-    return len(rows) == header.height or any("h" in row.lower() for row in rows)
+    count = 0
+    for line in lines:
+        if DOT_MINE.spells(line.text):
+            if "h" in line.text.lower():
+                return True
+            count += 1
+    return count == header.height
 
 
 def read(source: Source) -> Iterator[GameArrays]:

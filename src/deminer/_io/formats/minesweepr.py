@@ -48,7 +48,7 @@ def _read_request(text: Text) -> GameArrays:
     if isinstance(mines, float) and mines.is_integer():
         mines = int(mines)
     try:
-        rows = _one_row_a_line(board)
+        rows = _one_row_a_line(board if "\n" in board else "\n".join(board.split()))
         cells = text_rows.read_rows(rows, list(rows.lines()), MINESWEEPR).values
     except InvalidInput as error:
         raise InvalidInput(f'in "board": {error}') from None

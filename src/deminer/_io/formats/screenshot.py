@@ -1,8 +1,11 @@
 """A picture of a game, which `deminer._io.screenshot` reads. That loads at first use."""
 
+import re
 from collections.abc import Iterator
+from importlib.util import find_spec
 from typing import Final
 
+from deminer._io.formats import mbf, replay
 from deminer._io.formats._games import CapturedGame
 from deminer._io.formats.source import Source, check_length
 from deminer._kernel.wording import listed
@@ -10,17 +13,25 @@ from deminer._text import form
 from deminer._text.arrays import GameArrays
 from deminer.errors import InvalidInput
 
-_OTHER_PICTURES: Final = (b"%PDF", b"II*\0", b"MM\0*")  # and TIFF, in either byte order
-_OTHER_BRANDS: Final = (b"ftypheic", b"ftypheix", b"ftypmif1", b"ftypavif")
+_OTHER_PICTURES: Final = rb"(?s)%PDF|....ftyp(?:hei[cx]|mif1)"
 
 
 def recognises(source: Source) -> bool:
-    from deminer._io.screenshot import SIGNATURE_LENGTH, is_picture
+    """Pillow is asked only about a file that is nothing else: some of its kinds have no mark."""
+    from deminer._io.screenshot import SIGNATURE_LENGTH, identify, is_picture
 
     head = source.first_bytes(SIGNATURE_LENGTH)
-    if head.startswith(_OTHER_PICTURES) or head.startswith(_OTHER_BRANDS, 4):
+    if is_picture(head):
+        return True
+    if mbf.recognises(source) or replay.binary_format(source):
+        return False
+    if not source.is_text and find_spec("PIL"):
+        source.file.seek(0)
+        if identify(source.file):
+            return True
+    if re.match(_OTHER_PICTURES, head):
         raise InvalidInput("this kind of picture is not read: save it as a PNG")
-    return is_picture(head)
+    return False
 
 
 def read(source: Source) -> Iterator[GameArrays]:

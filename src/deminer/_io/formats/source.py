@@ -1,6 +1,7 @@
 """The input of a reader, and the limits on it."""
 
 import os
+import re
 from collections.abc import Iterator, Mapping
 from functools import cached_property
 from typing import BinaryIO, Final, NamedTuple
@@ -18,6 +19,7 @@ from deminer.errors import InvalidInput
 MAX_BYTES: Final = 256 * 2**20
 MAX_LINES: Final = 10_000_000
 MAX_EXPANSION: Final = 100
+CONTROL: Final = "[\0-\x08\x0e-\x1a]"  # the characters that no text has
 _LEAST_COST: Final = 100  # A grid takes time and memory however few cells it has.
 _HEAD_LENGTH: Final = 2**16
 
@@ -63,6 +65,13 @@ class Source:
     def head(self) -> str:
         """Enough of the text to tell most formats by."""
         return self.text.whole[:_HEAD_LENGTH]
+
+    @property
+    def is_text(self) -> bool:
+        try:
+            return re.search(CONTROL, self.head) is None
+        except InvalidInput:
+            return False
 
     def grids(self, *alphabets: Alphabet) -> Iterator[GameArrays]:
         """The games of a text that is one or more grids in a format's alphabets."""

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from importlib import import_module
 from types import ModuleType
 from typing import BinaryIO, Final, NamedTuple
@@ -27,6 +28,7 @@ class Format(NamedTuple):
     shared: str = ""
 
     @property
+    @cache  # noqa: B019  The table lives for ever anyway.
     def module(self) -> ModuleType:
         return import_module(f"{__package__}.{self.shared or self.name.replace('-', '_')}")
 
@@ -66,15 +68,13 @@ _PLAIN: Final = (
     Format("npy", (".npy",), several=True, binary=True),
     Format("npz", (".npz",), several=True, binary=True, first_click=True),
 )
+_ONLY_READ: Final = (Format("metasweeper", (".board",)), Format("screenshot", binary=True))
 _ONLY_WRITTEN: Final = (
     Format("png", (".png",), binary=True, shared="picture"),
     Format("svg", (".svg",), shared="picture"),
 )
 _REPLAYS: Final = tuple(map(_replay, ("rmv", "avf", "evf", "evfs", "mvf", "rawvf")))
-_TABLE: Final = {
-    entry.name: entry
-    for entry in (*_PLAIN, Format("screenshot", binary=True), *_REPLAYS, *_ONLY_WRITTEN)
-}
+_TABLE: Final = {entry.name: entry for entry in (*_PLAIN, *_ONLY_READ, *_REPLAYS, *_ONLY_WRITTEN)}
 FORMATS: Final = tuple(entry.name for entry in _PLAIN)
 READ: Final = tuple(name for name, entry in _TABLE.items() if entry not in _ONLY_WRITTEN)
 WRITTEN: Final = (*FORMATS, "evf", "rawvf", "png", "svg")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, BinaryIO, TypeAlias
 from numpy.typing import NDArray
 
 from deminer._io.screenshot._reading import Reading
-from deminer._io.screenshot._signature import SIGNATURE_LENGTH, is_picture
+from deminer._io.screenshot._signature import SIGNATURE_LENGTH, identify, is_picture
 from deminer._kernel.extras import require
 from deminer._kernel.sides import CutLike
 from deminer._kernel.types import Cell
@@ -16,7 +16,7 @@ from deminer._kernel.types import Cell
 if TYPE_CHECKING:
     from PIL.Image import Image
 
-__all__ = ["SIGNATURE_LENGTH", "Picture", "Reading", "is_picture", "read_screenshot"]
+__all__ = ["SIGNATURE_LENGTH", "Picture", "Reading", "identify", "is_picture", "read_screenshot"]
 
 Picture: TypeAlias = "str | os.PathLike[str] | bytes | BinaryIO | Image | NDArray[Any]"
 Box: TypeAlias = tuple[float, float, float, float]

@@ -2,7 +2,6 @@
 
 import io
 import os
-import struct
 import warnings
 from contextlib import suppress
 from pathlib import Path
@@ -13,14 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from deminer._io.screenshot._signature import SIGNATURE_LENGTH, is_picture
+from deminer._io.screenshot._signature import MAX_PIXELS, identify
 from deminer._kernel.checks import show
 from deminer.errors import InvalidInput
 
-MAX_PIXELS: Final = 40_000_000
 MAX_SIDE: Final = 16_384
-_FORMATS: Final = ("PNG", "JPEG", "WEBP", "BMP", "GIF")
-_DAMAGE: Final = (OSError, SyntaxError, ValueError, EOFError, IndexError, struct.error)
 
 
 class Opened(NamedTuple):
@@ -45,25 +41,17 @@ def open_picture(image: object) -> Opened:
 
 
 def _decode(file: BinaryIO) -> Opened:
-    if not is_picture(file.read(SIGNATURE_LENGTH)):
-        raise InvalidInput("this is not a PNG, JPEG, WebP, BMP or GIF picture")
-    file.seek(0)
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Pillow warns of sizes that are refused below.
-        try:
-            image = Image.open(file, formats=_FORMATS)
-        except Image.DecompressionBombError:
-            raise InvalidInput(f"the picture is past the limit of {MAX_PIXELS:,} pixels") from None
-        except _DAMAGE:
-            raise InvalidInput("the picture's file is cut off or damaged") from None
-        with image:
-            return Opened(_from_image(image, upright=True), _is_animated(image))
+    if (image := identify(file)) is None:
+        raise InvalidInput("this is no picture that Pillow reads, or it is cut off or damaged")
+    with image, warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Pillow warns of damage that it gets past.
+        return Opened(_from_image(image, upright=True), _is_animated(image))
 
 
 def _is_animated(image: Image.Image) -> bool:
-    with suppress(Image.DecompressionBombError, *_DAMAGE):
-        # A phone's JPEG may hold a second picture, which is no frame.
-        return image.format != "MPO" and getattr(image, "is_animated", False)
+    with suppress(Exception):
+        # A phone's JPEG may hold a second picture, and Photoshop's file layers: no frames.
+        return image.format not in ("MPO", "PSD") and getattr(image, "is_animated", False)
     return True
 
 
@@ -73,7 +61,9 @@ def _from_image(image: Image.Image, *, upright: bool = False) -> NDArray[np.uint
         image.load()
         if upright:
             ImageOps.exif_transpose(image, in_place=True)
-    except _DAMAGE:
+    except MemoryError:
+        raise
+    except Exception:  # Each of Pillow's decoders fails in a way of its own.
         raise InvalidInput("the picture's file is cut off or damaged") from None
     if image.mode.startswith("I"):  # Pillow would clip 16 bits of grey, not scale them.
         return _from_array(np.asarray(image).astype(np.uint16))
