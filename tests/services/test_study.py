@@ -8,6 +8,7 @@ from deminer import HIDDEN, Position, best_move, coach, engine, evaluate, hint
 from deminer._io.json_text import plain
 from deminer._services.engine.keys import Keys
 from deminer._services.study import Study
+from deminer._services.study.cuts import clues_against_total
 from tests.solver.guessing.positions import small_positions, stuck_in_play
 
 CROP = Position([[-1] * 4, [1] * 4, [0] * 4], "unknown", "all")
@@ -84,6 +85,38 @@ def test_a_cell_that_is_safe_whatever_the_doubts_is_the_move():
 
     guess = Study(doubted, doubtful=[(0, 0), (2, 6)]).hint()
     assert guess.caveats == ("This move RESTS ON DOUBTFUL CELLS.",)
+
+
+def test_a_firm_cell_is_proved_without_the_doubtful_ones():
+    study = Study(Position.parse("0?0\n???\n???", 1), doubtful=[(0, 0)])
+    assert study.explain((0, 1)).clues == ((0, 2),)
+    assert study.explain((1, 0)).text.startswith("Only if the doubtful cells were read right: ")
+
+
+def test_what_only_an_assumed_total_proves_is_not_firm():
+    position = Position.parse("1???", 1)
+    study = Study(position, assumes_total=True)
+    assert study.resting_on_doubts == [(0, 2), (0, 3)]
+    assert study.hint().text == f"Only if the total is right: {hint(position).text}"
+    assert study.hint().caveats == ("This move RESTS ON THE ASSUMED TOTAL.",)
+
+
+def test_a_doubtful_clue_makes_no_flag_wrong_and_nothing_safe_if_uncut():
+    assert Study(Position.parse("0F?", 1), doubtful=[(0, 0)]).wrong_flags == []
+    assert Study(CROP, doubtful=[(1, 0), (1, 3)]).safe_if_uncut == []
+
+
+@pytest.mark.parametrize(
+    ("text", "mines", "clues"),
+    [
+        ("1???3?\n??????", 2, [(0, 4)]),
+        ("1???1\n?????", 1, [(0, 0), (0, 4)]),
+        ("1??\n???", 4, [(0, 0)]),
+        ("1?1", 2, []),
+    ],
+)
+def test_the_clues_that_only_the_total_rules_out(text, mines, clues):
+    assert clues_against_total(Position.parse(text, mines)) == clues
 
 
 @pytest.mark.parametrize(("start", "risk"), [("safe", 0), ("any", 2 / 9)])

@@ -3,9 +3,8 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import cached_property
 from typing import Final, get_args
-
-import numpy as np
 
 from deminer._kernel.checks import as_choice
 from deminer._kernel.sides import SIDES
@@ -15,7 +14,7 @@ from deminer._services.study import _moves
 from deminer._solver.analysis import Analysis, analyse_quietly, check_has_move
 from deminer._solver.consistency import cells_where
 from deminer._solver.evaluation import Evaluation, as_effort, evaluation_from
-from deminer._solver.explanation import Explanation, Hint, analyse_naming_conflict
+from deminer._solver.explanation import Explanation, Hint, analyse_naming_conflict, explain_from
 from deminer._solver.strategy import Strategy, as_strategy
 from deminer.errors import BackendUnavailable, InconsistentPosition
 from deminer.position import Position
@@ -27,7 +26,8 @@ ESTIMATED: Final = "too hard to count, so the chances are estimates"
 class Study:
     """The analysis is made at once, and the search for win chances only when it is needed.
 
-    `doubtful` are cells that may have been misread. A `strategy` chooses guesses in place of
+    `doubtful` are cells that may have been misread, and `assumes_total` says that the total may
+    have been. What is certain without them is *firm*. A `strategy` chooses guesses in place of
     `evaluate`, and `start` is the promise that a first click has.
     """
 
@@ -41,13 +41,15 @@ class Study:
         effort: float = 1.0,
         density: float | None = None,
         doubtful: Sequence[Cell] = (),
+        assumes_total: bool = False,
     ) -> None:
         self._strategy = None if strategy is None else as_strategy(strategy)
         self._start: Start = as_choice(start, "start", get_args(Start))
         self._budget, self.effort = budget, as_effort(effort)
         self.position, self.doubtful = position, doubtful
+        self._assumes_total = assumes_total and position.mines is not None
         self.analysis = analyse_naming_conflict(position, budget, density)
-        self._firm = self._without_doubtful_cells() if doubtful else self.analysis
+        self._firm = self._without_doubts() if self.proviso else self.analysis
         self._evaluation: Evaluation | None = None
 
     def hint(self) -> Hint:
@@ -55,13 +57,22 @@ class Study:
         check_has_move(self.analysis)
         move = self._move()
         caveats = list(move.caveats)
-        if move.risk and (uncut := self._uncut()) and uncut.safe:
-            caveats.append(f"But {IF_UNCUT}, {_moves.easiest_safe(uncut).text}")
-        if self.rests_on_doubts(move):
+        if move.risk and (more := self._safe_if_uncut()):
+            caveats.append(f"But {IF_UNCUT}, {_moves.easiest_safe(*more).text}")
+        if not self.doubtful:
+            if move.reason == "safe" and self.rests_on_doubts(move):
+                caveats.append("This move RESTS ON THE ASSUMED TOTAL.")
+        elif self.rests_on_doubts(move):
             caveats.append("This move RESTS ON DOUBTFUL CELLS.")
-        elif self.doubtful:
+        else:
             caveats.append("This move is safe whatever the doubtful cells show.")
-        return replace(move, caveats=tuple(caveats))
+        text = self._qualified(move) if move.reason == "safe" else move.text
+        return replace(move, text=text, caveats=tuple(caveats))
+
+    def explain(self, cell: Cell) -> Explanation:
+        """A firm cell's proof uses nothing that is in doubt, and any other says that it does."""
+        found = explain_from(self._firm if self._firmly_certain[cell] else self.analysis, cell)
+        return replace(found, text=self._qualified(found)) if found.steps else found
 
     def evaluate(self) -> Evaluation:
         """Every move's chance to win. It raises what `evaluate` raises."""
@@ -70,6 +81,18 @@ class Study:
                 self.analysis, self.effort, self._start, self._budget
             )
         return self._evaluation
+
+    @property
+    def proviso(self) -> str:
+        """The clause on which all holds that is not firm. It is empty if nothing is in doubt."""
+        clauses = ["the doubtful cells were read right"] * bool(self.doubtful)
+        clauses += ["the total is right"] * self._assumes_total
+        return f"if {' and '.join(clauses)}" if clauses else ""
+
+    @property
+    def firmly_safe(self) -> Mask:
+        safe: Mask = (self._firm.probabilities == 0) & self._firmly_certain
+        return safe
 
     @property
     def basis(self) -> list[str]:
@@ -87,29 +110,29 @@ class Study:
 
     @property
     def wrong_flags(self) -> list[Cell]:
-        return cells_where((self.analysis.probabilities == 0) & (self.position.cells == FLAG))
+        return cells_where(self.firmly_safe & (self.position.cells == FLAG))
 
     @property
     def safe_if_uncut(self) -> list[Cell]:
         """Where every side is cut, the further cells that are safe if none is."""
-        if (uncut := self._uncut()) is None:
-            return []
-        return cells_where((uncut.probabilities == 0) & (self.analysis.probabilities > 0))
+        return cells_where(more[1]) if (more := self._safe_if_uncut()) else []
 
     @property
     def resting_on_doubts(self) -> list[Cell]:
-        """The cells that are certain only if the doubtful ones were read right."""
-        return cells_where(_certain(self.analysis) & ~self._firmly_certain())
+        """The cells that are certain only on the `proviso`."""
+        return cells_where(_certain(self.analysis) & ~self._firmly_certain)
 
     def rests_on_doubts(self, claim: Explanation | None) -> bool:
-        """Whether a misread cell could make the claim false. Any cell may change a chance."""
-        return bool(claim and self.doubtful and not self._firmly_certain()[claim.cell])
+        """Whether a misreading could make the claim false. Any may change a chance."""
+        return bool(claim and self.proviso and not self._firmly_certain[claim.cell])
+
+    def _qualified(self, proof: Explanation) -> str:
+        return f"Only {self.proviso}: {proof.text}" if self.rests_on_doubts(proof) else proof.text
 
     def _move(self) -> Hint:
         if (self.position.cells >= 0).any():
-            firmly_safe = (self._firm.probabilities == 0) & self._firmly_certain()
-            if firmly_safe.any():
-                return _moves.easiest_safe(self._firm, firmly_safe)
+            if self.firmly_safe.any():
+                return _moves.easiest_safe(self._firm, self.firmly_safe)
             if (self.analysis.probabilities == 0).any():
                 return _moves.easiest_safe(self.analysis)
         if self.position.mines is None:
@@ -119,20 +142,24 @@ class Study:
                 return _moves.best_of(self.evaluate(), self._start)
         return _moves.by_strategy(self.analysis, self._strategy, self._start, self._budget)
 
-    def _uncut(self) -> Analysis | None:
+    def _safe_if_uncut(self) -> tuple[Analysis, Mask] | None:
         """A position that is cut on every side may only have left its edges unstated."""
         if self.position.cut == SIDES:
             with suppress(InconsistentPosition):
-                whole = Position(self.position.cells, None)
-                return analyse_quietly(whole, budget=self._budget, density=self.analysis.density)
+                whole = Position(self._firm.position.cells, None)
+                uncut = analyse_quietly(whole, budget=self._budget, density=self.analysis.density)
+                more = (uncut.probabilities == 0) & (self.analysis.probabilities > 0)
+                return (uncut, more) if more.any() else None
         return None
 
-    def _without_doubtful_cells(self) -> Analysis:
-        """The total goes too, as a misread flag or side would make it wrong."""
+    def _without_doubts(self) -> Analysis:
+        """Even a total that was given goes, as a misread flag or side would make it wrong."""
         cells = self.position.cells.copy()
-        cells[tuple(np.transpose(self.doubtful))] = HIDDEN
+        for cell in self.doubtful:
+            cells[cell] = HIDDEN
         return analyse_quietly(Position(cells, None, self.position.cut), budget=self._budget)
 
+    @cached_property
     def _firmly_certain(self) -> Mask:
         certain = _certain(self._firm)
         for cell in self.doubtful:

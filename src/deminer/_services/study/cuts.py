@@ -1,8 +1,14 @@
-"""Where a position that nothing fits may be a crop."""
+"""What is at fault in a position that nothing fits: it may be a crop, or have another total."""
 
+from typing import Final
+
+from deminer._boards.grid import count_neighbours
 from deminer._kernel.sides import SIDES, Cut
-from deminer._solver.consistency import clues_fit
+from deminer._kernel.types import Cell
+from deminer._solver.consistency import cells_where, clues_fit, fits
 from deminer.position import Position
+
+_MOST_WORK: Final = 500_000  # cells, over all the analyses that look for clues to blame
 
 
 def cut_that_fits(position: Position) -> Cut:
@@ -15,3 +21,18 @@ def cut_that_fits(position: Position) -> Cut:
         if side not in position.cut and clues_fit(Position(position.cells, None, fewer)):
             cut = fewer
     return () if cut == position.cut else cut
+
+
+def clues_against_total(position: Position) -> list[Cell]:
+    """Clues that the total rules out together, with none to spare.
+
+    There are none if the total would not fit with no clue at all, or if there are too many to try.
+    """
+    cells = position.cells
+    clues = cells_where((cells >= 0) & (count_neighbours(cells < 0) > 0))
+    if len(clues) * cells.size > _MOST_WORK:
+        return []
+    for clue in clues.copy():
+        if not fits(position, rest := [other for other in clues if other != clue], count=True):
+            clues = rest
+    return clues
