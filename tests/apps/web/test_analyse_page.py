@@ -1,3 +1,4 @@
+import json
 import re
 import signal
 
@@ -5,6 +6,7 @@ import pytest
 
 import deminer
 from deminer import Position
+from tests import ROOT
 from tests.apps.web.pages import (
     cell,
     click,
@@ -82,7 +84,7 @@ def test_win_chances_and_saving(visit):
 def test_typed_text_its_total_its_cuts_and_its_faults(visit):
     page = visit("")
     transfer(page, "paste", "01###\n0112#\n0001#")
-    expect(page.locator("#notes")).to_contain_text("taken for a crop")
+    expect(page.locator("#assumptions")).to_contain_text("taken for a crop")
     press(page, "w")
     expect(page.get_by_role("button", name="Mine %", pressed=True)).to_be_visible()
     press(page, "m")
@@ -108,7 +110,7 @@ def test_typed_text_its_total_its_cuts_and_its_faults(visit):
     expect_board(page, STUCK)
     page.get_by_role("button", name="Clear").click()
     press(page, "t")
-    page.locator("#symbols").fill("")
+    expect(page.locator("#symbols")).to_be_empty()
     page.locator("#text").fill(deminer.dumps(STUCK, "jsminesweeper"))
     page.get_by_role("button", name="Analyse").click()
     expect_board(page, STUCK)
@@ -129,6 +131,102 @@ def test_a_screenshot_and_its_doubts(visit):
     expect(cell(page, *first)).not_to_have_class(re.compile("doubt"))
     transfer(page, "drop", data[:100])
     expect(page.locator("#message")).to_contain_text("cut off or damaged")
+
+
+@pytest.mark.parametrize("version", [1, 2])
+def test_the_addresses_of_every_version_open_unchanged(visit, version):
+    samples = (ROOT / f"tests/data/addresses-v{version}.json").read_text("utf-8")
+    for sample in json.loads(samples):
+        page = visit(sample["address"].lstrip("/"))
+        expect_board(page, Position.parse(sample["position"]))
+        expect(page.locator("#verdict[aria-busy=false] #headline")).to_have_text(sample["headline"])
+        expect(page.locator("#assumptions li")).to_contain_text(sample.get("assumptions", []))
+        page.get_by_role("button", name="Copy link").click()
+        assert page.url == clipboard(page)
+        assert page.url.endswith(sample["address"])
+
+
+def test_a_total_and_the_cut_sides_outlast_each_other(visit):
+    page = visit("analyse#v=1&size=3x2&cut=top,bottom&cells=01c01c")
+    total, link = page.get_by_label("Mines", exact=True), page.url
+    total.press("1")
+    expect(page.locator("#total-aside")).to_be_visible()
+    total.press("Backspace")
+    expect(page).to_have_url(link)
+    total.press("1")
+    page.get_by_role("button", name="It is a whole board, with 1 mine").click()
+    page.get_by_label("left").check()
+    page.get_by_label("left").uncheck()
+    expect(page).to_have_url(re.compile("#v=1&size=3x2&mines=1&cells"))
+    total.fill("1O")
+    expect(page.locator("#basis")).to_contain_text("No total")
+    expect(total).to_have_value("1O")
+
+
+def test_a_doubt_is_in_every_answer_and_every_export(visit):
+    page = visit("analyse#v=2&size=3x2&doubtful=0&note=Read+%3Cso%3E.&cells=0ccccc")
+    expect(page.locator("#headline")).to_have_text("No cell is proved safe")
+    expect(page.locator("#moves li").first).to_contain_text("in doubt")
+    click(page, (1, 1))
+    expect(page.locator("#why-title")).to_have_text("Cell (1, 1) is in doubt")
+    expect(page.locator("#proof")).to_contain_text("Only if the doubtful cells were read right")
+    expect(page.locator("[role=grid] .safe")).to_have_count(0)
+    drawing = downloaded(page, "Save SVG").decode()
+    assert re.findall(r'href="#deminer-safe0(d?)"', drawing) == ["d", "d", "d", ""]  # and the key's
+    assert "&lt;so&gt;" in drawing
+
+    link, text = page.url, downloaded(page, "Save text")
+    assert deminer.loads(text) == Position.parse("???\n???", "unknown")
+    transfer(page, "drop", text.replace(b"???", b"1??", 1))  # Its link is now out of date.
+    expect_board(page, Position.parse("1??\n???", "unknown"))
+    expect(page.locator("#assumptions")).to_have_text("Read <so>.")
+    transfer(page, "drop", text)
+    expect(page).to_have_url(link)
+    page.get_by_role("button", name="That is right").click()
+    expect(page.locator("#headline")).to_have_text("3 safe cells")
+
+
+def test_an_edit_does_not_discard_what_is_being_read(visit, server):
+    page = visit(link_to(STUCK))
+    click(page, (0, 1))
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        transfer(page, "paste", pictures.saved(pictures.draw().image))
+        press(page, "1")
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    expect_board(page, pictures.POSITION)
+    page.go_back()
+    expect_board(page, STUCK.with_cell((0, 1), 1))
+
+
+def test_the_first_stroke_leaves_a_narrow_page_in_place(visit):
+    page = visit("analyse")
+    page.set_viewport_size({"width": 800, "height": 900})
+    page.locator("#tools").get_by_label("1").click()
+    place = middle(page, (2, 2))
+    page.mouse.click(*place)
+    expect(page.locator("#headline")).to_have_text("You must guess")
+    assert middle(page, (2, 2)) == place
+
+
+def test_by_touch_on_a_phone(visit, browser):
+    phone = browser.new_page(viewport={"width": 360, "height": 640}, has_touch=True, is_mobile=True)
+    page = visit("analyse", page=phone)
+    cell(page, 0, 0).tap()
+    expect(page.locator("#reveals")).to_be_visible()
+    two = page.locator("#tools").get_by_label("2")
+    expect(two).to_be_in_viewport(ratio=1)
+    two.tap()
+    expect_said(page, (0, 0), re.compile("^2$"))
+    two.tap()
+    expect(two).to_have_attribute("aria-pressed", "true")
+    transfer(page, "paste", pictures.saved(smudged()))
+    expect(page.locator("#doubt")).to_be_visible()
+    expect(two).to_have_attribute("aria-pressed", "false")
+    for button in page.locator("#doubt button, #tools button").all():
+        assert min(map(button.bounding_box().get, ("width", "height"))) >= 44
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
 def test_on_a_small_screen_the_cell_in_question_comes_into_sight_and_stays(visit):

@@ -104,11 +104,11 @@ def test_no_value_of_any_key_is_a_fault_of_the_servers(server):
     position = {"cells": [[1, -1], [-1, -1]], "mines": 1}
     game = {"id": deal(server)}
     sound = {
-        "analyse/study": position | {"doubtful": [[0, 0]], "cut": []},
+        "analyse/study": position | {"doubtful": [[0, 0]], "cut": [], "assumed": ["mines"]},
         "analyse/typed": {"text": "1#", "symbols": "#=covered"},
         "analyse/worth": position | {"effort": 1},
         "analyse/why": position | {"cell": [0, 1]},
-        "analyse/picture": position | {"view": "risks", "format": "svg"},
+        "analyse/picture": position | {"view": "risks", "format": "svg", "notes": ["a"]},
         "play/moves": game | {"after": 0, "moves": [[0, "flag", 0, 0]]},
         "play/deal": {"level": "3x3/1", "kind": "standard"},
         **dict.fromkeys(("play/hint", "play/chances", "play/take-back", "play/open"), game),

@@ -1,6 +1,7 @@
 """What the Analyse page asks of a position: first what is quick, and then what takes a search."""
 
 import re
+import textwrap
 from contextlib import suppress
 from typing import Any, Final
 
@@ -8,14 +9,15 @@ import numpy as np
 
 from deminer._io import render
 from deminer._kernel.checks import as_cell, as_choice, show
-from deminer._kernel.wording import counted, listed, sentence
+from deminer._kernel.types import Cell
+from deminer._kernel.wording import counted, listed, printable, sentence
 from deminer._services.coach.blind import STANDARD_LEVELS
 from deminer._services.engine.keys import Keys
 from deminer._services.study import IF_UNCUT, Study
-from deminer._services.study.cuts import cut_that_fits
-from deminer._solver.analysis import Analysis, check_has_move, outcomes
+from deminer._services.study.cuts import clues_against_total, cut_that_fits
+from deminer._solver.analysis import check_has_move, outcomes
 from deminer._solver.evaluation import Evaluation
-from deminer._solver.explanation import Hint, explain_from
+from deminer._solver.explanation import Hint, Step
 from deminer.errors import (
     BackendUnavailable,
     BudgetExceeded,
@@ -27,30 +29,33 @@ from deminer.level import LEVELS
 from deminer.position import Position
 
 _MOST_MOVES: Final = 5
+_LONGEST_CAPTION: Final = 1000
 _RAISED: Final = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def study(request: Keys) -> dict[str, Any]:
-    """The chances of a mine, or else the `conflict`."""
-    position = request.position()
+    """The chances of a mine, or else the `conflict`. Either has what was assumed."""
+    position, assumptions = request.position(), {"assumptions": _assumptions(request)}
     try:
         found = _study(request)
     except InconsistentPosition as error:
-        cut = cut_that_fits(position) if error.clues else ()
-        return {"conflict": sentence(error), "clues": error.clues, "cut_that_fits": cut}
+        return assumptions | _conflict(position, error)
     notes = []
     if flags := found.wrong_flags:
         notes.append(f"{counted(len(flags), 'wrong flag')}: {listed(flags)}.")
+    resting = found.resting_on_doubts
+    if more := [cell for cell in resting if found.analysis.probabilities[cell] == 0]:
+        notes.append(f"Safe only {found.proviso}: {listed(more)}.")
     if more := found.safe_if_uncut:
         notes.append(f"Safe too {IF_UNCUT}: {listed(more)}.")
-    basis = sentence("; ".join(found.basis))
-    return {
+    basis = sentence("; ".join(found.basis) + f", {found.proviso}" * bool(found.proviso))
+    return assumptions | {
         "risks": found.analysis.probabilities,
-        "headline": _headline(found.analysis),
+        "headline": _headline(found),
         "basis": re.sub(r"\^(\d+)", lambda power: power[1].translate(_RAISED), basis),
         "notes": notes,
-        "resting": found.resting_on_doubts,
-        "likely_level": _likely_level(position),
+        "resting": resting,
+        "likely_level": _likely_level(position, "cut" in _list(request, "assumed")),
     }
 
 
@@ -66,15 +71,16 @@ def worth(request: Keys) -> dict[str, Any]:
         evaluation = None if found.position.mines is None else found.evaluate()
     except BackendUnavailable as error:
         lack = sentence(error)
-    moves = {"best": best, "moves": _best_moves(found.analysis, evaluation, best)}
+    moves = {"best": best, "moves": _best_moves(found, evaluation, best)}
     if evaluation is None:
         return moves | {"lack": lack, "caveats": best.caveats}
+    kind = "exactly" if evaluation.exact else "roughly" if evaluation.caveats else "estimated"
     return moves | {
         "caveats": list(dict.fromkeys(best.caveats + evaluation.caveats)),
         "wins": evaluation.win_chances,
         "win_chance": evaluation.win_chance,
         "exact": evaluation.exact,
-        "is_rough": bool(evaluation.caveats),
+        "win_kind": f"to win, {'as read' if found.proviso else kind}",
         "fifty_fifties": evaluation.fifty_fifties,
         "dead": evaluation.dead,
     }
@@ -82,75 +88,125 @@ def worth(request: Keys) -> dict[str, Any]:
 
 def why(request: Keys) -> dict[str, Any]:
     """A cell's proof or chance, and the chance of each number that it may show."""
-    position = request.position()
+    position, found = request.position(), _study(request)
     cell, shows = as_cell(request.get("cell"), *position.shape), None
-    explanation = explain_from(Study(position).analysis, cell)
+    explanation = found.explain(cell)
+    verdict = {0.0: " is safe", 1.0: " is a mine"}.get(explanation.risk, "")
+    if verdict and found.rests_on_doubts(explanation):
+        verdict = " is in doubt"
     if position.mines is not None:
         with suppress(BudgetExceeded):
             shows = outcomes(position, cell).round(14)  # A sum of parts must come to 1.
-    return {"explanation": explanation, "outcomes": shows}
+    return {"title": f"Cell {cell}{verdict}", "explanation": explanation, "outcomes": shows}
 
 
 def picture(request: Keys) -> bytes:
-    position = request.position()
+    """What is in doubt is ringed, and what was assumed is written under the grid."""
+    position, doubted, mark = request.position(), _doubtful(request), None
     view = as_choice(request.get("view"), "view", ("risks", "wins", "plain"))
     thing: render.Drawable = position
+    words = _assumptions(request)
     with suppress(InconsistentPosition, BackendUnavailable, GameOver):
         if view != "plain":
             thing = (found := _study(request)).analysis
+            if resting := found.resting_on_doubts:
+                doubted += resting
+                words.insert(0, f"A ringed cell is as drawn only {found.proviso}.")
             if view == "wins" and position.mines is not None:
-                thing = found.evaluate()
-    mark = thing.cell if isinstance(thing, Evaluation) else None
+                thing, mark = found.evaluate(), found.hint().cell
+    caption = textwrap.shorten(printable(" ".join(words)), _LONGEST_CAPTION)
+    steps = [Step((), False, (), caption)] if caption else []  # With no cell, it is a caption.
     if as_choice(request.get("format"), "format", ("png", "svg")) == "png":
-        return render.png(thing, mark=mark)
-    return render.svg(thing, mark=mark).encode()
+        return render.png(thing, mark=mark, steps=steps, doubtful=doubted)
+    return render.svg(thing, mark=mark, steps=steps, doubtful=doubted).encode()
 
 
 def _study(request: Keys) -> Study:
-    position, doubtful = request.position(), request.get("doubtful", [])
-    if not isinstance(doubtful, list):
-        raise InvalidInput(f"doubtful must be a list of cells, not {show(doubtful)}")
-    effort = request.multiple("effort", request.limits.effort)
-    doubtful = [as_cell(cell, *position.shape) for cell in doubtful]
-    return Study(position, effort=effort, doubtful=doubtful)
+    return Study(
+        request.position(),
+        effort=request.multiple("effort", request.limits.effort),
+        doubtful=_doubtful(request),
+        assumes_total="mines" in _list(request, "assumed"),
+    )
 
 
-def _headline(analysis: Analysis) -> str:
+def _list(request: Keys, key: str) -> list[Any]:
+    if not isinstance(items := request.get(key, []), list):
+        raise InvalidInput(f"{key} must be a list, not {show(items)}")
+    return items
+
+
+def _doubtful(request: Keys) -> list[Cell]:
+    shape = request.position().shape
+    return [as_cell(cell, *shape) for cell in _list(request, "doubtful")]
+
+
+def _assumptions(request: Keys) -> list[str]:
+    """Sentences on all that the user did not say: the reader's `notes`, and what is `assumed`."""
+    position, assumed = request.position(), _list(request, "assumed")
+    words = list(map(str, _list(request, "notes")))
+    if "mines" in assumed and position.mines is not None:
+        words.append(f"The total of {position.mines:,} is from a counter, which may be misread.")
+    if "cut" in assumed and position.cut:
+        words.append(
+            "Nothing shows where the board ends, so it is taken for a crop. "
+            "If it is a whole board, give its mines."
+        )
+    return words
+
+
+def _conflict(position: Position, error: InconsistentPosition) -> dict[str, Any]:
+    if error.clues or position.mines is None:
+        cut = cut_that_fits(position)
+        return {"conflict": sentence(error), "clues": error.clues, "cut_that_fits": cut}
+    clues = clues_against_total(position)
+    text = f"{error} at {listed(clues)}" if clues else error
+    return {"conflict": sentence(text), "clues": clues, "blames_total": True}
+
+
+def _headline(found: Study) -> str:
+    analysis = found.analysis
     try:
         check_has_move(analysis)
     except GameOver as error:
         return str(error).partition(":")[0].capitalize()
     if analysis.position.cells.max() < 0:
         return "Nothing is open yet"
-    if safe := np.count_nonzero(analysis.probabilities == 0):
+    if safe := np.count_nonzero(found.firmly_safe):
         return counted(int(safe), "safe cell")
-    is_sure = analysis.exact and analysis.position.mines is not None
+    is_sure = analysis.exact and analysis.position.mines is not None and not found.proviso
     return "You must guess" if is_sure else "No cell is proved safe"
 
 
-def _likely_level(position: Position) -> tuple[str, int] | None:
-    """The name and the total of a standard level of this size, if no total is given."""
-    for name in STANDARD_LEVELS if position.mines is None else ():
+def _likely_level(position: Position, is_cut_assumed: bool) -> tuple[str, int] | None:
+    """The name and the total of a standard level of this size, if no total is given.
+
+    One that may go on is never taken for a level that is itself a piece of a larger one.
+    """
+    is_whole = not position.cut or (is_cut_assumed and position.shape == LEVELS["expert"].shape)
+    for name in STANDARD_LEVELS if position.mines is None and is_whole else ():
         if LEVELS[name].shape == position.shape:
             return name, LEVELS[name].mines
     return None
 
 
-def _best_moves(
-    analysis: Analysis, evaluation: Evaluation | None, best: Hint
-) -> list[dict[str, Any]]:
-    """The hint's cell, and then the others by their win chance, or else by their risk."""
-    risks = analysis.probabilities
+def _best_moves(found: Study, evaluation: Evaluation | None, best: Hint) -> list[dict[str, Any]]:
+    """The hint's cell, the firmly safe ones, and then others by their win chance, or their risk."""
+    risks, firm = found.analysis.probabilities, found.firmly_safe
     wins = None if evaluation is None else evaluation.win_chances
     rows, cols = np.nonzero(risks < 1)
     merit = -risks if wins is None else wins
-    order = np.lexsort((risks[rows, cols], -merit[rows, cols].round(9)))[:_MOST_MOVES]
+    order = np.lexsort(np.array([risks, -merit.round(9), ~firm])[:, rows, cols])[:_MOST_MOVES]
     others = zip(rows[order].tolist(), cols[order].tolist(), strict=True)
     cells = list(dict.fromkeys([best.cell, *others]))[:_MOST_MOVES]
-    moves = [
-        {"cell": cell, "risk": risks[cell], "win": None if wins is None else wins[cell]}
+    if best.reason == "first":  # The first click is promised to be safe.
+        risks = np.full_like(risks, best.risk)
+    return [
+        {
+            "cell": cell,
+            "risk": risks[cell],
+            "win": None if wins is None else wins[cell],
+            "is_in_doubt": not risks[cell] and not firm[cell] and bool(found.proviso),
+        }
         for cell in cells
     ]
-    if best.reason == "first":  # The first click is promised to be safe.
-        return [move | {"risk": best.risk} for move in moves]
-    return moves

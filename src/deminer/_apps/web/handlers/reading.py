@@ -23,10 +23,6 @@ from deminer.errors import InvalidInput
 from deminer.game import Game
 from deminer.position import Position
 
-_CROP: Final = (
-    "It gives no total of mines, so it is taken for a crop that may go on past any side. "
-    "If it is a whole board, give its mines."
-)
 _BOARD: Final = "This is a board with its mines. It is shown as a player would first see it."
 _IN_PLACE_OF_OPTIONS: Final = {  # The readers' remedies are put for the command.
     r" \(\w+= in Python\)": "",
@@ -36,6 +32,7 @@ _IN_PLACE_OF_OPTIONS: Final = {  # The readers' remedies are put for the command
     r"choose with --from": "give the symbols x=covered",
     r": choose with --kind .*": ": write ? for a covered cell, or * for a mine",
 }
+_LEAST_FRAME: Final = 0.13  # of a cell: less than this past the grid shows neither frame nor cell
 _EXAMPLE_CELLS: Final = range(150, 300)  # open ones
 
 
@@ -88,12 +85,19 @@ def _of_file(data: bytes, symbols: str | None) -> dict[str, Any]:
 def _of_screenshot(found: reading.Contents) -> dict[str, Any]:
     assert found.reading is not None
     seen = found.reading
-    notes = [f"The total of {seen.position.mines} is from its counter."] if seen.counted else []
-    if seen.lost:
-        notes.append("The game is over: the mines that it shows are taken as covered.")
+    position, assumed = seen.position, ["mines"] * seen.counted
+    notes = ["The game is over: the mines that it shows are taken as covered."] * seen.lost
+    if position.mines is None and not position.cut:
+        # The reader takes a usual size for a whole board, but a crop may have that size too.
+        (left, top, right, bottom), (height, width, _) = seen.box, seen.picture.shape
+        least = _LEAST_FRAME * (right - left) / position.shape[1]
+        rooms = zip(SIDES, (left, top, width - right, height - bottom), strict=True)
+        if cut := [side for side, room in rooms if room < least]:
+            position, assumed = Position(position.cells, None, cut), ["cut"]
     return {
-        "position": shapes.of_position(seen.position),
+        "position": shapes.of_position(position),
         "notes": [*notes, *map(sentence, seen.notes)],
+        "assumed": assumed,
         "doubtful": seen.doubtful,
         "box": seen.box,
     }
@@ -101,13 +105,14 @@ def _of_screenshot(found: reading.Contents) -> dict[str, Any]:
 
 def _of_text(found: reading.Contents) -> dict[str, Any]:
     position, notes = found.position, [sentence(_without_options(found.note))] if found.note else []
+    assumed = []
     if position is None:
         assert found.board is not None
         shapes.check_size(*found.board.level.shape)
         position, notes = Game(found.board).position, [*notes, _BOARD]
     elif position.mines is None and not found.states_cut:
-        position, notes = Position(position.cells, None, SIDES), [*notes, _CROP]
-    return {"position": shapes.of_position(position), "notes": notes, "doubtful": [], "box": None}
+        position, assumed = Position(position.cells, None, SIDES), ["cut"]
+    return {"position": shapes.of_position(position), "notes": notes, "assumed": assumed}
 
 
 def example(request: Keys) -> dict[str, Any]:
@@ -117,7 +122,8 @@ def example(request: Keys) -> dict[str, Any]:
         game = Game(generate("expert", (8, 15), start="opening", seed=seed, index=index))
         while not game.over and (safe := analyse(game.position).safe):
             for cell in safe:
-                game.reveal(*cell)
+                if not game.over:  # An opening may have taken the last of them with it.
+                    game.reveal(*cell)
         if np.count_nonzero(game.cells >= 0) in _EXAMPLE_CELLS:
             cells = np.where(analyse(game.position).probabilities == 1, FLAG, game.cells)
             return shapes.of_position(Position(cells, game.level.mines))

@@ -1,14 +1,15 @@
 // Keeps the server's answers in step with the position: first the mine chances, then the search.
 
 import { causeOf, wasDropped } from "../shared/messages.js";
-import { asQuestion } from "../shared/position.js";
 import { ask, Latest } from "../shared/server.js";
+import { questionOf } from "./sheet.js";
 
 /** @import { Cell, Chances } from "../shared/position.js" */
 /** @import { Advice } from "../shared/proof.js" */
-/** @import { Sheet } from "./editor.js" */
+/** @import { Sheet } from "./sheet.js" */
 /**
  * @typedef {object} Study either the `risks` with their words, or a `conflict`
+ * @property {string[]} [assumptions]
  * @property {Chances} [risks]
  * @property {string} [headline]
  * @property {string} [basis]
@@ -18,17 +19,18 @@ import { ask, Latest } from "../shared/server.js";
  * @property {string} [conflict]
  * @property {Cell[]} [clues]
  * @property {string[]} [cut_that_fits]
+ * @property {boolean} [blames_total]
  */
 /**
  * @typedef {object} Worth with the `wins`, or else the `lack` that says why not
  * @property {Advice | null} best
- * @property {{cell: Cell, risk: number, win: number | null}[]} moves
+ * @property {{cell: Cell, risk: number, win: number | null, is_in_doubt: boolean}[]} moves
  * @property {string[]} caveats
  * @property {string} [lack]
  * @property {Chances} [wins]
  * @property {number} [win_chance]
  * @property {boolean} [exact]
- * @property {boolean} [is_rough]
+ * @property {string} [win_kind]
  * @property {Cell[][]} [fifty_fifties]
  * @property {Cell[]} [dead]
  */
@@ -53,8 +55,8 @@ export class Analysis {
   }
 
   /** @param {Sheet} sheet @param {boolean} isEdit whether it is near the last one */
-  async follow({ position, doubtful }, isEdit) {
-    const [signal, question] = [this.#latest.next(), { ...asQuestion(position), doubtful }];
+  async follow(sheet, isEdit) {
+    const [signal, question] = [this.#latest.next(), questionOf(sheet)];
     this.effort = 1;
     this.isBusy = true;
     for (const part of /** @type {const} */ (["study", "worth"])) {
@@ -75,12 +77,12 @@ export class Analysis {
   }
 
   /** @param {Sheet} sheet */
-  deepen({ position, doubtful }) {
+  deepen(sheet) {
     if (this.isBusy) return;
     this.effort = DEEP;
     this.isBusy = true;
     this.#onAnswer();
-    this.#search({ ...asQuestion(position), doubtful }, this.#latest.next());
+    this.#search(questionOf(sheet), this.#latest.next());
   }
 
   /** @param {object} question @param {AbortSignal} signal */

@@ -1,22 +1,12 @@
-// The position under analysis, with undo and redo.
+// Holds the sheet, and every edit of it, with undo and redo.
 
 import { enable, onClick } from "../shared/dom.js";
-import { isSame, withFace } from "../shared/position.js";
+import { faceAt, isSame, resized, withFace } from "../shared/position.js";
 
 /** @import { Cell, Position } from "../shared/position.js" */
-/** @typedef {{picture: ImageBitmap, box: [number, number, number, number]}} Shot */
-/**
- * @typedef {object} Sheet a position, and what is left of how it was read
- * @property {Position} position
- * @property {Cell[]} doubtful
- * @property {string[]} notes
- * @property {Shot | null} shot
- */
+/** @import { Sheet } from "./sheet.js" */
 
 const MOST_UNDONE = 1000;
-
-/** @param {Position} position @returns {Sheet} */
-export const sheetOf = (position) => ({ position, doubtful: [], notes: [], shot: null });
 
 export class Editor {
   /** @type {Sheet[]} */
@@ -36,6 +26,7 @@ export class Editor {
     this.#showButtons();
   }
 
+  /** As it was entered. */
   get position() {
     return this.sheet.position;
   }
@@ -59,6 +50,22 @@ export class Editor {
       const isLastDoubt = !doubtful.length && this.sheet.doubtful.length > 0;
       this.change({ position, doubtful, ...(isLastDoubt && { notes: [] }) }, gesture);
     }
+  }
+
+  /** The user gives the total, the cut sides or both, which are then assumed no more.
+   * @param {Partial<Pick<Position, "mines" | "cut">>} given @param {unknown} [gesture] */
+  give(given, gesture) {
+    const assumed = this.sheet.assumed.filter((name) => !(name in given));
+    this.change({ position: { ...this.position, ...given }, assumed }, gesture);
+  }
+
+  /** Each cell that is left keeps its doubt.
+   * @param {number} width @param {number} height @param {unknown} [gesture] */
+  resize(width, height, gesture) {
+    if (width === this.position.width && height === this.position.height) return;
+    const position = resized(this.position, width, height);
+    const doubtful = this.sheet.doubtful.filter((cell) => faceAt(position, cell));
+    this.change({ position, doubtful, shot: null }, gesture);
   }
 
   undo() {

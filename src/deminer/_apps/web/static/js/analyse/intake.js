@@ -1,22 +1,25 @@
 // Every way in for a position: a paste, a drop, a file, typed text, and an example.
 
-import { positionIn } from "../shared/address.js";
+import { entryIn } from "../shared/address.js";
 import { byId, onClick, write } from "../shared/dom.js";
 import { chooseFile, onPasteOrDrop } from "../shared/files.js";
 import { causeOf, tell, wasDropped } from "../shared/messages.js";
-import { asText, blank, isUntouched } from "../shared/position.js";
+import { blank, isUntouched } from "../shared/position.js";
 import { ask, Latest, Refusal } from "../shared/server.js";
 import { keepReplay } from "../shared/storage.js";
-import { sheetOf } from "./editor.js";
+import { sheetOf, textOf } from "./sheet.js";
 
 /** @import { Binding } from "../shared/keys.js" */
-/** @import { Editor, Sheet } from "./editor.js" */
+/** @import { Editor } from "./editor.js" */
+/** @import { Sheet } from "./sheet.js" */
 
+const LONGEST_TEXT = 1 << 20;
 const dialog = byId("typing", HTMLDialogElement);
 const text = byId("text", HTMLTextAreaElement);
+const symbols = byId("symbols", HTMLInputElement);
 const latest = new Latest();
 
-/** An edit is newer than whatever is still being read. */
+/** Another position is newer than whatever is still being read. An edit of the old one is not. */
 export const dropReading = () => latest.next();
 
 /** @param {Editor} editor @param {(sheet: Sheet) => void} open @returns {Binding[]} */
@@ -42,7 +45,7 @@ export function setUpIntake(editor, open) {
 
   const browse = () => chooseFile(take);
   const typeAnew = () => {
-    type(isUntouched(editor.position) ? "" : asText(editor.position), "");
+    type(isUntouched(editor.position) ? "" : textOf(editor.sheet), "");
     text.select();
   };
   onPasteOrDrop(take);
@@ -55,11 +58,12 @@ export function setUpIntake(editor, open) {
   });
   onClick("example", async () => {
     const seed = Math.floor(Math.random() * 2 ** 32);
-    open(sheetOf(await ask("analyse/example", { seed }, latest.next())));
+    open(sheetOf({ position: await ask("analyse/example", { seed }, latest.next()) }));
   });
   onClick("clear", () => {
-    const { width, height, mines } = editor.position;
-    open(sheetOf(blank(width, height, mines)));
+    const { position, assumed } = editor.sheet;
+    const { cells } = blank(position.width, position.height, null);
+    open(sheetOf({ position: { ...position, cells }, assumed }));
   });
   return [
     { shown: "Ctrl-V", does: "Paste a screenshot, text or a link" },
@@ -72,21 +76,22 @@ export function setUpIntake(editor, open) {
 function type(content, fault) {
   text.value = content;
   write("typing-fault", fault);
-  if (!dialog.open) dialog.showModal();
+  if (dialog.open) return;
+  symbols.value = ""; // They were those of another text.
+  dialog.showModal();
 }
 
 /** A replay goes on to the Review page, and gives nothing.
  * @param {Blob | string} content @param {AbortSignal} signal @returns {Promise<Sheet | null>} */
 async function read(content, signal) {
-  const ownLink = typeof content === "string" && /^\s*\S*(#v=\d+&size=\S*)\s*$/.exec(content);
-  const linked = ownLink && positionIn(ownLink[1] ?? "");
-  if (linked) return sheetOf(linked);
-
   const file = new Blob([content]);
-  const symbols = dialog.open ? byId("symbols", HTMLInputElement).value.trim() : "";
-  const { is_replay, position, doubtful, notes, box } = await (symbols &&
-  typeof content === "string"
-    ? ask("analyse/typed", { text: content, symbols }, signal)
+  const [linked, isAll] = linkAtEnd(file.size > LONGEST_TEXT ? "" : await file.text());
+  signal.throwIfAborted();
+  if (isAll) return linked;
+
+  const meanings = dialog.open && typeof content === "string" && symbols.value.trim();
+  const { is_replay, box, ...found } = await (meanings
+    ? ask("analyse/typed", { text: content, symbols: meanings }, signal)
     : ask("analyse/read", file, signal));
   if (is_replay) {
     if (!(await keepReplay(file))) throw new Refusal("this is a replay: drop it on Review");
@@ -95,5 +100,19 @@ async function read(content, signal) {
   }
   const picture = box && (await createImageBitmap(file).catch(() => null));
   signal.throwIfAborted();
-  return { position, doubtful, notes, shot: picture ? { picture, box } : null };
+  const notes = [...(linked?.notes ?? []), ...found.notes];
+  return sheetOf({ ...found, notes, shot: picture ? { picture, box } : null });
+}
+
+/** The sheet in a link to this page that is a text's all, or its last comment, and whether the rest
+ * is as this page wrote it. Once the grid has been changed, only the link's notes still hold.
+ * @param {string} content @returns {[Sheet | null, boolean]} */
+function linkAtEnd(content) {
+  const wordsOf = (/** @type {string} */ text) => text.trim().split(/\s+/);
+  const words = wordsOf(content);
+  const hash = /#v=\d+&size=.*/.exec(words.pop() ?? "")?.[0];
+  const entry = hash && (words.at(-1) ?? "#") === "#" && entryIn(hash);
+  if (!entry) return [null, false];
+  const written = wordsOf(textOf(sheetOf(entry))).slice(0, -1);
+  return [sheetOf(entry), !words.length || written.join() === words.join()];
 }

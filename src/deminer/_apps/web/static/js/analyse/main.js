@@ -1,25 +1,25 @@
 // The Analyse page.
 
 import { Board } from "../board/board.js";
-import { addressOf, positionIn } from "../shared/address.js";
 import { byId, onChoice, onClick, press } from "../shared/dom.js";
 import { bindKeys } from "../shared/keys.js";
-import { causeOf, tell } from "../shared/messages.js";
-import { blank, isUntouched } from "../shared/position.js";
+import { tell } from "../shared/messages.js";
+import { isUntouched } from "../shared/position.js";
 import { recall, remember } from "../shared/storage.js";
 import { Analysis } from "./analysis.js";
-import { Editor, sheetOf } from "./editor.js";
+import { Editor } from "./editor.js";
 import { dropReading, setUpIntake } from "./intake.js";
 import { drawAnalysis } from "./overlay.js";
 import { setUpScreenshot, showScreenshot } from "./screenshot.js";
 import { setUpSetup, showSetup } from "./setup.js";
-import { setUpSharing, showInAddress } from "./sharing.js";
+import { setUpSharing } from "./sharing.js";
 import { setUpTools } from "./tools.js";
 import { markChosenMove, showVerdict } from "./verdict.js";
+import { firstSheet, onVisit, showInAddress } from "./visits.js";
 import { Why } from "./why.js";
 
 /** @import { Cell } from "../shared/position.js" */
-/** @import { Sheet } from "./editor.js" */
+/** @import { Sheet } from "./sheet.js" */
 
 /** @type {Record<string, string>} */
 const VIEWS = { m: "risks", w: "wins", p: "plain" };
@@ -27,27 +27,10 @@ const VIEWS = { m: "risks", w: "wins", p: "plain" };
 let view = recall("localStorage", "view") ?? "risks";
 let isJustOpened = true;
 const board = new Board();
-const editor = new Editor(sheetOf(firstPosition() ?? blank(9, 9, 10)), onChange);
+const editor = new Editor(firstSheet(), onChange);
 const analysis = new Analysis(showAnswers);
 const why = new Why(editor, draw);
-
-/** @param {string} hash */
-function positionOrMessage(hash) {
-  try {
-    return positionIn(hash);
-  } catch (error) {
-    tell(causeOf(error), true);
-    return null;
-  }
-}
-
-/** The address lags a quick edit, so after a reload the tab's own memory comes first. */
-function firstPosition() {
-  const kept = new URL(recall("sessionStorage", "position") ?? "", location.href).hash;
-  const [visit] = performance.getEntriesByType("navigation");
-  const isReload = visit instanceof PerformanceNavigationTiming && visit.type === "reload";
-  return positionOrMessage(isReload ? kept : location.hash || kept);
-}
+const tools = setUpTools(board, editor, choose);
 
 /** Why the board shows mine chances, if win chances are asked for and cannot be had. */
 function lackOfWins() {
@@ -81,24 +64,31 @@ function onChange(before) {
   const { sheet, position } = editor;
   const isEdit =
     before?.position.width === position.width && before.position.height === position.height;
-  dropReading();
   analysis.follow(sheet, isEdit);
   keepHeight(isEdit);
   why.follow(isEdit ? board.cursor : null);
   showAnswers();
-  showSetup(position);
+  showSetup(sheet);
   showScreenshot(sheet, board.cursor);
-  if (before) showInAddress(position);
-  else remember("sessionStorage", "position", addressOf(position));
-  byId("intake").classList.toggle("fresh", isUntouched(position) && !sheet.shot);
+  if (before) showInAddress(sheet, false);
+  byId("intake").classList.toggle("used", !isUntouched(position));
 }
 
-/** @param {Sheet} sheet */
-function open(sheet) {
+/** Shows another position, with nothing left over from the last. @param {Sheet} sheet */
+function show(sheet) {
+  dropReading();
+  tools.putDown();
   board.setCursor(null);
   analysis.study = analysis.worth = null;
   isJustOpened = true;
   editor.change(sheet);
+  byId("intake").classList.toggle("fresh", isUntouched(sheet.position));
+}
+
+/** @param {Sheet} sheet */
+function open(sheet) {
+  showInAddress(sheet, true);
+  show(sheet);
 }
 
 /** @param {Cell | null} cell */
@@ -134,14 +124,11 @@ onChoice("moves", (value) =>
 );
 onClick("why-close", () => choose(null));
 onClick("deeper", () => analysis.deepen(editor.sheet));
-addEventListener("hashchange", ({ newURL }) => {
-  const position = positionOrMessage(new URL(newURL).hash);
-  if (position) open(sheetOf(position));
-});
+onVisit(show);
 bindKeys([
   ...setUpIntake(editor, open),
   board.arrows(() => choose(board.cursor)),
-  ...setUpTools(board, editor, choose),
+  ...tools.bindings,
   {
     keys: ["b"],
     shown: "B",
@@ -158,4 +145,4 @@ bindKeys([
   board.zooming,
 ]);
 onChange(null);
-if (!location.hash && !isUntouched(editor.position)) showInAddress(editor.position);
+byId("intake").classList.toggle("fresh", isUntouched(editor.position));

@@ -1,14 +1,15 @@
-// A screenshot beside its reading, and the doubtful cells one after another.
+// A screenshot beside its reading, and the doubtful cells one after another, with or without it.
 
 import { nameOfFace } from "../board/cell.js";
-import { byId, fill, onChoice, onClick, press } from "../shared/dom.js";
+import { byId, fill, onChoice, onClick, press, write } from "../shared/dom.js";
 import { faceAt, isSame } from "../shared/position.js";
 import { counted, nameOf, prose } from "../shared/words.js";
 import { faceButtons } from "./tools.js";
 
 /** @import { Board } from "../board/board.js" */
 /** @import { Cell } from "../shared/position.js" */
-/** @import { Editor, Sheet } from "./editor.js" */
+/** @import { Editor } from "./editor.js" */
+/** @import { Sheet } from "./sheet.js" */
 
 const LONGEST_SIDE = 900; // of the canvas, in pixels
 const whole = byId("shot-picture", HTMLCanvasElement);
@@ -39,16 +40,17 @@ export function setUpScreenshot(board, editor, choose) {
 
 /** @param {Sheet} sheet @param {Cell | null} chosen */
 export function showScreenshot(sheet, chosen) {
-  const { shot, position, doubtful, notes } = sheet;
-  byId("shot").hidden = !shot;
-  if (!shot) return;
+  const { shot, position, doubtful } = sheet;
+  byId("shot").hidden = !shot && !doubtful.length;
+  whole.hidden = enlarged.hidden = byId("shot-close").hidden = !shot;
+  if (byId("shot").hidden) return;
   byId("shot").classList.toggle("wide", position.width > 1.4 * position.height);
   const scale = LONGEST_SIDE / Math.max(position.width, position.height);
   whole.width = scale * position.width;
   whole.height = scale * position.height;
   drawCells(whole, sheet, [0, 0], scale, chosen);
-  const count = doubtful.length ? `Check ${counted(doubtful.length, "doubtful cell")}.` : "";
-  fill(byId("shot-count"), ...prose([count || "No cell is in doubt.", ...notes].join(" ")));
+  const count = `Check ${counted(doubtful.length, "doubtful cell")}.`;
+  write("shot-count", doubtful.length ? count : "No cell is in doubt.");
 
   const cell = inQuestion(sheet, chosen);
   byId("doubt").hidden = !cell;
@@ -61,7 +63,8 @@ export function showScreenshot(sheet, chosen) {
     enlarged.width / 3,
     null,
   );
-  const question = `The middle cell, ${nameOf(cell)}, was read as “${nameOfFace(face)}”. What is it?`;
+  const name = shot ? `The middle cell, ${nameOf(cell)},` : `Cell ${nameOf(cell)}`;
+  const question = `${name} was read as “${nameOfFace(face)}”. What is it?`;
   fill(byId("doubt-question"), ...prose(question));
   press("doubt-faces", face);
 }

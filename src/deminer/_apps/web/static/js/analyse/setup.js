@@ -1,10 +1,11 @@
 // The board's size, its total and its cut sides.
 
 import { byId, write } from "../shared/dom.js";
-import { MOST_CELLS, resized } from "../shared/position.js";
+import { MOST_CELLS } from "../shared/position.js";
+import { positionOf } from "./sheet.js";
 
-/** @import { Position } from "../shared/position.js" */
 /** @import { Editor } from "./editor.js" */
+/** @import { Sheet } from "./sheet.js" */
 
 const level = byId("level", HTMLSelectElement);
 const widthField = byId("width", HTMLInputElement);
@@ -12,31 +13,28 @@ const heightField = byId("height", HTMLInputElement);
 const minesField = byId("mines", HTMLInputElement);
 const sides = [...byId("cut").querySelectorAll("input")];
 
-/** @param {Position} position */
-export function showSetup({ width, height, mines, cut }) {
+/** @param {Sheet} sheet */
+export function showSetup(sheet) {
+  const [{ width, height, mines }, analysed] = [sheet.position, positionOf(sheet)];
   widthField.value = `${width}`;
   heightField.value = `${height}`;
-  if (document.activeElement !== minesField || numberIn(minesField) !== mines) {
+  if (document.activeElement !== minesField || totalTyped() !== mines) {
     minesField.value = `${mines ?? ""}`;
   }
-  level.value = `${width}x${height}/${mines}`;
+  level.value = `${width}x${height}/${analysed.mines}`;
   level.selectedIndex = Math.max(level.selectedIndex, 0);
-  for (const side of sides) side.checked = cut.includes(side.value);
+  for (const side of sides) side.checked = analysed.cut.includes(side.value);
+  byId("total-aside").hidden = analysed.mines === mines;
   blame(null, "");
 }
 
 /** @param {Editor} editor */
 export function setUpSetup(editor) {
-  /** @param {number} width @param {number} height @param {Partial<Position>} [more] */
-  function resize(width, height, more) {
-    const position = { ...resized(editor.position, width, height), ...more };
-    const isNewSize = width !== editor.position.width || height !== editor.position.height;
-    editor.change({ position, notes: [], ...(isNewSize && { doubtful: [], shot: null }) });
-  }
-
-  level.addEventListener("change", () => {
+  level.addEventListener("change", (event) => {
     const [width, height, mines] = level.value.split(/\D/).map(Number);
-    if (width && height) resize(width, height, { mines, cut: [] });
+    if (!width || !height) return;
+    editor.resize(width, height, event);
+    editor.give({ mines, cut: [] }, event);
   });
 
   // A size waits for Enter or the next field: on the way from 16 to 20, a 2 would crop the board.
@@ -47,28 +45,32 @@ export function setUpSetup(editor) {
         blame(width ? heightField : widthField, "Give a whole number, 1 or more.");
       } else if (width * height > MOST_CELLS) {
         blame(field, `These pages take up to ${MOST_CELLS.toLocaleString("en")} cells.`);
-      } else resize(width, height);
+      } else editor.resize(width, height);
     });
   }
 
+  // What is no total leaves it unknown: the digits that were typed on the way are not the user's.
   minesField.addEventListener("input", () => {
-    const [mines, { cells }] = [numberIn(minesField), editor.position];
-    if (Number.isNaN(mines)) blame(minesField, "Give a whole number, or nothing if it is unknown.");
-    else if (mines && mines > cells.length) blame(minesField, `There are ${cells.length} cells.`);
-    else editor.change({ position: { ...editor.position, mines, cut: [] }, notes: [] }, minesField);
+    editor.give({ mines: totalTyped() }, minesField);
+    if (Number.isNaN(numberIn(minesField))) {
+      blame(minesField, "Give a whole number, or nothing if it is unknown.");
+    }
   });
 
-  // A board that goes on has mines out of sight, and so no total.
   byId("cut").addEventListener("change", () => {
-    const cut = sides.filter((side) => side.checked).map((side) => side.value);
-    editor.change({ position: { ...editor.position, mines: null, cut }, notes: [] });
+    editor.give({ cut: sides.filter((side) => side.checked).map((side) => side.value) });
   });
+}
+
+function totalTyped() {
+  const mines = numberIn(minesField);
+  return Number.isNaN(mines) ? null : mines;
 }
 
 /** Null for a blank, and NaN for what is no whole number. @param {HTMLInputElement} field */
 function numberIn(field) {
   const text = field.value.trim();
-  return text === "" ? null : Number(/^\d+$/.exec(text)?.[0]);
+  return text === "" ? null : Number(/^\d{1,9}$/.exec(text)?.[0]);
 }
 
 /** @param {HTMLInputElement | null} culprit @param {string} fault */

@@ -20,7 +20,7 @@ export function faceButtons() {
 
 /**
  * @param {Board} board @param {Editor} editor @param {(cell: Cell | null) => void} choose
- * @returns {Binding[]}
+ * @returns {{bindings: Binding[], putDown: () => void}}
  */
 export function setUpTools(board, editor, choose) {
   let tool = ""; // the face that a click paints, if any
@@ -31,6 +31,7 @@ export function setUpTools(board, editor, choose) {
   /** @param {string} face */
   function pick(face) {
     tool = face;
+    stroke = null;
     press("tools", face);
     board.frame.classList.toggle("painting", face !== "");
   }
@@ -55,7 +56,12 @@ export function setUpTools(board, editor, choose) {
   }
 
   byId("tools").append(...faceButtons());
-  onChoice("tools", (face) => pick(face === tool ? "" : face));
+  onChoice("tools", (face) => {
+    // A finger has no keys, so a cell that it chose takes the next face that it taps.
+    if (face && !tool && isTouch && board.cursor) setChosen(() => face);
+    else pick(face === tool ? "" : face);
+    if (isTouch) choose(null);
+  });
   pick("");
 
   // A finger that scrolls the board sends no mouse events, and a tap sends them all.
@@ -76,7 +82,8 @@ export function setUpTools(board, editor, choose) {
     paint(event);
   });
 
-  return [
+  /** @type {Binding[]} */
+  const bindings = [
     {
       keys: NUMBERS,
       shown: "0 to 8",
@@ -103,4 +110,5 @@ export function setUpTools(board, editor, choose) {
       run: () => (tool ? pick("") : choose(null)),
     },
   ];
+  return { bindings, putDown: () => pick("") };
 }

@@ -2,7 +2,8 @@
 
 import { byId, fill, make, write } from "../shared/dom.js";
 import { isSame } from "../shared/position.js";
-import { nameOf, percent, prose } from "../shared/words.js";
+import { counted, nameOf, percent, prose } from "../shared/words.js";
+import { positionOf } from "./sheet.js";
 
 /** @import { Cell } from "../shared/position.js" */
 /** @import { Analysis, Study, Worth } from "./analysis.js" */
@@ -25,22 +26,19 @@ export function showVerdict({ study, worth, effort, isBusy }, editor) {
   byId("win").hidden = byId("win-meter").hidden = chance === undefined;
   if (chance !== undefined) {
     write("win-chance", percent(chance));
-    write(
-      "win-kind",
-      `to win, ${worth?.exact ? "exactly" : worth?.is_rough ? "roughly" : "estimated"}`,
-    );
+    write("win-kind", worth?.win_kind ?? "");
     byId("win-meter").style.setProperty("--share", `${100 * chance}%`);
   }
 
   const advice = study?.conflict ?? worth?.best?.text ?? (study && !worth ? "Searching…" : "");
   if (advice !== byId("advice").textContent) fill(byId("advice"), ...prose(advice));
 
-  const { shot, notes: ofReading } = editor.sheet;
-  const notes = [...(shot ? [] : ofReading), ...(study?.notes ?? []), ...fiftyFifties(worth)];
-  notes.unshift(...(worth?.caveats ?? []));
+  const notes = [...(worth?.caveats ?? []), ...(study?.notes ?? []), ...fiftyFifties(worth)];
   if (worth?.lack) notes.push(worth.lack);
-  fill(byId("notes"), ...notes.map((note) => make("li", {}, ...prose(note))));
-  fill(byId("offer"), offer(study, editor));
+  showNotes("notes", notes);
+  showNotes("assumptions", study?.assumptions ?? []);
+  showOffers(study, editor);
+  byId("mines").classList.toggle("blamed", Boolean(study?.blames_total));
 
   byId("deeper").hidden = worth?.exact !== false || (effort > 1 && !isBusy);
   write("deeper", effort > 1 ? "Searching…" : "Search ten times as hard");
@@ -57,18 +55,40 @@ export function markChosenMove(chosen, worth) {
   }
 }
 
-/** A button for the edit that is most likely wanted.
+/** @param {string} id @param {string[]} notes */
+function showNotes(id, notes) {
+  fill(byId(id), ...notes.map((note) => make("li", {}, ...prose(note))));
+}
+
+/** Buttons that settle what was assumed, and for the edit that is most likely wanted.
  * @param {Study | null} study @param {Editor} editor */
-function offer(study, editor) {
-  /** @param {string} text @param {number | null} mines @param {string[]} cut */
-  const button = (text, mines, cut) => {
-    const onclick = () =>
-      editor.change({ position: { ...editor.position, mines, cut }, notes: [] });
-    return make("button", { className: "primary", onclick }, text);
-  };
-  const [cut = [], level] = [study?.cut_that_fits, study?.likely_level];
-  if (cut.length) return button(`It fits if the board goes on: ${cut.join(", ")}`, null, cut);
-  return level && button(`Take it for ${level[0]}, with ${level[1]} mines`, level[1], []);
+function showOffers(study, editor) {
+  const { position, doubtful, assumed, notes } = editor.sheet;
+  const [{ mines }, cut = [], level] = [position, study?.cut_that_fits, study?.likely_level];
+  /** @type {[isDue: unknown, text: string, edit: () => void][]} */
+  const offers = [
+    [notes.length && !doubtful.length, "It was read right", () => editor.change({ notes: [] })],
+    [
+      mines !== null && assumed.includes("mines"),
+      `The total is ${mines}`,
+      () => editor.give({ mines }),
+    ],
+    [
+      positionOf(editor.sheet).mines !== mines,
+      `It is a whole board, with ${counted(mines ?? 0, "mine")}`,
+      () => editor.give({ mines, cut: [] }),
+    ],
+    [cut.length, `It fits if the board goes on: ${cut.join(", ")}`, () => editor.give({ cut })],
+    [
+      level && mines === null,
+      `Take it for ${level?.[0]}, with ${level?.[1]} mines`,
+      () => editor.give({ mines: level?.[1], cut: [] }),
+    ],
+  ];
+  const due = offers.filter(([isDue]) => isDue);
+  // A button that is made anew between a press and its release would lose the click.
+  if (due.map(([, text]) => text).join("") === byId("offer").textContent) return;
+  fill(byId("offer"), ...due.map(([, text, onclick]) => make("button", { onclick }, text)));
 }
 
 /** @param {Worth | null} worth */
@@ -80,10 +100,11 @@ function fiftyFifties(worth) {
 
 /** @param {Worth | null} worth */
 function showMoves(worth) {
-  const rows = (worth?.moves ?? []).map(({ cell, risk, win }) => {
+  const rows = (worth?.moves ?? []).map(({ cell, risk, win, is_in_doubt }) => {
     const among = (/** @type {Cell[]} */ cells = []) => cells.some((other) => isSame(other, cell));
     const isDead = risk > 0 && among(worth?.dead);
     const remark = among(worth?.fifty_fifties?.flat()) ? "50/50" : isDead && "tells nothing";
+    const certainty = is_in_doubt ? "in doubt" : "safe";
     const button = make(
       "button",
       { value: cell.join() },
@@ -93,7 +114,7 @@ function showMoves(worth) {
         make("strong", {}, nameOf(cell)),
         remark && make("span", { className: "muted" }, remark),
       ),
-      make("span", {}, risk ? percent(risk) : "safe", risk > 0 && unseen(" risk")),
+      make("span", {}, risk ? percent(risk) : certainty, risk > 0 && unseen(" risk")),
       make("span", {}, win === null ? "–" : percent(win), win !== null && unseen(" to win")),
     );
     button.dataset.cell = button.value;

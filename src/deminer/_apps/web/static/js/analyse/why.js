@@ -4,10 +4,11 @@ import { swatch } from "../board/cell.js";
 import { MARKS } from "../board/layers.js";
 import { byId, fill, make, write } from "../shared/dom.js";
 import { wasDropped } from "../shared/messages.js";
-import { asQuestion, COVERED, faceAt, isCovered } from "../shared/position.js";
+import { COVERED, faceAt, isCovered } from "../shared/position.js";
 import { Proof } from "../shared/proof.js";
 import { ask, Latest } from "../shared/server.js";
 import { nameOf, wholePercent } from "../shared/words.js";
+import { questionOf } from "./sheet.js";
 
 /** @import { Cell } from "../shared/position.js" */
 /** @import { Editor } from "./editor.js" */
@@ -28,19 +29,17 @@ export class Why {
 
   /** @param {Cell | null} cell */
   async follow(cell) {
-    const [signal, { position }] = [this.#latest.next(), this.#editor];
+    const [signal, { position, sheet }] = [this.#latest.next(), this.#editor];
     this.proof.show(null);
     byId("reveals").hidden = true;
     byId("why").hidden = !cell || !isCovered(faceAt(position, cell));
     if (!cell || byId("why").hidden) return;
     write("why-title", `Cell ${nameOf(cell)}`);
     try {
-      const answer = await ask("analyse/why", { ...asQuestion(position), cell }, signal);
-      const { risk } = answer.explanation;
-      const verdict = risk === 0 ? " is safe" : risk === 1 ? " is a mine" : "";
-      write("why-title", `Cell ${nameOf(cell)}${verdict}`);
+      const answer = await ask("analyse/why", { ...questionOf(sheet), cell }, signal);
+      write("why-title", answer.title);
       this.proof.show(answer.explanation);
-      if (answer.outcomes && risk < 1) this.#showOutcomes(cell, answer.outcomes);
+      if (answer.outcomes && answer.explanation.risk < 1) this.#showOutcomes(cell, answer.outcomes);
       this.#onChange();
     } catch (error) {
       // The verdict's card says what is wrong with the position.
