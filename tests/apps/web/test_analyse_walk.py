@@ -23,10 +23,21 @@ pytestmark = pytest.mark.native
 
 SIDES = ("left", "top", "right", "bottom")
 MOST_VISITS = 40  # A browser forgets those before the last 50.
+_AWAIT_A_QUESTION = """() => {
+  const verdict = document.getElementById("verdict");
+  window.isAwaited = true;
+  new MutationObserver((_, watch) => {
+    if (verdict.ariaBusy === "true") watch.disconnect(), window.isAwaited = false;
+  }).observe(verdict, { attributeFilter: ["aria-busy"] });
+}"""
 _SHOWN = """async () => {
   const one = (id) => document.getElementById(id);
   const all = (query, read) => [...document.querySelectorAll(query)].map(read);
-  while (one("verdict").ariaBusy !== "false") await new Promise((go) => setTimeout(go, 5));
+  const end = performance.now() + 20_000;
+  while (window.isAwaited || one("verdict").ariaBusy !== "false") {
+    if (performance.now() > end) throw new Error("the page gave no answer");
+    await new Promise((resume) => setTimeout(resume, 5));
+  }
   return {
     cells: all("[role=row]", (row) => [...row.children].map((cell) => cell.ariaLabel)),
     total: one("mines").value,
@@ -172,7 +183,7 @@ class Walk:
         self.edited(entered)
 
     def paste(self, content, entered):
-        self.page.evaluate("document.getElementById('verdict').ariaBusy = 'true'")
+        self.page.evaluate(_AWAIT_A_QUESTION)
         transfer(self.page, "paste", content)
         self.opened(entered)
 
