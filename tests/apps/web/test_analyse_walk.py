@@ -199,8 +199,7 @@ class Walk:
         )
         board = deminer.generate(level, (0, 0), start="opening", seed=self.random.randrange(10**6))
         game = deminer.Game(board)
-        game.reveal(0, 0)
-        return game.position
+        return self.any_game() if game.over else game.position
 
     def set_cell(self, place, value):
         if (entered := self.entered.with_cell(place, value)) != self.entered:
@@ -321,7 +320,11 @@ class Walk:
     def visit(self, step):
         if not 0 <= self.at + step < len(self.visits):
             return False
+        # The address has the last of a quick run of edits sooner than a hand could reach Back.
+        self.page.wait_for_function("() => !JSON.parse(sessionStorage.sheet).over")
+        left = self.page.evaluate("navigation.currentEntry.key")
         self.page.go_back() if step < 0 else self.page.go_forward()
+        self.page.wait_for_function("(left) => navigation.currentEntry.key !== left", arg=left)
         self.at += step
         return self.forget_edits()
 
