@@ -1,5 +1,6 @@
 """That the store loses no move, and what it costs to keep one."""
 
+import json
 import os
 import time
 from statistics import median
@@ -9,6 +10,7 @@ import pytest
 
 from bench.table import Row, duration
 from deminer import HIDDEN, LEVELS
+from deminer._apps.web.handlers import Handlers
 from deminer._services.playing import saving
 from deminer._services.playing.attempt import Dealer
 
@@ -43,3 +45,26 @@ def bench_stored_move(rows, tmp_path, monkeypatch):
     job, delay = f"An expert move, made and saved, median of {len(delays)}", median(delays)
     met = delay < TARGET
     rows.append(Row(job, duration(delay), target=duration(TARGET), met=met, topic="waiting"))
+
+
+def bench_dealing_beside_saves(rows, tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_DATA_HOME", str(tmp_path))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    handlers, question = Handlers(), json.dumps({"level": "expert", "kind": "standard"}).encode()
+
+    def deal():
+        start = time.perf_counter()
+        handlers.answer("play/deal", question)
+        return time.perf_counter() - start
+
+    first = median(deal() for _ in range(21))
+    for seed in range(1000):
+        attempt = Dealer().deal(LEVELS["expert"], seed)
+        attempt.play("reveal", (8, 15))
+        saving.save(attempt)
+    delay, job = (
+        median(deal() for _ in range(21)),
+        "A deal in the browser, beside 1,000 saved games",
+    )
+    met = delay < 2 * first
+    rows.append(Row(job, duration(delay), target=duration(2 * first), met=met, topic="waiting"))

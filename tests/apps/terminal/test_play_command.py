@@ -166,7 +166,7 @@ def test_a_new_game_offers_the_saved_one_and_does_not_take_its_place(command):
     expert = latest().game.position
     err = command("play", "--seed", 1, stdin="flag 0 0").err
     assert err.startswith("You have a saved game (expert 30x16/99, seed 7)")
-    assert "Also kept: 1 earlier game" in err
+    assert "Earlier games are kept too" in err
     listed = command("play", "--saved").out.splitlines()
     assert [line.split(":")[0] for line in listed] == [
         "1. beginner 9x9/10, seed 1",

@@ -87,7 +87,7 @@ def main(kills, seed, is_full):
             is_kept = [move.cell for move in moves] == [tuple(cell)]
             counts["lost"] += not is_kept or (is_last and not game.finished)
     strays = {path.name for path in records.folder.rglob("*") if path.suffix != ".jsonl"}
-    strays -= {"playing", "lock", "draft", "index-v1.sqlite", "index-v1.sqlite-journal"}
+    strays -= {"playing", "ended", "lock", "draft", "index-v1.sqlite", "index-v1.sqlite-journal"}
     return counts | {"games": len(finished), "faults": [*map(str, faults), *strays]}
 
 

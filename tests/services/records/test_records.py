@@ -109,7 +109,7 @@ def test_a_damaged_record_is_refused_and_does_not_hold_the_others_up(records, va
 def test_games_that_end_at_once_are_all_kept(records):
     with ThreadPoolExecutor(4) as pool:
         list(pool.map(lambda place: Records().add(game(place)), range(2, 18)))
-    assert (total(records), records.save_files()) == (16, [])
+    assert (total(records), list(records.save_files())) == (16, [])
 
 
 @pytest.mark.parametrize("step", ["_files.os.fsync", "_index._insert", "_store.Path.unlink"])

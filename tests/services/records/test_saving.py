@@ -143,6 +143,17 @@ def test_a_game_that_is_won_on_a_full_disk_keeps_its_save(command, fill_disk):
     assert resumed().record.clicks == 1
 
 
+def test_a_game_whose_ending_could_not_be_written_is_filed_once_it_is(fill_disk):
+    attempt = begun()
+    fill_disk(True)
+    move(attempt, "reveal", 2)
+    fill_disk(False)
+    assert (Records().latest(), resumed().record.clicks) == ([], 1)
+    saving.save(attempt)
+    assert len(Records().latest()) == 1
+    assert list((Records().folder / "playing").rglob("*.jsonl")) == []
+
+
 def test_version_2_of_a_save_is_read_and_written():
     sample = (DATA / "save-v2.jsonl").read_text()
     (folder := Records().folder / "playing").mkdir(parents=True)

@@ -3,7 +3,8 @@
 import gc
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice
 from typing import Any, get_args
 
 import click
@@ -96,30 +97,28 @@ def command(
         _play_on_screen(attempt, saved)
 
 
-def _saved_games() -> list[Attempt]:
+def _saved_games() -> Iterator[Attempt]:
+    """Names the damaged saves that it passes."""
     faults: list[InvalidInput] = []
-    games = list(saving.in_progress(faults))
-    for fault in faults:
-        say(printable(str(fault)))
-    return games
+    for game in chain(saving.in_progress(faults), [None]):
+        while faults:
+            say(printable(str(faults.pop(0))))
+        if game is not None:
+            yield game
 
 
 def _resume(choice: str | None) -> Attempt:
     """The last game of all or of a level, or a game by its number in `--saved`."""
-    games = _saved_games()
-    if choice is not None and choice.isdecimal():
-        games = [game for number, game in enumerate(games, 1) if str(number) == choice]
-    elif choice is not None:
-        level = Level.parse(choice)
-        games = [game for game in games if game.record.level == level]
-    if not games:
-        which = "to resume" if choice is None else f"{choice}: deminer play --saved lists them"
-        raise InvalidInput(f"there is no saved game {which}")
-    return games[0]
+    level = None if choice is None or choice.isdecimal() else Level.parse(choice)
+    for number, game in enumerate(_saved_games(), 1):
+        if choice in (None, str(number)) or game.record.level == level:
+            return game
+    which = "to resume" if choice is None else f"{choice}: deminer play --saved lists them"
+    raise InvalidInput(f"there is no saved game {which}")
 
 
 def _print_saved() -> None:
-    games = _saved_games()
+    games = list(_saved_games())
     for number, game in enumerate(games, 1):
         clicks = counted(game.record.clicks, "click")
         print(f"{number}. {game.title}: {clicks} in {game.seconds:.0f} s")
@@ -179,5 +178,5 @@ def _put_away(attempts: Sequence[Attempt]) -> None:
             raise InvalidInput(attempt.trouble)
     if left:
         say("Game saved. Go on with: deminer play --resume")
-        if (others := len(list(saving.in_progress())) - 1) > 0:
-            say(f"Also kept: {counted(others, 'earlier game')}. See: deminer play --saved")
+        if any(islice(saving.in_progress(), 1, 2)):
+            say("Earlier games are kept too. See: deminer play --saved")

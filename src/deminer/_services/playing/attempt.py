@@ -7,6 +7,7 @@ from datetime import date
 from deminer._io.replays import Action, TimedMove
 from deminer._kernel.types import HIDDEN, Cell, Start
 from deminer._services.records import History, Kind, Record, SaveFile, TakeBack
+from deminer.errors import GenerationFailed
 from deminer.game import Game, State
 from deminer.level import LEVELS, Level
 from deminer.position import Position
@@ -116,7 +117,10 @@ class Attempt:
 
     def play(self, move: Action, cell: Cell) -> None:
         self.bank_time()
-        getattr(self.game, move)(*cell)
+        try:
+            getattr(self.game, move)(*cell)
+        except GenerationFailed:
+            raise no_board(self.record.level, self.record.kind) from None
         if self._banked_at is not None:  # The search for a board is not the player's time.
             self._banked_at = time.perf_counter()
         self.history.events.append(TimedMove(self.record.milliseconds, move, cell))
@@ -166,6 +170,14 @@ class Attempt:
             record.layout = game.board
         if game.over and not self.is_over:
             record.finish(won=game.state is State.WON)
+
+
+def no_board(level: Level, kind: Kind) -> GenerationFailed:
+    """In a player's terms. The generator's own error names arguments that no player chose."""
+    wanted, change = "no-guess", "fewer mines"
+    if kind in ("medium", "hard", "evil"):
+        wanted, change = kind, "an easier kind, a larger board or another number of mines"
+    return GenerationFailed(f"no {wanted} board of {level} was found: try {change}")
 
 
 def _shown(game: Game) -> Position | None:

@@ -6,9 +6,9 @@ from typing import Final
 
 from deminer._boards.generation import as_day, daily
 from deminer._kernel.wording import printable
-from deminer._services.playing.attempt import Attempt
-from deminer._services.records import Aid, Records
-from deminer.errors import InvalidInput
+from deminer._services.playing.attempt import Attempt, no_board
+from deminer._services.records import Aid, Records, daily_prefix
+from deminer.errors import GenerationFailed, InvalidInput
 from deminer.game import Game
 from deminer.level import Level
 
@@ -81,10 +81,14 @@ def give_up(attempt: Attempt) -> None:
             attempt.file.remove()
 
 
-def saved(faults: list[InvalidInput] | None = None) -> Iterator[Attempt]:
-    """The unfinished games, the latest first. `faults` is told of those that cannot be read."""
+def saved(faults: list[InvalidInput] | None = None, prefix: str = "") -> Iterator[Attempt]:
+    """The unfinished games whose ids start with `prefix`, the latest first.
+
+    Each is read and replayed in its turn, so take no more than are needed. `faults` is told of
+    those that cannot be read.
+    """
     with suppress(*TROUBLE):
-        for file in Records().save_files(faults):
+        for file in Records().save_files(faults, prefix):
             try:
                 attempt = Attempt(file.read(), file)
             except (InvalidInput, OSError) as error:
@@ -100,13 +104,12 @@ def in_progress(faults: list[InvalidInput] | None = None) -> Iterator[Attempt]:
 
 
 def find(name: str) -> Attempt | None:
-    """The game of an id, finished or not. The name is looked up, and never made into a path."""
+    """The game of an id, finished or not."""
     with suppress(OSError, RuntimeError):
         records = Records(hasty=True)
-        for file in records.save_files():
-            if file.path.stem == name:
-                with suppress(FileNotFoundError):
-                    return Attempt(file.read(), file)
+        if file := records.find_save(name):
+            with suppress(FileNotFoundError):
+                return Attempt(file.read(), file)
         if name.isalnum() and (ended := records.listed(name)):
             record, file = records.game(ended.number), records.save_file(name)
             file.note(record)
@@ -117,11 +120,15 @@ def find(name: str) -> Attempt | None:
 def deal_daily(level: Level) -> Attempt:
     """Today's board: the try at it that is in progress, or else a new one."""
     day = as_day(None)
-    for attempt in saved():
-        if (attempt.record.day, attempt.record.level) == (day, level):
+    for attempt in saved(prefix=daily_prefix(day)):
+        if attempt.record.level == level:
             return attempt
-    board = daily(level, day)
+    try:
+        board = daily(level, day)
+    except GenerationFailed:
+        raise no_board(level, "daily") from None
     attempt = Attempt.on(Game(board), day)
+    attempt.record.id = daily_prefix(day) + attempt.record.id
     with suppress(*TROUBLE):
         if Records(hasty=True).has_seen(board):
             attempt.history.aids.add("seen before")

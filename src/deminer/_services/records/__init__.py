@@ -5,7 +5,7 @@ moves to the journal, of which an index gives the best times, win rates and stre
 """
 
 from deminer._services.records._history import LARGEST_COUNT, Aid, History, TakeBack, read_events
-from deminer._services.records._record import KINDS, Figures, Kind, Record
+from deminer._services.records._record import KINDS, Figures, Kind, Record, daily_prefix
 from deminer._services.records._saves import SaveFile
 from deminer._services.records._store import LevelTally, ListedGame, Records, Streak
 
@@ -23,5 +23,6 @@ __all__ = [
     "SaveFile",
     "Streak",
     "TakeBack",
+    "daily_prefix",
     "read_events",
 ]

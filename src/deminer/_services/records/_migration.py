@@ -16,12 +16,13 @@ from typing import Any, Final
 
 import numpy as np
 
+from deminer._boards.generation import as_day
 from deminer._boards.saved_game import field_of, read_versioned
 from deminer._io.replays import TimedMove
 from deminer._kernel.types import FLAG
 from deminer._services.records._files import set_aside, user_folder
 from deminer._services.records._index import SHOWN, Index, is_damage
-from deminer._services.records._record import Record, compact, is_id, now
+from deminer._services.records._record import Record, compact, daily_prefix, is_id, now
 from deminer._services.records._saves import SaveFile
 from deminer.errors import InvalidInput
 from deminer.game import Game, State
@@ -57,6 +58,8 @@ def bring_save(path: Path, playing: Path) -> None:
         if is_id(path.stem) and not (imported / f"{path.stem}-1.json").exists():
             name = path.stem
     record = _read_play(read_versioned(data, "deminer-play", 2), name)
+    if record.day == as_day(None):
+        name = record.id = daily_prefix(record.day) + name
     imported.mkdir(exist_ok=True)  # If the file could not be moved, it would be copied for ever.
     if not (record.finished and was_recorded):
         file, age = SaveFile(playing / f"{name}.jsonl"), path.stat().st_mtime_ns

@@ -34,6 +34,11 @@ def new_id() -> str:
     return uuid.uuid4().hex
 
 
+def daily_prefix(day: datetime.date) -> str:
+    """What the id of a try at a day's board starts with, so that its save is found by name."""
+    return f"daily{day:%Y%m%d}"
+
+
 @dataclass(frozen=True, slots=True)
 class Figures:
     """A game's score. `solved_bbbv` is the player's own work: it leaves out what started open."""

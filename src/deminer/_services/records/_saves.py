@@ -2,6 +2,9 @@
 
 It is only ever added to. A line is either the game's whole record, or its progress since the line
 before. A last line with no line break was cut short, and so was never reported as saved.
+
+Before a game's last line is written, an empty file of the same name is put in `ended/`. So the
+finished games are found without a look at the others.
 """
 
 import json
@@ -16,6 +19,7 @@ from deminer.board import Board
 from deminer.errors import InvalidInput
 
 LOCK_SECONDS: Final = 5  # Nobody holds the lock for longer than one write.
+ENDED: Final = "ended"
 
 
 class SaveFile:
@@ -56,6 +60,7 @@ class SaveFile:
             if not self.size:
                 self.create(record)
             elif not self._holds(record):
+                self._announce_end(record)
                 is_whole = _stage(record) != self._stage
                 line = record.to_json() if is_whole else compact(record.progress(self._events))
                 # A move does not wait for the disk. The next saving of the clock does that for it.
@@ -66,6 +71,7 @@ class SaveFile:
 
     def create(self, record: Record) -> None:
         """The caller holds the lock, so one draft serves every game and none can pile up."""
+        self._announce_end(record)
         draft = self.path.with_name("draft")
         draft.unlink(missing_ok=True)
         append(draft, f"{record.to_json()}\n".encode())
@@ -76,6 +82,11 @@ class SaveFile:
         with locked(self.path.parent, LOCK_SECONDS):
             if size_of(self.path) == self.size:
                 self.path.unlink(missing_ok=True)
+
+    def _announce_end(self, record: Record) -> None:
+        if record.finished:
+            (folder := self.path.with_name(ENDED)).mkdir(exist_ok=True)
+            (folder / self.path.name).touch()
 
     def _holds(self, record: Record) -> bool:
         known = self._events, self._aids, self.milliseconds, self._stage

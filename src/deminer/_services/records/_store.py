@@ -4,7 +4,7 @@ import datetime
 import os
 import sqlite3
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -16,8 +16,8 @@ from deminer._services.records import _migration
 from deminer._services.records._files import locked, size_of, user_folder
 from deminer._services.records._history import AIDS, LARGEST_COUNT, Aid
 from deminer._services.records._index import Index, Result, board_key, row_of
-from deminer._services.records._record import KINDS, Figures, Kind, Record, new_id
-from deminer._services.records._saves import LOCK_SECONDS, SaveFile, damaged
+from deminer._services.records._record import KINDS, Figures, Kind, Record, is_id, new_id
+from deminer._services.records._saves import ENDED, LOCK_SECONDS, SaveFile, damaged
 from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.level import Level, LevelLike
@@ -87,20 +87,27 @@ class Records:
     def save_file(self, name: str) -> SaveFile:
         return SaveFile(self._playing / f"{name}.jsonl")
 
-    def save_files(self, faults: list[InvalidInput] | None = None) -> list[SaveFile]:
-        """The latest first. `faults` is told of the old saves that could not be brought in."""
-        for path in _migration.old_saves(self._old_folders):
-            try:
-                with locked(self._playing, LOCK_SECONDS), suppress(FileNotFoundError):
-                    _migration.bring_save(path, self._playing)
-            except (InvalidInput, OSError) as error:
-                if faults is not None:
-                    faults.append(damaged(path, error))
-        ages = {}
-        for path in self._playing.glob("*.jsonl"):
-            with suppress(FileNotFoundError):
-                ages[path] = path.stat().st_mtime_ns, path.name
-        return [SaveFile(path) for path in sorted(ages, key=ages.__getitem__, reverse=True)]
+    def find_save(self, name: str) -> SaveFile | None:
+        self._bring_old_saves()
+        file = self.save_file(name)
+        return file if is_id(name) and file.path.is_file() else None
+
+    def save_files(
+        self, faults: list[InvalidInput] | None = None, prefix: str = ""
+    ) -> Iterator[SaveFile]:
+        """Those whose ids start with `prefix`, the latest first.
+
+        `faults` is told of the old saves that could not be brought in.
+        """
+        self._bring_old_saves(faults)
+        ages = []
+        # With a thousand games, making a Path of each would take most of the time.
+        with suppress(FileNotFoundError), os.scandir(self._playing) as entries:
+            for entry in entries:
+                if entry.name.startswith(prefix) and entry.name.endswith(".jsonl"):
+                    with suppress(FileNotFoundError):
+                        ages.append((entry.stat().st_mtime_ns, entry.name))
+        return (SaveFile(self._playing / name) for _, name in sorted(ages, reverse=True))
 
     def add(self, record: Record) -> ListedGame | None:
         """Keep a finished game. None means that it is safe, but must wait to be indexed."""
@@ -187,7 +194,8 @@ class Records:
                 raise sqlite3.DatabaseError("a game's row is damaged") from None
 
         old = list(filter(_migration.old_records, self._old_folders))
-        if not (old or self.folder.exists() or self.save_files()):
+        self._bring_old_saves()
+        if not (old or self.folder.exists()):
             return []
         unread = [folder / "records.jsonl" for folder in old]
         unread += [] if self._index.path.exists() else [self._index.journal]
@@ -199,18 +207,31 @@ class Records:
             self._file_finished_games()
             return self._index.ask(read)
 
+    def _bring_old_saves(self, faults: list[InvalidInput] | None = None) -> None:
+        for path in _migration.old_saves(self._old_folders):
+            try:
+                with locked(self._playing, LOCK_SECONDS), suppress(FileNotFoundError):
+                    _migration.bring_save(path, self._playing)
+            except (InvalidInput, OSError) as error:
+                if faults is not None:
+                    faults.append(damaged(path, error))
+
     def _file_finished_games(self) -> None:
         """The last line of a finished game's save is its whole record."""
-        lines = {}
-        for file in reversed(self.save_files()):
-            with suppress(InvalidInput, OSError):
-                line = file.path.read_bytes().rpartition(b"\n")[0].rpartition(b"\n")[2]
-                row_of(line)
-                lines[file.path] = line
-        self._index.add(list(lines.values()))
-        for path in lines:
+        if not (notices := list((self._playing / ENDED).glob("*.jsonl"))):
+            return
+        # Under the lock, a game that has a notice but no ending is one whose writer was stopped.
+        with locked(self._playing, min(self._seconds, LOCK_SECONDS)):
+            endings = []
+            for path in (self._playing / notice.name for notice in notices):
+                with suppress(InvalidInput, FileNotFoundError):
+                    line = path.read_bytes().rpartition(b"\n")[0].rpartition(b"\n")[2]
+                    row_of(line)
+                    endings.append((path.stat().st_mtime_ns, path, line))
+            self._index.add([line for _, _, line in sorted(endings)])
             with suppress(OSError):
-                path.unlink()
+                for path in *(path for _, path, _ in endings), *notices:
+                    path.unlink()
 
 
 def _as_most(most: int) -> int:
