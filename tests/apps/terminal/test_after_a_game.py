@@ -4,10 +4,11 @@ import sys
 
 import numpy as np
 
-from deminer import Game, Level, daily, generate, grade
-from deminer._apps.terminal import plain
+from deminer import Board, Game, Level, daily, generate, grade
+from deminer._apps.terminal import pages, plain
+from deminer._services.coach import review
 from deminer._services.playing import saving
-from deminer._services.playing.attempt import Dealer
+from deminer._services.playing.attempt import Attempt, Dealer
 from deminer._services.records import TakeBack
 from deminer.records import Records
 
@@ -41,6 +42,14 @@ def test_a_person_is_offered_the_review_a_take_back_and_the_board_again(monkeypa
     assert [standing.games for standing in Records().standings()] == [1]
     assert second.game.position == Game("beginner", (0, 0), seed=8).position
     assert (second.title, second.history.aids) == (first.title, {"seen before"})
+
+
+def test_a_fatal_chord_s_mine_and_wrong_flag_are_marked(monkeypatch, capsys):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(b"0 0\nflag 0 1\nchord 0 0")))
+    plain.play([attempt := Attempt.on(Game(Board.parse("...\n*.*")))])
+    assert "0| 1 ! ?\n1| X 2 ?\nX exploded   ! wrong flag\n" in capsys.readouterr().out
+    marks = pages.of_review(review(attempt.record))[-1].marks
+    assert (marks[1, 0], marks[0, 1]) == ("X", "!")
 
 
 def test_a_difficulty_is_dealt_saved_and_ranked_apart(command):

@@ -269,7 +269,7 @@ async def test_a_loss_is_reviewed_taken_back_and_played_again(player):
     assert player.sees("[1/2] 1 blunder")
     await player.press("r")
     assert player.sees("[2/2] Move 2")
-    assert (player.symbols(0)[:2], player.symbols(0)[-1]) == (["1", "*"], "■")
+    assert (player.symbols(0)[:2], player.symbols(0)[-1]) == (["1", "X"], "■")
     await player.press("u")
     assert player.symbols(0) == ["1", "■", "■", "■", "■"]
     await player.click(0, 3)

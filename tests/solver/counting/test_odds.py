@@ -70,3 +70,8 @@ def test_impossible_counters_are_refused(command, flagged, revealed, cause):
     status, out, err = command("odds", "beginner", "--flagged", flagged, "--revealed", revealed)
     assert (status, out, err.count("\n")) == (2, "", 1)
     assert cause in err
+
+
+@pytest.mark.parametrize(("mines", "words"), [(999_999, "over 99.99%"), (1, "under 0.01%")])
+def test_only_certainty_reads_as_all_or_nothing(command, mines, words):
+    assert command("odds", f"1000x1000/{mines}").out.count(words) == 2

@@ -143,7 +143,7 @@ class BoardView(ScrollView, can_focus=False):
             fill = _CLUE_FILL if cell in self.clues else palette.OPEN
             return str(value or " "), palette.NUMBERS[value] if value else palette.CAPTION, fill
         if value == EXPLODED:
-            return "X", palette.PAPER, palette.BLAST
+            return _mark_look("X", False)
         board, state = self.game.board, self.game.state
         if board is not None and self.game.over:
             if board.mask[cell] and value != FLAG and state is State.LOST:
@@ -151,7 +151,7 @@ class BoardView(ScrollView, can_focus=False):
             if board.mask[cell]:
                 return "F", palette.FLAG, palette.COVERED
             if value == FLAG:
-                return "!", palette.PAPER, palette.SAFE
+                return _mark_look("!", True)
         if mark := self.marks.get(cell):
             return _mark_look(mark, value == FLAG)
         if self.chances is not None:
@@ -162,7 +162,9 @@ class BoardView(ScrollView, can_focus=False):
 
 
 def _mark_look(mark: str, flagged: bool) -> Look:
-    if mark == "S":
+    if mark == "X":
+        return "X", palette.PAPER, palette.BLAST
+    if mark in ("S", "!"):
         return "!" if flagged else "S", palette.PAPER, palette.SAFE
     if mark == "*":
         return "F" if flagged else "*", palette.PAPER, palette.MINE

@@ -46,6 +46,8 @@ def of_review(review: Review) -> list[Page]:
         page = _page(advice.text, move.cell, () if advice.proof is None else advice.proof.steps)
         if move.better is not None:
             page.marks.setdefault(move.better, "+")
+        if move.exploded is not None:
+            page.marks.update({move.exploded: "X"} | dict.fromkeys(move.wrong_flags, "!"))
         game = None if move.position is None else Game.from_position(move.position, review.board)
         pages.append(replace(page, game=game))
     return [

@@ -5,10 +5,12 @@ import sys
 from collections.abc import Iterator
 from typing import Final
 
+import numpy as np
+
 from deminer._apps.terminal import blind, pages, typed
 from deminer._io import render
 from deminer._io.replays import Action
-from deminer._kernel.types import FLAG, Cell
+from deminer._kernel.types import EXPLODED, FLAG, Cell
 from deminer._kernel.wording import counted, percent, sentence
 from deminer._services import coach
 from deminer._services.coach import report
@@ -35,6 +37,8 @@ _MARKS: Final = {
     "*": "mine",
     "s": "would be safe",
     "m": "would be a mine",
+    "X": "exploded",
+    "!": "wrong flag",
 }
 
 
@@ -148,6 +152,11 @@ def _refuse_if_idle(game: Game, move: Action, cell: Cell) -> None:
 
 
 def _show(game: Game) -> None:
+    if game.board is not None and game.state is State.LOST:
+        faults = {"X": game.cells == EXPLODED, "!": (game.cells == FLAG) & ~game.board.mask}
+        marks = {(row, col): mark for mark, at in faults.items() for row, col in np.argwhere(at)}
+        print(f"\n{_marked(game, pages.Page('', marks=marks))}")
+        return
     print(f"\n{render.text(game.position)}")
     if game.over:
         return

@@ -47,6 +47,11 @@ def advice(result: Odds) -> str:
 
 
 def _percent(part: int, whole: int) -> str:
-    """To two decimals, with halves rounded up, which formatting a float would not do."""
+    """To two decimals, with halves rounded up, which formatting a float would not do.
+
+    Only certainty reads as 0% or 100%.
+    """
     hundredths = (20_000 * part + whole) // (2 * whole) if whole else 0
+    if 0 < part < whole and hundredths in (0, 10_000):
+        return "over 99.99%" if hundredths else "under 0.01%"
     return f"{hundredths // 100}.{hundredths % 100:02}%"

@@ -43,7 +43,8 @@ def overview(review: Review) -> list[str]:
     luck = "No risk was taken."
     if review.luck < 1:
         luck = f"Luck: the chance of surviving every risk taken was {percent(review.luck)}."
-    return [f"{listed(tally)}. {luck}", *review.notes]
+    kind = "A no-guess board: logic alone wins it. " * review.no_guess
+    return [f"{kind}{listed(tally)}. {luck}", *review.notes]
 
 
 def moment(move: ReviewedMove) -> Advice:
