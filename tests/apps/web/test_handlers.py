@@ -77,7 +77,7 @@ def test_a_reviews_frames_lead_to_the_replays_positions(server):
     replay = Replay.from_moves(Board.parse("5x2/2\n....*\n...*."), moves)
     data = dumps_replay(replay, "evf")
     assert server.ask("analyse/read", data) == {"is_replay": True}
-    game = server.ask("review/game", data)
+    game = server.ask("review/game", b"{}\n" + data)
     faces = list(game["start"]["cells"])
     for count, move in enumerate(game["moves"], 1):
         for index, face in zip(move["changed"], move["faces"], strict=True):
@@ -112,6 +112,7 @@ def test_no_value_of_any_key_is_a_fault_of_the_servers(server):
         "play/moves": game | {"after": 0, "moves": [[0, "flag", 0, 0]]},
         "play/deal": {"level": "3x3/1", "kind": "standard"},
         **dict.fromkeys(("play/hint", "play/chances", "play/take-back", "play/open"), game),
+        "play/unfinished": game | {"most": 5},
         "odds": {"width": "9", "height": "9", "mines": "9"},
         "records": {"level": "expert"},
     }

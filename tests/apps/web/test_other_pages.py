@@ -1,5 +1,7 @@
 """Review, Odds and Records, and what every page owes to every user."""
 
+import signal
+
 import pytest
 
 import deminer
@@ -17,6 +19,7 @@ from tests.apps.web.pages import (
     transfer,
 )
 from tests.apps.web.serving import link_to
+from tests.io.replays.writers import evfs
 
 pytestmark = pytest.mark.native
 
@@ -54,7 +57,7 @@ def test_a_replay_plays_back_and_any_moment_opens_in_analyse(visit):
     expect(page.locator("#graph-note")).to_contain_text(f"{judged.best_win_chance:.0%}")
     expect_said(page, judged.better, "best move")
     assert deminer.load_replay(downloaded(page, "Save as EVF")).moves == REPLAY.moves
-    page.locator("#seek").click(position={"x": 2, "y": 20})
+    page.locator("#plot").click(position={"x": 50, "y": 20})
     expect_board(page, REPLAY.position_after(0))
     press(page, "ArrowRight", "a")
     expect(page.locator("#headline")).to_have_text("2 safe cells")
@@ -62,6 +65,41 @@ def test_a_replay_plays_back_and_any_moment_opens_in_analyse(visit):
     expect(page.locator("#move-title")).to_have_text("Move 2 of 3")
     transfer(page, "drop", b"no replay")
     expect(page.locator("#message")).to_contain_text("no AVF")
+
+
+def test_a_review_s_address_holds_its_file_game_and_move(visit):
+    flags = [(100 * count, "flag", (0, 1)) for count in (1, 2, 3)]
+    moves = [(0, "reveal", (0, 0)), *flags, (400, "chord", (0, 0))]
+    chorded = Replay.from_moves(Board.parse("...\n*.*"), moves)
+    page = visit("review")
+    expect(page.locator("#open")).to_be_visible()
+    transfer(page, "drop", dumps_replay(chorded, "evf"))
+    expect(title := page.locator("#move-title")).to_have_text("Move 5 of 5")
+    expect_said(page, (1, 0), "exploded")
+    expect_said(page, (0, 1), "wrong flag")
+    press(page, "Home")
+    dot = page.locator(".dot").last.bounding_box()
+    page.mouse.click(dot["x"] - 8, dot["y"])
+    press(page, "ArrowLeft", "ArrowLeft")
+    expect(page.locator("#proof")).to_contain_text("The flag at (0, 1) is taken off.")
+    first = page.url.partition("#")[2]
+    with page.expect_download() as download:
+        page.get_by_role("button", name="Save as EVF").click()
+    assert download.value.suggested_filename == "3x2-2-lost-0.40s.evf"
+
+    transfer(page, "drop", evfs(*(dumps_replay(each, "evf") for each in (chorded, REPLAY))))
+    page.get_by_role("link", name="5x3/2, lost").click()
+    expect(title).to_have_text("Move 3 of 3")
+    page.get_by_label("need no guess").check()
+    expect(page.locator("#graph-note")).to_have_text("No-guess board: 100%")
+    press(page, "ArrowLeft")
+    page.reload()
+    expect(title).to_have_text("Move 2 of 3")
+    expect(page.locator("#overview")).to_contain_text("A no-guess board")
+    page.evaluate("history.go(-3)")
+    expect(title).to_have_text("Move 3 of 5")
+    other = visit(f"review#{first}", page=page.context.new_page())
+    expect(other.locator("#move-title")).to_have_text("Move 3 of 5")
 
 
 def test_the_records_are_the_terminals(visit, server, recorded, command, monkeypatch):
@@ -72,7 +110,9 @@ def test_the_records_are_the_terminals(visit, server, recorded, command, monkeyp
     printed = command("records").out.partition("\n\n")[0].lower().splitlines()
     assert [row.lower().split() for row in rows.all_inner_texts()] == list(map(str.split, printed))
     page.get_by_role("link", name="5x3/2", exact=True).click()
+    page.set_viewport_size({"width": 360, "height": 900})
     expect(page.get_by_label("Games", exact=True).locator("tbody tr")).to_have_count(1)
+    expect(page.get_by_role("cell", name="2.60 s")).to_be_in_viewport(ratio=1)
     page.get_by_role("link", name=f"{recorded}. 5x3/2").click()
     expect(page.locator("#game-title")).to_have_text("Lost after 2.60 s")
 
@@ -97,7 +137,25 @@ def test_the_odds_follow_each_key(visit, command):
     expect(page.get_by_label("Width")).to_have_accessible_description("Give a whole number.")
     expect(page.locator("#flagged-fault")).to_contain_text("At most 10")
     page.get_by_role("button", name="Reset").click()
-    expect(page.locator("#chance")).to_have_text("20.63%")
+    expect(page.locator("#advice")).to_contain_text("Give the width")
+    page.reload()
+    expect(page.locator("#advice")).to_contain_text("Give the width")
+    assert [field.input_value() for field in page.locator("input").all()] == [""] * 5
+    page.go_back()
+    expect(page.get_by_label("Flagged")).to_have_value("11")
+
+
+def test_odds_that_are_out_of_date_go_when_the_server_does_not_answer(visit, server):
+    page = visit("odds#width=9&height=9&mines=10")
+    expect(page.locator("#chance")).to_have_text("12.35%")
+    server.process.send_signal(signal.SIGSTOP)
+    try:
+        page.get_by_label("Mines").fill("20")
+        expect(page.get_by_role("button", name="Copy")).to_be_disabled()
+        assert "%" not in page.locator("#answer").inner_text()
+    finally:
+        server.process.send_signal(signal.SIGCONT)
+    expect(page.locator("#chance")).to_have_text("24.69%")
 
 
 @pytest.mark.parametrize(

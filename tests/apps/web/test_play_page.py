@@ -3,8 +3,8 @@ import signal
 import numpy as np
 import pytest
 
-from deminer import HIDDEN, Position, count_neighbours
-from tests.apps.web.pages import click, expect, expect_board, expect_said, middle, press
+from deminer import HIDDEN, Position, count_neighbours, daily
+from tests.apps.web.pages import cell, click, expect, expect_board, expect_said, middle, press
 from tests.apps.web.serving import link_to, soon
 
 pytestmark = pytest.mark.native
@@ -52,6 +52,47 @@ def test_every_kind_of_chord_is_one_click(visit, server):
         expect_board(page, game.position)
     expect(page.locator("#mines-left")).to_have_text(str(game.mines_left))
     assert server.saved(name).clicks == 1 + (99 - game.mines_left) + 4
+
+
+def test_a_press_that_slides_from_a_covered_cell_to_a_number_is_no_chord(visit, server):
+    page, game, name = begin(visit, server)
+    number = flag_for_a_chord(page, game)
+    page.mouse.move(*middle(page, safe := safe_cells(game)[0]))
+    page.mouse.down()
+    page.mouse.move(*middle(page, number))
+    page.mouse.up()
+    click(page, safe, "right")
+    expect_said(page, safe, "flag")
+    assert {move.action for move in server.saved(name).history.moves[1:]} == {"flag"}
+
+
+def test_a_phone_keeps_the_play_in_sight_and_its_taps_meaning(visit, browser):
+    phone = browser.new_context(viewport={"width": 360, "height": 640}, has_touch=True)
+    page = visit("records", page=phone.new_page())
+    assert page.get_by_role("link", name="Beginner", exact=True).first.get_attribute("href") == (
+        "/play#daily=9x9/10"
+    )
+    page.locator("#daily").get_by_text("Expert").tap()
+    expect(cell(page, *daily("expert").first_click)).to_be_in_viewport()
+    page.get_by_role("button", name="Hint").tap()
+    expect(page.locator(".cell.best")).to_be_in_viewport(ratio=1)
+    page.get_by_role("button", name="Tap to flag").tap()
+    far = cells_of(daily("expert").mask)[-1]
+    cell(page, *far).tap()
+    expect_said(page, far, "flag")
+    page.reload()
+    expect(cell(page, *far)).to_be_in_viewport(ratio=1)
+    expect(page.locator("#flagging")).to_have_attribute("aria-pressed", "true")
+
+
+def test_an_unknown_address_says_so_and_starts_no_other_game(visit, server):
+    server.ask("play/deal", {"level": "beginner", "kind": "daily"})
+    page = visit("play#nosuchgame")
+    expect(page.locator("#message")).to_contain_text("not among those that are kept")
+    expect(page.locator(".cell.covered")).to_have_count(81)
+    page.locator("#level").select_option(label="Intermediate")
+    page.locator("#level").press("F2")
+    expect(page.locator(".cell.covered")).to_have_count(256)
 
 
 def test_a_daily_s_clock_runs_at_once_and_goes_on_in_another_browser(visit, server, browser):
@@ -147,8 +188,11 @@ def test_the_end_leads_to_the_same_board_the_review_and_the_next(visit, server):
     page.locator("#review").click()
     expect(page.locator("#game-title")).to_contain_text("Won in")
     page.go_back()
-    page.get_by_role("button", name="Next game").click()
+    expect(page.locator("#outcome")).to_have_text("You won")
+    press(page, "Space")
     expect(page.locator(".cell.covered")).to_have_count(81)
+    page.go_back()
+    expect_board(page, game.position)
 
 
 def test_choosing_a_game_keeps_the_one_in_progress(visit, server):

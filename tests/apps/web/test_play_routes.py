@@ -1,5 +1,6 @@
 """The routes behind the Play page, and the store that they share with other windows."""
 
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -14,7 +15,7 @@ pytest.importorskip("starlette")
 from deminer._apps.web import _limits
 from deminer._apps.web.handlers import records, review
 from deminer._apps.web.handlers.play import Play
-from deminer._services.engine.keys import Request
+from deminer._services.engine.keys import Keys
 
 
 def in_process():
@@ -22,7 +23,7 @@ def in_process():
     play = Play()
 
     def ask(route, keys):
-        return getattr(play, route.removeprefix("play/"))(Request(keys, _limits.PAGES))
+        return getattr(play, route.removeprefix("play/"))(Keys(keys, _limits.PAGES))
 
     return SimpleNamespace(ask=ask)
 
@@ -90,7 +91,50 @@ def test_no_game_is_deleted_to_make_room():
     server = in_process()
     for _ in range(101):
         send(server, deal(server, "newbie", "standard"), 0, [0, "flag", 0, 0])
-    assert len(in_process().ask("play/open", {})["unfinished"]) == 100
+    listed = in_process().ask("play/unfinished", {"most": 101})
+    assert (len(listed["games"]), listed["has_more"]) == (101, False)
+    assert in_process().ask("play/unfinished", {"most": 100})["has_more"]
+
+
+def test_no_save_is_read_but_those_that_are_shown(command, monkeypatch):
+    names = [deal(in_process(), "newbie", "standard") for _ in range(12)]
+    for name in names:
+        send(in_process(), name, 0, [0, "flag", 0, 0])
+    opened, read_bytes = set(), Path.read_bytes
+    monkeypatch.setattr(Path, "read_bytes", lambda path: opened.add(path.stem) or read_bytes(path))
+    in_process().ask("play/open", {"id": names[0]})
+    send(in_process(), deal(in_process(), "beginner", "daily"), 0, [0, "flag", 0, 0])
+    assert "Mines left" in command("play", "2x1/1", stdin="0 0").out
+    assert len(Records().latest()) == 1
+    assert opened & {*names} == {names[0]}
+    command("play", "--resume", stdin="flag 0 1")
+    assert len(opened & {*names}) == 2
+
+
+def test_a_failure_to_deal_is_in_a_player_s_words(command):
+    server = in_process()
+    notice = send(server, deal(server, "3x3/1", "evil"), 0, [0, "reveal", 0, 0])["notice"]
+    assert notice == (
+        "No evil board of 3x3/1 was found: "
+        "try an easier kind, a larger board or another number of mines."
+    )
+    assert notice in command("play", "3x3/1", "--difficulty", "evil", stdin="0 0").out
+
+
+@pytest.mark.parametrize("kind", ["daily", "no guess"])
+@pytest.mark.parametrize("suffix", ["json", "evf", "rawvf"])
+def test_a_no_guess_game_is_reviewed_as_one_from_any_export(command, tmp_path, kind, suffix):
+    server = in_process()
+    send(server, name := deal(server, "beginner", kind), 0, [0, "reveal", 4, 4])
+    game, moves = saving.find(name).game, []
+    while not game.over:
+        game.reveal(*(cell := deminer.hint(game.position).cell))
+        moves.append([900, "reveal", *cell])
+    send(server, name, 1, *moves)
+    command("records", "--export", path := tmp_path / f"game.{suffix}")
+    body = b"{}\n" + path.read_bytes()
+    assert review.game(body)["overview"][0].startswith("A no-guess board")
+    assert {chance for _, chance in review.graph(body)["points"]} == {1}
 
 
 def test_a_game_that_was_never_touched_leaves_no_file():
@@ -105,7 +149,8 @@ def test_a_game_goes_from_the_terminal_to_the_browser_and_back(command):
     command("play", "300x300/9", stdin="flag 0 0")  # past the pages' limit
     server = in_process()
     state = server.ask("play/open", {})
-    assert (state["mines_left"], state["unfinished"]) == (98, [])
+    others = server.ask("play/unfinished", {"id": state["id"], "most": 5})["games"]
+    assert (state["mines_left"], others) == (98, [])
     send(server, state["id"], 1, [0, "flag", 0, 1])
     assert "Mines left: 96" in command("play", "--resume", stdin="flag 0 2").out
     assert server.ask("play/open", {"id": state["id"]})["mines_left"] == 96
@@ -131,8 +176,8 @@ def test_a_game_has_the_same_figures_on_every_page():
     name = deal(server, "beginner", "daily")
     figures = send(server, name, 0, *([7000, "reveal", *at] for at in safe))["result"]["figures"]
     assert " of " in figures["3BV"]
-    assert review.game(server.ask("play/record", {"id": name}))["figures"] == figures
-    [row] = records.tables(Request({}, _limits.PAGES))["latest"]
+    assert review.game(b"{}\n" + server.ask("play/record", {"id": name}))["figures"] == figures
+    [row] = records.tables(Keys({}, _limits.PAGES))["latest"]
     assert (row["name"], row["words"][3:]) == ("beginner, daily", (*figures.values(),)[:4])
 
 

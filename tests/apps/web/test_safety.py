@@ -128,9 +128,9 @@ def test_no_path_or_address_in_a_request_is_opened(server, tmp_path):
     assert server.ask("analyse/read", file.read_bytes())["position"]["cells"] == "1?"
     with socket.create_server(("127.0.0.1", 0)) as bait:
         link = f"http://127.0.0.1:{bait.getsockname()[1]}/position.txt"
-        for route in ("analyse/read", "review/game"):
+        for route, keys in (("analyse/read", ""), ("review/game", "{}\n")):
             for text in (str(file), file.as_uri(), link):
-                assert server.send(f"/private/{route}", text.encode()).status == 400
+                assert server.send(f"/private/{route}", (keys + text).encode()).status == 400
         bait.setblocking(False)
         with pytest.raises(BlockingIOError):
             bait.accept()

@@ -27,6 +27,7 @@ class Handlers:
             "analyse/typed": reading.typed,
             "analyse/example": reading.example,
             "play/open": play.open,
+            "play/unfinished": play.unfinished,
             "play/deal": play.deal,
             "play/moves": play.moves,
             "play/again": play.again,

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
+from itertools import islice
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from deminer._apps.web import _limits
 from deminer._apps.web.handlers import shapes
 from deminer._io.replays import TimedMove
 from deminer._kernel.checks import as_choice, as_int
+from deminer._kernel.types import Cell
 from deminer._kernel.wording import sentence
 from deminer._services import coach
 from deminer._services.engine.keys import Keys
@@ -32,9 +34,22 @@ class Play:
         self._open: dict[str, tuple[Attempt, threading.Lock]] = {}
 
     def open(self, request: Keys) -> dict[str, Any]:
-        """The game of an `id`, or else the latest, or else a new one."""
-        found = self._find(request) or next(filter(_fits, saving.saved()), None)
-        return self._show(found or Dealer().deal(LEVELS["beginner"]))
+        """The game of an `id`. With none, the latest, or else a new one."""
+        if request.get("id"):
+            return self._show(self._get(request))
+        return self._show(
+            next(filter(_fits, saving.saved()), None) or Dealer().deal(LEVELS["beginner"])
+        )
+
+    def unfinished(self, request: Keys) -> dict[str, Any]:
+        """The `most` latest games but that of `id`, and whether there are more."""
+        most, shown = as_int(request.get("most"), "most", 1, LARGEST_COUNT), request.get("id")
+        others = (each for each in filter(_fits, saving.in_progress()) if each.record.id != shown)
+        games = [
+            {"id": other.record.id, "title": _title(other.record), "seconds": other.seconds}
+            for other in islice(others, most + 1)
+        ]
+        return {"games": games[:most], "has_more": len(games) > most}
 
     def deal(self, request: Keys) -> dict[str, Any]:
         """The game of `id` is kept if it is in progress, unless the player `gives_up`."""
@@ -105,10 +120,13 @@ class Play:
             return None
         return entry[0] if (entry := self._open.get(name)) else saving.find(name)
 
-    def _at(self, request: Keys) -> AbstractContextManager[Attempt]:
+    def _get(self, request: Keys) -> Attempt:
         if (attempt := self._find(request)) is None:
-            raise InvalidInput("that game is no longer kept: start a new one")
-        return self._holding(attempt)
+            raise InvalidInput("that game is not among those that are kept here")
+        return attempt
+
+    def _at(self, request: Keys) -> AbstractContextManager[Attempt]:
+        return self._holding(self._get(request))
 
     @contextmanager
     def _holding(self, attempt: Attempt) -> Iterator[Attempt]:
@@ -136,14 +154,19 @@ class Play:
         return self._show(fresh)
 
     def _show(self, attempt: Attempt) -> dict[str, Any]:
-        """The state, with what the page offers beside it."""
-        others = [
-            {"id": other.record.id, "title": _title(other.record), "seconds": other.seconds}
-            for other in filter(_fits, saving.in_progress())
-            if other.record.id != attempt.record.id
-        ]
+        """The state, with what the page needs to begin."""
         with self._holding(attempt) as held:
-            return _state(held) | {"unfinished": others, "levels": LEVELS}
+            return _state(held) | {"place": _place_of_play(held), "levels": LEVELS}
+
+
+def _place_of_play(attempt: Attempt) -> Cell | None:
+    """The cell to bring into sight: that of the last move, or the middle of those that are open."""
+    if moves := attempt.history.moves:
+        return moves[-1].cell
+    if not len(opened := np.argwhere(attempt.game.cells >= 0)):
+        return None
+    row, col = opened[np.abs(opened - opened.mean(axis=0)).sum(axis=1).argmin()].tolist()
+    return row, col
 
 
 def _fits(attempt: Attempt) -> bool:
@@ -162,11 +185,10 @@ def _moves(events: list[TimedMove | TakeBack]) -> list[TimedMove]:
 
 
 def _make(attempt: Attempt, move: TimedMove) -> None:
-    """A reveal of an open cell is a chord. Clicks that come after the end are dropped."""
+    """Clicks that come after the end are dropped."""
     if not attempt.is_over:
-        is_chord = move.action == "reveal" and attempt.game.cells[move.cell] >= 0
         _advance_clock(attempt, move.milliseconds)
-        attempt.play("chord" if is_chord else move.action, move.cell)
+        attempt.play(move.action, move.cell)
 
 
 def _advance_clock(attempt: Attempt, milliseconds: int) -> None:

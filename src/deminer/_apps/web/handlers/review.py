@@ -1,27 +1,40 @@
-"""The Review page: a replay or a record as frames to play back, with its verdicts and graph."""
+"""The Review page: a replay or a record as frames to play back, with its verdicts and graph.
+
+A request is a line of JSON and then the file. Its `pick` counts the file's games from 1, and
+`no_guess` is the user's word that the board needs none.
+"""
 
 import math
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
 from deminer._apps.web import _limits
 from deminer._apps.web.handlers import shapes
 from deminer._io.replays import Replay, Track, dumps_replay
+from deminer._kernel.checks import as_int
 from deminer._kernel.types import EXPLODED
 from deminer._kernel.wording import printable
+from deminer._services import engine
 from deminer._services.coach import Advice, Review, ReviewedMove, report, review
 from deminer._services.coach.played import Played, figures_of, games_in, player_of
+from deminer._services.engine.keys import Keys
 from deminer._text.form import POSITION
 from deminer.errors import InvalidInput
-from deminer.game import Game
+from deminer.game import Game, State
 
 _MOST_POINTS: Final = 100_000  # of the pointer's track
 
 
-def game(data: bytes) -> dict[str, Any]:
-    played, notes = _load(data)
-    found = review(played)
+class _Choice(NamedTuple):
+    games: list[Played]
+    played: Played
+    no_guess: bool | None
+
+
+def game(body: bytes) -> dict[str, Any]:
+    games, played, no_guess = _load(body)
+    found = review(played, no_guess=no_guess)
     moves = _frames(Game.from_position(found.start, found.board), found)
     for move in found.moves:
         moves[move.index]["judged"] = _judged(move)
@@ -32,35 +45,43 @@ def game(data: bytes) -> dict[str, Any]:
         "player": printable(player_of(played)),
         "milliseconds": played.milliseconds,
         "figures": figures_of(played).words(),
-        "overview": [*notes, *report.overview(found), *report.timing(found)],
+        "overview": [*report.overview(found), *report.timing(found)],
+        "no_guess": found.no_guess,
+        "games": [_title(each) for each in games if isinstance(each, Replay)],
         "moves": moves,
         "track": _points(played.track) if isinstance(played, Replay) and played.track else None,
     }
 
 
-def graph(data: bytes) -> dict[str, Any]:
+def graph(body: bytes) -> dict[str, Any]:
     """`[index, chance]`: the chance to win before that move."""
-    found = review(_load(data)[0])
+    _, played, no_guess = _load(body)
+    found = review(played, no_guess=no_guess)
     valued = zip(found.moves, found.win_chances(), strict=True)
     return {"points": [[move.index, chance] for move, chance in valued if chance is not None]}
 
 
-def evf(data: bytes) -> bytes:
-    played, _ = _load(data)
+def evf(body: bytes) -> bytes:
+    played = _load(body).played
     return dumps_replay(played if isinstance(played, Replay) else played.to_replay(), "evf")
 
 
-def _load(data: bytes) -> tuple[Played, list[str]]:
-    """The first game of a file, and a note if there are more."""
-    played, *others = games_in(data)
+def _load(body: bytes) -> _Choice:
+    line, _, data = body.partition(b"\n")
+    request, games = Keys(engine.decode(line), _limits.PAGES), games_in(data)
+    played = games[as_int(request.get("pick", 1), "the number of the game", 1, len(games)) - 1]
     shapes.check_size(*played.board.level.shape)
     moves = played.moves if isinstance(played, Replay) else played.history.moves
     if len(moves) > _limits.REVIEWED_MOVES:
         raise InvalidInput(
             f"its {len(moves):,} moves are past the pages' limit of {_limits.REVIEWED_MOVES:,}"
         )
-    more = f"This is the first of {len(others) + 1:,} games: deminer review shows them all."
-    return played, [more] if others else []
+    return _Choice(games, played, request.flag("no_guess") or None)
+
+
+def _title(replay: Replay) -> str:
+    result = replay.state if replay.state in (State.WON, State.LOST) else "unfinished"
+    return f"{replay.board.level}, {result}, {replay.milliseconds / 1000:,.2f} s"
 
 
 def _frames(game: Game, found: Review) -> list[dict[str, Any]]:
@@ -78,8 +99,8 @@ def _frames(game: Game, found: Review) -> list[dict[str, Any]]:
 def _judged(move: ReviewedMove) -> dict[str, Any]:
     is_plain = move.position is None and not move.fatal
     advice = Advice(move.text) if is_plain else report.moment(move)
-    names = "verdict", "cell", "better", "risk", "win_chance", "best_win_chance", "fatal"
-    found = {name: getattr(move, name) for name in names}
+    names = "verdict", "cell", "better", "risk", "win_chance", "best_win_chance"
+    found = {name: getattr(move, name) for name in (*names, "exploded", "wrong_flags")}
     return found | {"advice": shapes.of_advice(advice)}
 
 

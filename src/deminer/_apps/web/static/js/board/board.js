@@ -1,7 +1,8 @@
 // The board of every page. It draws what it is given, and knows no rule of the game.
 
-import { byId, fill, make, onClick } from "../shared/dom.js";
+import { byId, fill, icon, make, onClick } from "../shared/dom.js";
 import { blank, faceAt, SIDES } from "../shared/position.js";
+import { recall, remember } from "../shared/storage.js";
 import { lookOf, paint } from "./cell.js";
 
 /** @import { Binding } from "../shared/keys.js" */
@@ -38,12 +39,13 @@ export class Board {
     fill(this.frame, make("div", { className: "board" }, this.#columns, this.#rows, this.field));
     this.frame.classList.add("board-frame");
     this.grid.addEventListener("contextmenu", (event) => event.preventDefault());
+    document.getElementById("zoom")?.replaceWith(zoomButtons());
     onClick("zoom-in", () => this.#zoomBy(1));
     onClick("zoom-out", () => this.#zoomBy(-1));
     document.addEventListener("pointerover", (event) => {
       this.#place(this.#pointedRing, cellNamedBy(event));
     });
-    document.addEventListener("click", (event) => this.#bringToEye(cellNamedBy(event)));
+    document.addEventListener("click", (event) => this.bringToEye(cellNamedBy(event)));
   }
 
   /** Repaints the cells that have changed.
@@ -110,12 +112,31 @@ export class Board {
     ];
     if (!box) return;
     const margin = 2 * box.width + 20;
-    const past = (/** @type {number} */ before, /** @type {number} */ after) =>
-      Math.min(before - margin, 0) + Math.max(after + margin, 0);
     this.frame.scrollBy(
-      past(box.left - frame.left, box.right - frame.right),
-      past(box.top - frame.top, box.bottom - frame.bottom),
+      overhang(box.left - frame.left, box.right - frame.right, margin),
+      overhang(box.top - frame.top, box.bottom - frame.bottom, margin),
     );
+  }
+
+  /** Scrolls the board until the cell is in its middle. @param {Cell} cell */
+  centre(cell) {
+    const box = this.elementAt(cell)?.getBoundingClientRect();
+    if (!box) return;
+    const frame = this.frame.getBoundingClientRect();
+    this.frame.scrollBy(
+      (box.left + box.right - frame.left - frame.right) / 2,
+      (box.top + box.bottom - frame.top - frame.bottom) / 2,
+    );
+  }
+
+  /** Scrolls the page too, as little as it can: on a phone, the words lie far below the board.
+   * @param {Cell | null} cell */
+  bringToEye(cell) {
+    const element = cell && faceAt(this.position, cell) && this.elementAt(cell);
+    if (!element) return;
+    this.reveal(cell);
+    const { top, bottom, height } = element.getBoundingClientRect();
+    scrollBy(0, overhang(top, bottom - innerHeight, 2 * height));
   }
 
   /** The arrows' first press puts the cursor in the middle.
@@ -158,22 +179,23 @@ export class Board {
     this.grid.classList.toggle("large", width * height > LARGE);
     this.frame.style.setProperty("--width", `${width}`);
     this.frame.style.setProperty("--height", `${height}`);
-    this.#zoomBy(-this.#zoom);
-  }
-
-  /** Scrolls the page too: on a phone, the words lie far below the board. @param {Cell | null} cell */
-  #bringToEye(cell) {
-    const element = cell && faceAt(this.position, cell) && this.elementAt(cell);
-    if (!element) return;
-    this.reveal(cell);
-    const { top, bottom } = element.getBoundingClientRect();
-    if (top < 0 || bottom > innerHeight) element.scrollIntoView({ block: "center" });
+    this.#zoomTo(Number(recall("sessionStorage", this.#zoomKey)) || 0);
   }
 
   /** @param {number} steps */
   #zoomBy(steps) {
-    this.#zoom = Math.min(Math.max(this.#zoom + steps, ZOOM.least), ZOOM.most);
+    this.#zoomTo(this.#zoom + steps);
+    remember("sessionStorage", this.#zoomKey, this.#zoom || null);
+  }
+
+  /** @param {number} zoom */
+  #zoomTo(zoom) {
+    this.#zoom = Math.min(Math.max(zoom, ZOOM.least), ZOOM.most);
     this.frame.style.setProperty("--zoom", `${ZOOM.step ** this.#zoom}`);
+  }
+
+  get #zoomKey() {
+    return `zoom ${location.pathname} ${this.position.width}x${this.position.height}`;
   }
 
   /** Returns whether the cell is on the board. @param {HTMLElement} ring @param {Cell | null} cell */
@@ -185,6 +207,21 @@ export class Board {
     return true;
   }
 }
+
+function zoomButtons() {
+  /** @param {string} way @param {string} picture @param {string} key */
+  const button = (way, picture, key) => {
+    const [id, ariaLabel] = [`zoom-${way}`, `Zoom ${way}`];
+    const title = `${ariaLabel} (${key})`;
+    return make("button", { id, className: "square", ariaLabel, title }, icon(picture));
+  };
+  const buttons = [button("out", "minus", "-"), button("in", "plus", "+")];
+  return make("div", { className: "group", role: "group", ariaLabel: "Zoom" }, ...buttons);
+}
+
+/** How far to scroll a box to be `margin` inside a frame, by how far each end is past the frame's.
+ * @param {number} start @param {number} end @param {number} margin */
+const overhang = (start, end, margin) => Math.min(start - margin, 0) + Math.max(end + margin, 0);
 
 /** @param {Event} event @returns {Cell | null} */
 function cellNamedBy({ target }) {

@@ -12,6 +12,7 @@ import { percent, wholePercent } from "../shared/words.js";
 export const MARKS = {
   safe: { style: "safe", words: "safe", text: "" },
   mine: { style: "mine", words: "mine", text: "" },
+  exploded: { style: "exploded", words: "exploded", text: "" },
   wrongFlag: { style: "wrong-flag", words: "wrong flag", text: "" },
   best: { style: "best", words: "best move", badge: "★" },
   played: { style: "played", words: "the move played" },

@@ -18,6 +18,7 @@ const ENTRIES = [
   [COVERED, MARKS.played],
   [COVERED, MARKS.mistake],
   [COVERED, MARKS.fifty],
+  [COVERED, MARKS.exploded],
   [FLAG, MARKS.wrongFlag],
   ["1", MARKS.clue],
   ["1", MARKS.conflict],

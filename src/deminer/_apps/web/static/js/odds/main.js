@@ -1,8 +1,9 @@
-// The Odds page.
+// The Odds page. Its address holds the fields as they were typed.
 
 import { byId, enable, fill, make, onClick, table, write } from "../shared/dom.js";
 import { copy } from "../shared/files.js";
 import { ask, Latest } from "../shared/server.js";
+import { pushState, readState, replaceState } from "../shared/state.js";
 import { capital } from "../shared/words.js";
 
 /** @typedef {[name: string, value: string, formula: string]} Line */
@@ -18,19 +19,36 @@ import { capital } from "../shared/words.js";
 const form = byId("form", HTMLFormElement);
 const fields = [...form.querySelectorAll("input")];
 const latest = new Latest();
+const PATIENCE = 200; // ms for which old figures stay up, or each key would make them flicker
 let summary = "";
+let timer = 0;
 
-async function calculate() {
-  const typed = Object.fromEntries(fields.map(({ name, value }) => [name, value]));
+const typed = () => Object.fromEntries(fields.map(({ name, value }) => [name, value]));
+
+/** An empty field is a fault only to one who has asked for the answer. @param {boolean} isAsked */
+async function calculate(isAsked) {
+  summary = "";
+  timer ||= setTimeout(() => showFigures({}, ""), PATIENCE);
   /** @type {Odds} */
-  const odds = await ask("odds", typed, latest.next());
-  const { faults, working = [], probability = 0, advice = "" } = odds;
+  const odds = await ask("odds", typed(), latest.next());
+  clearTimeout(timer);
+  timer = 0;
   for (const field of fields) {
-    field.ariaInvalid = `${field.name in faults}`;
-    write(`${field.name}-fault`, faults[field.name] ?? "");
+    const fault = (isAsked || field.value.trim() ? odds.faults[field.name] : "") ?? "";
+    field.ariaInvalid = `${fault !== ""}`;
+    write(`${field.name}-fault`, fault);
   }
+  const todo = firstAtFault() ? "Mend the marked field" : "Give the width, height and mines";
+  showFigures(odds, odds.advice ?? `${todo} to see the odds.`);
+  if (!byId("levels").firstChild) showLevels(odds.levels);
+}
+
+const firstAtFault = () => fields.find((field) => field.ariaInvalid === "true");
+
+/** @param {Partial<Odds>} odds @param {string} advice */
+function showFigures({ working = [], probability = 0 }, advice) {
   write("chance", working.at(-1)?.[1] ?? "–");
-  write("advice", working.length ? advice : "Mend the marked field to see the odds.");
+  write("advice", advice);
   byId("meter").style.setProperty("--share", `${100 * probability}%`);
   fill(
     byId("working"),
@@ -39,7 +57,6 @@ async function calculate() {
   const lines = working.map(([name, value, formula]) => `${name}: ${value} (${formula})`);
   summary = [...lines, advice].join("\n").trim();
   enable("copy", working.length > 0);
-  if (!byId("levels").firstChild) showLevels(odds.levels);
 }
 
 /** @param {Odds["levels"]} levels */
@@ -54,15 +71,33 @@ function showLevels(levels) {
 /** @param {string[]} values */
 function enter(values) {
   for (const [index, field] of fields.entries()) field.value = values[index] ?? "";
-  calculate();
+  pushState(typed());
+  calculate(false);
 }
 
-form.addEventListener("input", calculate);
-form.addEventListener("reset", () => enter(fields.map((field) => field.defaultValue)));
+/** With no address, the fields are expert's. */
+function followAddress() {
+  const address = readState();
+  for (const field of fields) {
+    field.value = address.get(field.name) ?? (location.hash ? "" : field.defaultValue);
+  }
+  calculate(false);
+}
+
+form.addEventListener("input", () => {
+  replaceState(typed());
+  calculate(false);
+});
+form.addEventListener("reset", (event) => {
+  event.preventDefault();
+  enter([]);
+  fields[0]?.focus();
+});
 form.addEventListener("submit", async (event) => {
   event.preventDefault();
-  await calculate();
-  (fields.find((field) => field.ariaInvalid === "true") ?? byId("answer")).focus();
+  await calculate(true);
+  (firstAtFault() ?? byId("answer")).focus();
 });
-onClick("copy", () => copy(summary, "figures"));
-calculate();
+onClick("copy", () => summary && copy(summary, "figures"));
+addEventListener("hashchange", followAddress);
+followAddress();

@@ -10,7 +10,7 @@ import { ask, Latest } from "../shared/server.js";
 /** @import { Game, Session } from "./session.js" */
 
 export class Coach {
-  #wantsChances = false;
+  wantsChances = false;
   /** @type {Chances | null} */
   #risks = null;
   #forAdvice = new Latest();
@@ -35,9 +35,9 @@ export class Coach {
     ];
   }
 
-  /** Help is asked for game by game, so that none is unranked by oversight. */
-  reset() {
-    this.#wantsChances = false;
+  /** @param {boolean} wantsChances */
+  reset(wantsChances) {
+    this.wantsChances = wantsChances;
     this.#risks = null;
   }
 
@@ -61,13 +61,15 @@ export class Coach {
     showRanking(session.game, ["hint"]);
     const cell = (await this.#advise("hint", session.game)).cell;
     if (!cell) return;
-    this.#board.reveal(cell);
+    // On a phone both may not fit, and then it is the cell that matters.
+    byId("proof").scrollIntoView({ block: "nearest" });
+    this.#board.bringToEye(cell);
     if (this.#board.cursor) this.#board.setCursor(cell);
   }
 
   /** @param {Game} game */
   toggleChances(game) {
-    this.#wantsChances = !this.#wantsChances;
+    this.wantsChances = !this.wantsChances;
     this.#fetchChances(game);
     this.#redraw();
   }
@@ -83,8 +85,8 @@ export class Coach {
   /** The last chances stay up until the new ones come, or the board would flicker. @param {Game} game */
   async #fetchChances(game) {
     const signal = this.#forChances.next();
-    byId("chances").ariaPressed = `${this.#wantsChances}`;
-    if (!this.#wantsChances || game.result) {
+    byId("chances").ariaPressed = `${this.wantsChances}`;
+    if (!this.wantsChances || game.result) {
       this.#risks = null;
       return write("elsewhere", "");
     }

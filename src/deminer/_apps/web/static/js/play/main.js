@@ -1,17 +1,18 @@
-// The Play page.
+// The Play page. Its address is the game's id, and the switches that are on.
 
 import { Board } from "../board/board.js";
 import { endLayer } from "../board/layers.js";
 import { byId, onClick } from "../shared/dom.js";
-import { bindKeys } from "../shared/keys.js";
-import { tell } from "../shared/messages.js";
+import { bindKeys, keepKeysAfterClicks } from "../shared/keys.js";
+import { causeOf, tell, wasDropped } from "../shared/messages.js";
 import { ask, Latest } from "../shared/server.js";
+import { pushState, readState, replaceState } from "../shared/state.js";
 import { Coach } from "./coach.js";
-import { setUpDealing, showDealing } from "./dealing.js";
+import { dealChosen, setUpDealing, showDealing } from "./dealing.js";
 import { watchMouse } from "./mouse.js";
 import { Session } from "./session.js";
 import { watchTouch } from "./touch.js";
-import { showClock, showCounters, showPressed } from "./view.js";
+import { openingOf, showClock, showCounters, showPressed } from "./view.js";
 
 /** @import { Cell } from "../shared/position.js" */
 /** @import { Dealt } from "./dealing.js" */
@@ -21,6 +22,8 @@ import { showClock, showCounters, showPressed } from "./view.js";
 const board = new Board();
 const coach = new Coach(board, draw);
 const latest = new Latest();
+const flagging = byId("flagging");
+const tapFlags = () => flagging.ariaPressed === "true";
 /** @type {[Action, Cell][]} */
 let held = [];
 /** @type {Session} */
@@ -32,8 +35,8 @@ const hand = {
     session.move(action, cell);
     drawPressed();
   },
-  hold(action, cell) {
-    held = cell && !session.game.result ? [[action, cell]] : [];
+  hold(move) {
+    held = move && !session.game.result ? [move] : [];
     drawPressed();
   },
 };
@@ -51,9 +54,12 @@ function drawPressed() {
   board.frame.classList.toggle("dealing", waiting.length > 0 && session.game.state === "ready");
 }
 
+function state() {
+  return { [session.game.id]: true, chances: coach.wantsChances, flagging: tapFlags() };
+}
+
 function show() {
-  const address = `#${session.game.id}`; // A loss that is taken back goes on as another game.
-  if (location.hash !== address) history.replaceState(null, "", address);
+  replaceState(state()); // A loss that is taken back goes on as another game.
   coach.follow(session.game);
   draw();
   drawPressed();
@@ -61,34 +67,66 @@ function show() {
   showClock(session);
 }
 
-/** @param {"open" | "deal" | "again"} route @param {Record<string, unknown>} question */
-async function begin(route, question) {
+/**
+ * @param {"open" | "deal" | "again"} route
+ * @param {Record<string, unknown>} question
+ * @param {URLSearchParams} [address] if that is what asks for the game
+ */
+async function begin(route, question, address) {
   const signal = latest.next();
   // A game that is given up need not wait for its board, which may be long in coming.
   if (!question.gives_up || session.game.state !== "ready") await session?.report();
+  const left = session?.game;
   /** @type {Dealt} */
-  const game = await ask(`play/${route}`, { id: session?.game.id, ...question }, signal);
+  const game = await ask(`play/${route}`, { id: left?.id, ...question }, signal);
   tell(""); // Whatever was wrong was so of the last game.
   session?.close(question.gives_up === true);
   session = new Session(game, show);
-  coach.reset();
+  // Help is asked for game by game, so that none is unranked by oversight.
+  coach.reset(address?.has("chances") ?? false);
+  if (address) flagging.ariaPressed = `${address.has("flagging")}`;
+  // Back leads to the game that was left, unless nothing is kept of it.
+  else if (left.state !== "ready" && (left.clicks || left.kind === "daily")) pushState(state());
   showDealing(game);
   show();
   // Space and Enter belong to the board again, and not to the button that began the game.
   if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
-  if (route !== "open") byId("new").scrollIntoView({ block: "nearest" });
+  scrollTo(0, 0);
+  if (game.place) board.centre(game.place);
 }
 
-function followAddress() {
-  const id = location.hash.slice(1);
-  return id === "daily" ? begin("deal", { level: "expert", kind: "daily" }) : begin("open", { id });
+async function followAddress() {
+  const address = readState();
+  const [id = ""] = address.keys();
+  try {
+    if (id !== "daily") await begin("open", { id }, address);
+    else await begin("deal", { level: address.get(id) || "expert", kind: "daily" }, address);
+  } catch (error) {
+    if (wasDropped(error)) return;
+    const instead = session ? "This is the game that you were at." : "This is a new one.";
+    // Any saved game would start its clock.
+    if (session) replaceState(state());
+    else await begin("deal", { level: "beginner", kind: "standard" }, new URLSearchParams());
+    tell(`${causeOf(error)} ${instead}`, true);
+  }
 }
 
-/** There is one daily board, so it is kept, and the next is another that needs no guess. */
+/** A daily board is kept, as it has no second first try. */
 function next() {
-  const { level, kind } = session.game;
-  const isDaily = kind === "daily";
-  begin("deal", { level, kind: isDaily ? "no guess" : kind, gives_up: !isDaily });
+  dealChosen((choice) => begin("deal", { ...choice, gives_up: session.game.kind !== "daily" }));
+}
+
+/** A key that is held down would go on to chord, or to deal past the end.
+ * @param {string} _ @param {KeyboardEvent} event */
+function openOrNext(_, { repeat }) {
+  if (repeat) return;
+  if (session.game.result) next();
+  else if (board.cursor) hand.move(openingOf(board, board.cursor), board.cursor);
+}
+
+function chances() {
+  coach.toggleChances(session.game);
+  replaceState(state());
 }
 
 /** @param {Action} action */
@@ -97,17 +135,17 @@ const atCursor = (action) => () => board.cursor && hand.move(action, board.curso
 const ifOver = (action) => () => session.game.result && action();
 const again = ifOver(() => begin("again", {}));
 const hint = () => coach.hint(session);
-const chances = () => coach.toggleChances(session.game);
 const takeBack = () => session.game.can_take_back && session.takeBack();
 
+history.scrollRestoration = "manual"; // The page opens on the board.
 await followAddress();
 
-const flagging = byId("flagging");
 watchMouse(board, hand);
-watchTouch(board, hand, () => flagging.ariaPressed === "true");
-setUpDealing((level, kind) => begin("deal", { level, kind }));
+watchTouch(board, hand, tapFlags);
+setUpDealing((choice) => begin("deal", choice));
 onClick("flagging", () => {
-  flagging.ariaPressed = `${flagging.ariaPressed !== "true"}`;
+  flagging.ariaPressed = `${!tapFlags()}`;
+  replaceState(state());
 });
 onClick("new", next);
 onClick("next", next);
@@ -120,12 +158,18 @@ addEventListener("pagehide", () => session.keep());
 addEventListener("blur", () => session.report());
 setInterval(() => session.report(), 1000);
 setInterval(() => showClock(session), 100);
+keepKeysAfterClicks();
 bindKeys([
   { shown: "Left click, tap", does: "Open a cell, or chord on a number" },
   { shown: "Right click, long press", does: "Flag" },
   { shown: "Both buttons, middle", does: "Chord" },
   board.arrows(),
-  { keys: [" ", "enter"], shown: "Space, Enter", does: "Open, or chord", run: atCursor("reveal") },
+  {
+    keys: [" ", "enter"],
+    shown: "Space, Enter",
+    does: "Open, or chord. After a game: the next",
+    run: openOrNext,
+  },
   { keys: ["f"], shown: "F", does: "Flag", run: atCursor("flag") },
   { keys: ["c"], shown: "C", does: "Chord", run: atCursor("chord") },
   { keys: ["h", "?"], shown: "H", does: "Hint; again, for each of its steps", run: hint },

@@ -8,7 +8,7 @@ import { faceAt, isCovered } from "../shared/position.js";
 /**
  * @typedef {object} Hand
  * @property {(action: Action, cell: Cell) => void} move
- * @property {(action: Action, cell: Cell | null) => void} hold shows what letting go would open
+ * @property {(move: [Action, Cell] | null) => void} hold shows what letting go would open
  */
 
 const [LEFT, MIDDLE, RIGHT] = [0, 1, 2];
@@ -16,12 +16,23 @@ const BOTH = 3; // in `buttons`
 
 /** Pointer events would not tell of a second button. @param {Board} board @param {Hand} hand */
 export function watchMouse(board, hand) {
-  /** @type {Action | null} */
+  /** "either" began on an open cell: it opens a covered one, and chords on a number.
+   * @type {Action | "either" | null} */
   let held = null;
+
+  /** What letting go would do. A press on a covered cell never comes to be a chord.
+   * @param {MouseEvent} event @returns {[Action, Cell] | null} */
+  function moveAt(event) {
+    const cell = board.cellAt(event);
+    if (!held || !cell) return null;
+    if (held === "chord") return ["chord", cell];
+    if (isCovered(faceAt(board.position, cell))) return ["reveal", cell];
+    return held === "either" ? ["chord", cell] : null;
+  }
 
   function letGo() {
     held = null;
-    hand.hold("reveal", null);
+    hand.hold(null);
   }
 
   board.grid.addEventListener("mousedown", (event) => {
@@ -29,24 +40,25 @@ export function watchMouse(board, hand) {
     if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     const { button, buttons, shiftKey, ctrlKey } = event;
     const cell = board.cellAt(event);
+    const isOnCovered = cell !== null && isCovered(faceAt(board.position, cell));
     if (button === MIDDLE || (buttons & BOTH) === BOTH || (button === LEFT && shiftKey)) {
       held = "chord";
     } else if (button === RIGHT || (button === LEFT && ctrlKey)) {
       // On an open cell it is the first half of a chord, and no click of its own.
-      if (cell && isCovered(faceAt(board.position, cell))) hand.move("flag", cell);
-    } else if (button === LEFT) held = "reveal";
-    if (held) hand.hold(held, cell);
+      if (isOnCovered) hand.move("flag", cell);
+    } else if (button === LEFT) held = isOnCovered ? "reveal" : "either";
+    hand.hold(moveAt(event));
   });
 
   addEventListener("mousemove", (event) => {
-    if (held) hand.hold(held, board.cellAt(event));
+    if (held) hand.hold(moveAt(event));
   });
 
   // The first button to come up makes a chord, and the second does nothing.
   addEventListener("mouseup", (event) => {
     if (!held) return;
-    const cell = board.cellAt(event);
-    if (cell) hand.move(held, cell);
+    const move = moveAt(event);
+    if (move) hand.move(...move);
     letGo();
   });
   addEventListener("blur", letGo);

@@ -30,13 +30,17 @@ export function showCounters({ id, title, state, mines_left, result }) {
   byId("review", HTMLAnchorElement).href = `/review#played=${id}`;
 }
 
+/** What opens cells here, by what the player sees: a reveal, or on a number a chord.
+ * @param {Board} board @param {Cell} cell @returns {Action} */
+export const openingOf = (board, cell) =>
+  isCovered(faceAt(board.position, cell)) ? "reveal" : "chord";
+
 /** Sinks the cells that these moves would open, whether they are held or on their way.
  * @param {Board} board @param {[Action, Cell][]} moves */
 export function showPressed(board, moves) {
   const cells = moves.flatMap(([action, cell]) => {
     if (action === "flag") return [];
-    const isChord = action === "chord" || !isCovered(faceAt(board.position, cell));
-    return isChord ? around(board.position, cell) : [cell];
+    return action === "chord" ? around(board.position, cell) : [cell];
   });
   // A frame for no change would make the browser hold the click's answer back until the next.
   const now = cells.flatMap((cell) => board.elementAt(cell) ?? []);

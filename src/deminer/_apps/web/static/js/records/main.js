@@ -2,13 +2,14 @@
 
 import { byId, fill, make, showFigures, table } from "../shared/dom.js";
 import { gamesTable } from "../shared/games.js";
-import { ask, Latest } from "../shared/server.js";
+import { ask, Latest, Refusal } from "../shared/server.js";
 import { capital, counted } from "../shared/words.js";
 
 /** @import { Child } from "../shared/dom.js" */
 /** @import { Records } from "../shared/games.js" */
 
 const asking = new Latest();
+const DAILY_LEVELS = { beginner: "9x9/10", intermediate: "16x16/40", expert: "30x16/99" };
 
 /** @param {string} title @param {Child} content @param {Child} [aside] */
 function card(title, content, aside) {
@@ -19,14 +20,22 @@ function card(title, content, aside) {
 async function show() {
   const chosen = location.hash.slice(1) || null;
   /** @type {Records} */
-  const records = await ask("records", { level: chosen }, asking.next());
+  const records = await ask("records", { level: chosen }, asking.next()).catch((error) => {
+    if (chosen && error instanceof Refusal) location.replace("#"); // It names no level.
+    throw error;
+  });
   const { headings, standings, best, latest, streak } = records;
   showFigures("streak", {
     "Daily streak": counted(streak.current, "day"),
     Longest: counted(streak.longest, "day"),
     Today: streak.won_today ? "won" : "not yet won",
   });
-  byId("daily").hidden = streak.won_today;
+  const levels = Object.entries(DAILY_LEVELS);
+  if (chosen && !levels.flat().includes(chosen)) levels.push([chosen, chosen]);
+  const links = levels.map(([name, level]) =>
+    make("a", { className: "button", href: `/play#daily=${level}` }, capital(name)),
+  );
+  fill(byId("daily"), ...links);
 
   const rows = standings.map(({ level, words: [name = "", ...figures] }) => [
     make("a", { href: `#${level}`, ariaCurrent: `${level === chosen}` }, capital(name)),
@@ -48,4 +57,4 @@ async function show() {
 }
 
 addEventListener("hashchange", show);
-show();
+addEventListener("pageshow", show); // Back may bring up a page that was drawn before the last game.

@@ -10,7 +10,8 @@
  * @property {number} risk
  * @property {number | null} win_chance
  * @property {number | null} best_win_chance
- * @property {boolean} fatal
+ * @property {Cell | null} exploded
+ * @property {Cell[]} wrong_flags
  * @property {Advice} advice
  */
 /**
@@ -32,6 +33,8 @@
  * @property {number} milliseconds
  * @property {Record<string, string>} figures
  * @property {string[]} overview
+ * @property {boolean} no_guess
+ * @property {string[]} games the titles of all in its file
  * @property {Move[]} moves
  * @property {Track | null} track
  */

@@ -8,6 +8,7 @@ import { markedMoves, signOf, styleOf } from "./game.js";
 /** @typedef {[made: number, chance: number]} Point */
 
 const INSET = 8; // pixels above 100% and below 0%
+const REACH = 22; // pixels from a dot within which a press means that dot
 
 export class Graph {
   #svg = byId("graph", SVGSVGElement);
@@ -18,8 +19,25 @@ export class Graph {
   #points = null;
   #made = 0;
 
-  constructor() {
+  /** @param {(made: number) => void} seek */
+  constructor(seek) {
     new ResizeObserver(() => this.#draw()).observe(this.#svg);
+    const plot = byId("plot");
+    let pressedAt = 0; // or infinity, once the press has become a drag
+    plot.addEventListener("pointerdown", (event) => {
+      plot.setPointerCapture(event.pointerId);
+      pressedAt = event.clientX;
+    });
+    plot.addEventListener("pointermove", (event) => {
+      if (!plot.hasPointerCapture(event.pointerId)) return;
+      if (Math.abs(event.clientX - pressedAt) < REACH / 2) return;
+      pressedAt = Number.POSITIVE_INFINITY;
+      seek(this.#moveAt(event));
+    });
+    plot.addEventListener("pointerup", (event) => {
+      if (!plot.hasPointerCapture(event.pointerId)) return;
+      if (Number.isFinite(pressedAt)) seek(this.#dotNear(event) ?? this.#moveAt(event));
+    });
   }
 
   /** With no points yet, it shows the marked moves alone. @param {Game} game @param {Point[] | null} points */
@@ -42,8 +60,27 @@ export class Graph {
     // A flag changes no chance, so it has that of the next move that opens a cell.
     const chance = made ? this.#points?.find(([index]) => index >= made)?.[1] : undefined;
     const lack = this.#points?.length ? "" : "There is none for this game";
-    const note = chance === undefined ? lack : `${percent(chance)} with good play`;
+    const figure = chance === undefined ? "" : percent(chance);
+    let note = figure ? `${figure} with good play` : lack;
+    if (this.#game?.no_guess) note = `No-guess board${figure && `: ${figure}`}`;
     write("graph-note", this.#points ? note : "Searching each position…");
+  }
+
+  /** @param {PointerEvent} event */
+  #moveAt({ clientX }) {
+    const { left, width } = this.#svg.getBoundingClientRect();
+    return Math.round(((clientX - left) / width) * (this.#game?.moves.length ?? 0));
+  }
+
+  /** @param {PointerEvent} event */
+  #dotNear({ clientX, clientY }) {
+    const dots = [...this.#svg.querySelectorAll(".dot")].map((dot) => {
+      const { x, y, width } = dot.getBoundingClientRect();
+      const distance = Math.hypot(x + width / 2 - clientX, y + width / 2 - clientY);
+      return { made: Number(dot.getAttribute("data-made")), distance };
+    });
+    const [nearest] = dots.sort((one, other) => one.distance - other.distance);
+    return nearest && nearest.distance <= REACH ? nearest.made : null;
   }
 
   #draw() {
@@ -73,7 +110,7 @@ export class Graph {
           y1: cy,
           y2: y(judged.best_win_chance ?? 0),
         }),
-        shape("circle", { class: "dot", cx, cy, r: 8 }),
+        shape("circle", { class: "dot", cx, cy, r: 8, "data-made": index }),
         shape("text", { class: "sign", x: cx, y: cy }, signOf(judged)),
       );
     });

@@ -2,20 +2,24 @@
 
 import { addressOf } from "../shared/address.js";
 import { byId, fill, make, showFigures, write } from "../shared/dom.js";
+import { FLAG } from "../shared/position.js";
 import { capital, nameOf, percent, prose } from "../shared/words.js";
 import { markedMoves, signOf, styleOf } from "./game.js";
 
 /** @import { Advice } from "../shared/proof.js" */
-/** @import { Game } from "./game.js" */
+/** @import { Game, Move } from "./game.js" */
 /** @import { Playback } from "./playback.js" */
 
-/** @param {Game} game */
-export function showReport(game) {
+/** `hashFor` gives the address of each game of the file, counted from 1 as `pick` is.
+ * @param {Game} game @param {number} pick @param {(pick: number) => string} hashFor */
+export function showReport(game, pick, hashFor) {
   const { start, state, player } = game;
   const { time, ...figures } = game.figures;
   const result = { won: "Won in", lost: "Lost after" }[state] ?? "Unfinished after";
   write("game-title", `${result} ${time}`);
-  write("game-about", `${start.width}x${start.height}/${start.mines}${player && `, by ${player}`}`);
+  const level = `${start.width}x${start.height}/${start.mines}`;
+  const about = [level, game.no_guess && "no guess", player && `by ${player}`];
+  write("game-about", about.filter(Boolean).join(", "));
   showFigures("figures", figures);
   fill(byId("overview"), ...game.overview.map((text) => make("p", {}, ...prose(text))));
 
@@ -27,12 +31,47 @@ export function showReport(game) {
       make("strong", {}, `${index + 1}.`),
       capital(judged.verdict === "first" ? "first click" : judged.verdict),
       make("span", { className: "muted push" }, `${percent(judged.risk)} risk`),
-      judged.fatal && make("strong", {}, "lost"),
+      judged.exploded && make("strong", {}, "lost"),
     );
     return make("li", {}, button);
   });
   byId("marked").hidden = !rows.length;
   fill(byId("moments"), ...rows);
+
+  const games = game.games.map((title, index) => {
+    const link = {
+      className: "button",
+      href: hashFor(index + 1),
+      ariaCurrent: `${index + 1 === pick}`,
+    };
+    return make("li", {}, make("a", link, make("strong", {}, `${index + 1}.`), title));
+  });
+  byId("set").hidden = games.length < 2;
+  fill(byId("games"), ...games);
+  scrollListTo(games[pick - 1]);
+}
+
+/** Such as 30x16-99-won-45.12s.evf. @param {Game} game */
+export function fileNameOf({ start: { width, height, mines }, state, milliseconds }) {
+  const result = state === "won" || state === "lost" ? state : "unfinished";
+  return `${width}x${height}-${mines}-${result}-${(milliseconds / 1000).toFixed(2)}s.evf`;
+}
+
+/** Scrolls the list, and not the page. @param {HTMLElement | undefined} row */
+function scrollListTo(row) {
+  const list = row?.closest("ol");
+  if (!row || !list) return;
+  const least = row.offsetTop + row.offsetHeight - list.clientHeight;
+  list.scrollTop = Math.min(Math.max(list.scrollTop, least), row.offsetTop);
+}
+
+/** Of a move that has no verdict. @param {Move} move */
+function describe({ action, cell, faces }) {
+  if (!faces) return `A click at ${nameOf(cell)}, which does nothing.`;
+  if (action !== "flag") return `A click at ${nameOf(cell)}.`;
+  return faces === FLAG
+    ? `A flag at ${nameOf(cell)}.`
+    : `The flag at ${nameOf(cell)} is taken off.`;
 }
 
 /** Gives the advice on the move that is about to be made.
@@ -41,10 +80,9 @@ export function showMoment({ game, made, position, isRunning }) {
   const move = game.moves[made];
   write("move-title", move ? `Move ${made + 1} of ${game.moves.length}` : "The end");
   byId("analyse", HTMLAnchorElement).href = addressOf(position);
-  for (const button of byId("moments").querySelectorAll("button")) {
-    button.ariaCurrent = `${button.value === `${made}`}`;
-  }
+  const buttons = [...byId("moments").querySelectorAll("button")];
+  for (const button of buttons) button.ariaCurrent = `${button.value === `${made}`}`;
+  scrollListTo(buttons.find(({ value }) => Number(value) >= made) ?? buttons.at(-1));
   if (!move || isRunning) return null;
-  const text = `${move.action === "flag" ? "A flag" : "A click"} at ${nameOf(move.cell)}.`;
-  return move.judged?.advice ?? { text, cell: null, steps: [], pattern: null };
+  return move.judged?.advice ?? { text: describe(move), cell: null, steps: [], pattern: null };
 }

@@ -88,9 +88,14 @@ export function showFigures(id, figures) {
 /** @param {string} label @param {string[]} headings @param {Child[][]} rows */
 export function table(label, headings, rows) {
   const head = make("tr", {}, ...headings.map((text) => make("th", { scope: "col" }, text)));
-  const body = rows.map(([first, ...rest]) =>
-    make("tr", {}, make("th", { scope: "row" }, first), ...rest.map((x) => make("td", {}, x))),
-  );
+  const body = rows.map((row) => {
+    const cells = row.map((content, column) => {
+      const cell = column ? make("td", {}, content) : make("th", { scope: "row" }, content);
+      cell.dataset.heading = headings[column]; // for a screen too narrow for columns
+      return cell;
+    });
+    return make("tr", {}, ...cells);
+  });
   return make(
     "div",
     { className: "table", tabIndex: 0, role: "group", ariaLabel: label },

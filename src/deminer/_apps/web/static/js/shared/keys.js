@@ -16,9 +16,20 @@ export function isTyping({ target }) {
   return target instanceof Element && target.closest(fields) !== null;
 }
 
+/** Hands the keys back to the page after each click, which would leave them with its control. */
+export function keepKeysAfterClicks() {
+  document.addEventListener("click", ({ detail }) => {
+    const control = document.activeElement;
+    if (!detail || !(control instanceof HTMLElement)) return; // A key's click has no count.
+    if (control.matches("a, button, summary, [type=checkbox], [type=range]")) control.blur();
+  });
+}
+
 /** @param {KeyboardEvent} event */
-function belongsToControl({ target, key }) {
-  if (!(target instanceof Element)) return false;
+function belongsToControl(event) {
+  const { target, key } = event;
+  if (!(target instanceof Element) || /^F\d/.test(key)) return false;
+  if (isTyping(event)) return true;
   if (key === " " || key === "Enter") return target.matches("a, button, summary, [type=checkbox]");
   return /^(Arrow|Home|End|Page)/.test(key) && target.matches("[type=range], .table");
 }
@@ -28,7 +39,7 @@ export function bindKeys(bindings, areLive = () => true) {
   const list = bindings.flatMap(({ shown, does }) => [make("dt", {}, shown), make("dd", {}, does)]);
   byId("keys").append(make("dl", {}, ...list));
   document.addEventListener("keydown", (event) => {
-    if (event.altKey || isTyping(event) || belongsToControl(event) || !areLive()) return;
+    if (event.altKey || belongsToControl(event) || !areLive()) return;
     const key = (event.ctrlKey || event.metaKey ? "ctrl+" : "") + event.key.toLowerCase();
     const binding = bindings.find(({ keys }) => keys?.includes(key));
     if (!binding) return;
