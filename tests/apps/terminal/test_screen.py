@@ -242,7 +242,7 @@ async def test_a_long_hint_scrolls(player):
     await player.press("pagedown")
     assert player.sees("last")
     await player.press("f question_mark")
-    assert player.sees("With no clue yet")
+    assert player.sees("the best first click")
 
 
 @playing("..*..*")

@@ -77,6 +77,7 @@ def test_a_review_s_address_holds_its_file_game_and_move(visit):
     expect(title := page.locator("#move-title")).to_have_text("Move 5 of 5")
     expect_said(page, (1, 0), "exploded")
     expect_said(page, (0, 1), "wrong flag")
+    expect(page.locator("#graph-note")).to_contain_text("with good play")
     press(page, "Home")
     dot = page.locator(".dot").last.bounding_box()
     page.mouse.click(dot["x"] - 8, dot["y"])
@@ -100,6 +101,18 @@ def test_a_review_s_address_holds_its_file_game_and_move(visit):
     expect(title).to_have_text("Move 3 of 5")
     other = visit(f"review#{first}", page=page.context.new_page())
     expect(other.locator("#move-title")).to_have_text("Move 3 of 5")
+
+
+def test_the_list_of_marked_moves_follows_the_move(visit):
+    guesses = [(0, "reveal", (0, col)) for col in range(0, 60, 5)]
+    long = Replay.from_moves(Board.parse(".*..." * 12), guesses)
+    page = visit("review")
+    expect(page.locator("#open")).to_be_visible()
+    transfer(page, "drop", dumps_replay(long, "evf"))
+    expect((rows := page.locator("#moments li")).last).not_to_be_in_viewport()
+    expect(rows).to_have_count(11)
+    press(page, "End", "ArrowUp")
+    expect(rows.last).to_be_in_viewport()
 
 
 def test_the_records_are_the_terminals(visit, server, recorded, command, monkeypatch):

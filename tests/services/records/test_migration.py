@@ -61,6 +61,14 @@ def check_all_is_there(command):
         assert (game.position, game.board, *score) == wanted[record.seed]
 
 
+def test_a_try_at_today_s_board_is_still_the_one_that_is_dealt(state):
+    saved = json.loads(max(SAMPLE.glob("state/deminer/game-*.json")).read_text())
+    today = datetime.datetime.now(datetime.UTC).date()
+    (state / "game.json").write_text(json.dumps(saved | {"day": today.isoformat()}))
+    level = Game.from_json(json.dumps(saved["game"])).level
+    assert saving.deal_daily(level).record.clicks == saved["clicks"] > 0
+
+
 def test_all_is_brought_in_and_the_old_files_are_kept(data, state, command):
     check_all_is_there(command)
     assert contents(data, state) >= contents(SAMPLE / "data", SAMPLE / "state")
