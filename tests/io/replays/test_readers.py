@@ -144,7 +144,7 @@ def test_damage_never_crashes_a_reader(name):
     ("data", "cause"),
     [
         (b"", "empty"),
-        (b"a shopping list", "no AVF, RMV, MVF, EVF or RAWVF"),
+        (b"a shopping list", "no AVF, RMV, MVF, EVF, EVFS or RAWVF"),
         (rmv()[:4] + b"\0\3" + rmv()[6:], "version 3"),
         (rmv()[:-40], "RMV replay: it is cut off .* events section"),
         (rmv(WIN[:6]), "should be won, but its events leave it unfinished"),
@@ -169,7 +169,7 @@ def test_damage_never_crashes_a_reader(name):
         (rawvf(WIN[:-1], Time="3.4"), "unfinished after 3.300 s"),
         (rawvf()[:-10], "not '3.500 l'"),
         (rawvf()[:-4], "line 38: it is cut off"),
-        (rawvf() + b"Board:\n", "line 39: its mines are laid anew"),
+        (rawvf() + rawvf(), 'second board: .* put a line "Description:" between the games'),
         (rawvf() + b"reset 2 2\n", "line 39: its mines are laid anew"),
         (rawvf(WIN[:6], Status="won"), "should be won, but its events leave it unfinished"),
         (b"Board:\nEvents:\n", "no cells"),
@@ -288,7 +288,8 @@ WESTERN = (
     "Jérôme,Iñaki,Þór,Guðmundur,Özil,Çelik,Šimon,Tomáš,Niccolò,Conceição,Anaïs,Ærø,László"
 )
 CHINESE = (
-    "张伟,周丹,王芳,李娜,刘洋,陈静,韩梅梅,扫雷者,雷,朱镕基,劉德華,Zhang Wei 张伟,玩家123,[雷]小鱼"
+    "张伟,周丹,王芳,李娜,刘洋,陈静,韩梅梅,扫雷者,雷,朱镕基,劉德華,Zhang Wei 张伟,玩家123,[雷]小鱼,"
+    "毛昊,陆炜,韩彬 Zhang Shen Jia"
 )
 NAMES = {"cp1252": WESTERN, "gbk": CHINESE, "utf-8": f"{WESTERN},{CHINESE},Łukasz,김민수,Иван,😀"}
 

@@ -98,11 +98,8 @@ def _read(
             return _read_games(data, format, encoding, several)
         except InvalidInput as error:
             faults.append(f"cannot read this {format.upper()} replay: {error}")
-    raise InvalidInput(
-        faults[0]
-        if faults
-        else "this is no AVF, RMV, MVF, EVF or RAWVF replay, or its header is cut off or damaged"
-    )
+    unknown = "AVF, RMV, MVF, EVF, EVFS or RAWVF replay, or its header is cut off or damaged"
+    raise InvalidInput(faults[0] if faults else f"this is no {unknown}")
 
 
 def _read_games(data: bytes, format: str, encoding: str | None, several: bool) -> list[Replay]:

@@ -55,7 +55,9 @@ class Name(NamedTuple):
         if len(self.encodings) > 1 and not self.stored.isascii():
             from chardet import detect  # It takes longer to load than all the readers.
 
-            encoding = detect(self.stored, include_encodings=self.encodings)["encoding"] or encoding
+            # ASCII words would tip it towards Latin, and it excuses a broken character at the end.
+            words = b"".join(word + b" " for word in self.stored.split() if not word.isascii())
+            encoding = detect(words, include_encodings=self.encodings)["encoding"] or encoding
         return self.stored.decode(encoding, "replace").strip()
 
 

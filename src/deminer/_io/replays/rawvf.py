@@ -228,7 +228,12 @@ def _read_events(lines: list[_NumberedLine]) -> Events:
         if found := _MOUSE_LINE.fullmatch(text):
             seconds, kind, x, y = found.groups()
             events.append((_milliseconds(seconds), _KINDS[kind], int(x), int(y)))
-        elif _BOARD_LINE.fullmatch(text) or text.startswith("reset "):
+        elif _BOARD_LINE.fullmatch(text):
+            raise InvalidInput(
+                f"line {number}: it has a second board: if that is another game's, "
+                'put a line "Description:" between the games'
+            )
+        elif text.startswith("reset "):
             raise InvalidInput(f"line {number}: its mines are laid anew, which changes the rules")
         elif text and not _OTHER_LINE.match(text):
             raise InvalidInput(
