@@ -104,3 +104,5 @@ def test_a_script_has_its_type_and_is_sent_again_only_if_it_has_changed(server):
     headers = server.send(path := "/static/js/odds/main.js").headers
     assert (headers.get_content_type(), headers["cache-control"]) == ("text/javascript", "no-cache")
     assert server.send(path, None, {"If-None-Match": headers["etag"]}).status == 304
+    other = server.send("/static/js/play/main.js").headers["etag"]
+    assert server.send(path, None, {"If-None-Match": other}).status == 200

@@ -99,6 +99,7 @@ def test_a_shared_server_takes_bare_addresses_but_no_strangers_name():
 
 def test_every_answer_has_the_policy_and_no_page_names_another_site(server):
     files = [f"static/{path.relative_to(_app.STATIC)}" for path in _app.STATIC.rglob("*.*")]
+    files = [path for path in files if not path.endswith(".html")]
     for path in [*_app.PAGES, *files, "", "absent"]:
         reply = server.send(f"/{path}")
         assert reply.status == (404 if path == "absent" else 200)
@@ -114,6 +115,7 @@ def test_every_answer_has_the_policy_and_no_page_names_another_site(server):
         "/docs",
         "/play/",
         "/static/js",
+        "/static/html/frame.html",
         "/static/../_app.py",
         "/static/%2e%2e/_app.py",
         "/static/%00",
@@ -172,6 +174,21 @@ def test_a_connection_goes_on_after_a_refusal(server):
             connection.request("POST", "/api/analyse", body)
             response = connection.getresponse()
             assert (response.status, response.read()[:1]) == (status, b"{")
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="sends a signal")
+def test_ctrl_c_is_quiet_while_clients_owe_their_bodies(new_server):
+    with (
+        new_server() as server,
+        closing(server.connect()) as slow,
+        closing(server.connect()) as big,
+    ):
+        slow.request("POST", "/api/hint", b"{", {"Content-Length": "100"})
+        big.request("POST", "/api/hint", b"{", {"Content-Length": "3000000"})
+        assert big.getresponse().status == 413
+        server.process.send_signal(signal.SIGINT)
+        server.process.wait(20)
+        assert server.log.strip() == "Press Ctrl-C to stop."
 
 
 def test_the_pages_handlers_need_no_web_framework():

@@ -73,7 +73,7 @@ def test_an_address_with_a_token_redirects_to_this_server_without_it(locked):
     for path, place in ("/play", "/play"), ("//play", "/play"), ("/%5Cplay", "/%5Cplay"):
         reply = locked.send(f"{path}?token={quote(TOKEN)}")
         assert (reply.status, reply.headers["location"]) == (303, place)
-        assert "HttpOnly" in reply.headers["set-cookie"]
+        assert {"HttpOnly", "Max-Age=34560000"} <= set(reply.headers["set-cookie"].split("; "))
     assert locked.send("/play?token=old", None, cookie_of(locked)).headers["location"] == "/play"
 
 

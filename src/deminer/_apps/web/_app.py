@@ -1,6 +1,6 @@
 """The application: every address that it answers, and what it says when it cannot."""
 
-import mimetypes
+import hashlib
 from pathlib import Path
 from string import Template
 from typing import Final
@@ -9,8 +9,7 @@ from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import HTMLResponse, JSONResponse, Response
-from starlette.routing import Mount, Route
-from starlette.staticfiles import StaticFiles
+from starlette.routing import Route
 
 from deminer._apps.web import _schema
 from deminer._apps.web._endpoints import Endpoints
@@ -28,15 +27,13 @@ _FAULTS: Final = {
 
 
 def create_app(jobs: Jobs) -> Starlette:
-    for suffix, kind in _TYPES.items():
-        mimetypes.add_type(kind, suffix)  # Windows' registry may call a script plain text.
     app = Starlette(
         routes=[
+            _static_files(),  # Routes are tried in order, and a page asks for dozens of these.
             *Endpoints(jobs).routes(),
             *(Route(f"/{name}", _page(name), methods=["GET"]) for name in PAGES),
             Route("/", _page("analyse"), methods=["GET"]),
             Route("/openapi.json", JSONResponse(_schema.document()), methods=["GET"]),
-            Mount("/static", StaticFiles(directory=STATIC)),
         ],
         exception_handlers=dict.fromkeys(
             (HTTPException, ClientDisconnect, MemoryError, OSError), _refuse
@@ -51,6 +48,25 @@ def _page(name: str) -> Response:
     current = {page: "page" if page == name else "false" for page in PAGES}
     text = Template(frame).substitute(current, name=name, title=name.title(), main=main)
     return HTMLResponse(text)
+
+
+def _static_files() -> Route:
+    """From memory: Starlette's StaticFiles hops to a thread, at several times the cost."""
+    files = {}
+    for path in STATIC.rglob("*"):
+        if kind := _TYPES.get(path.suffix):
+            data = path.read_bytes()
+            tag = {"etag": f'"{hashlib.sha256(data).hexdigest()}"'}
+            files[path.relative_to(STATIC).as_posix()] = Response(data, 200, tag, kind)
+
+    async def answer(request: Request) -> Response:
+        if (file := files.get(request.path_params["name"])) is None:
+            raise HTTPException(404)
+        if (etag := file.headers["etag"]) in request.headers.get("if-none-match", ""):
+            return Response(None, 304, {"etag": etag})
+        return file
+
+    return Route("/static/{name:path}", answer)
 
 
 async def _refuse(request: Request, error: Exception) -> Response:

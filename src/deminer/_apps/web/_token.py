@@ -14,6 +14,7 @@ _LACK: Final = (
     "this server needs its token: open the address that it printed, "
     "or send the header 'Authorization: Bearer TOKEN'"
 )
+_COOKIE_SECONDS: Final = 400 * 24 * 3600  # the longest that browsers allow
 
 
 class TokenCheck:
@@ -37,7 +38,7 @@ class TokenCheck:
         elif in_address is not None:
             # A browser keeps the part after "#". Two slashes would begin another site's address.
             app = RedirectResponse("/" + scope["path"].lstrip("/"), 303)
-            app.set_cookie(cookie, self._token, httponly=True, samesite="lax")
+            app.set_cookie(cookie, self._token, _COOKIE_SECONDS, httponly=True, samesite="lax")
         await app(scope, receive, send)
 
     def _is_right(self, offer: str | None) -> bool:

@@ -1,5 +1,6 @@
 """Binds the socket, and runs the application on uvicorn."""
 
+import asyncio
 import errno
 import gc
 import ipaddress
@@ -26,6 +27,7 @@ from deminer.errors import InvalidInput
 
 _USUAL_PORTS: Final = range(8099, 8119)
 _SWITCH_SECONDS: Final = 0.001  # A thread that is deep in Python must soon let a click through.
+_LAST_ANSWER_SECONDS: Final = 0.5  # between Ctrl-C and hanging up on those still connected
 
 
 class Listener:
@@ -74,7 +76,13 @@ class _Server(uvicorn.Server):
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         self._jobs.stop_all()  # Or Ctrl-C would wait for a hard analysis.
+        asyncio.get_running_loop().call_later(_LAST_ANSWER_SECONDS, self._hang_up)
         await super().shutdown(sockets)
+
+    def _hang_up(self) -> None:
+        """uvicorn would cancel a request that waits on its client, and print a traceback."""
+        for connection in list(self.server_state.connections):
+            connection.transport.abort()
 
 
 def serve(listener: Listener, *, opens_browser: bool) -> None:
