@@ -30,7 +30,7 @@ from deminer._kernel.core.guessing.features cimport (
 )
 from deminer._kernel.core.guessing.guess cimport Guess
 from deminer._kernel.core.guessing.inputs cimport (
-    BOARD_FEATURES, BOARD_LARGEST_RISK, BOARD_REGIONS, DENSE_LINKED_CELLS, CellFeatures
+    BOARD_FEATURES, BOARD_MAIN_LOWEST_RISK, BOARD_OTHER_REGIONS, DENSE_LINKED_CELLS, CellFeatures
 )
 from deminer._kernel.core.guessing.network cimport (
     NetworkScratch, apply_policy, apply_value, policy_output, take_scratch
@@ -409,4 +409,5 @@ def sample_features(const int8_t[:, ::1] cells, int mines):
     for index in range(features.count):
         cell = row_of(known, features.cells[index]), col_of(known, features.cells[index])
         linked[cell] = features.per_cell[index].dense[<int>DENSE_LINKED_CELLS]
-    return features.board[<int>BOARD_REGIONS], features.board[<int>BOARD_LARGEST_RISK], linked
+    cdef const float* board = features.board
+    return board[<int>BOARD_OTHER_REGIONS], board[<int>BOARD_MAIN_LOWEST_RISK], linked

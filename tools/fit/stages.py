@@ -32,7 +32,7 @@ class Plan:
     stages: int
     games: int = 4000  # in each stage
     seed: int = 0
-    rate: float = 4e-3  # at first; it falls to a fiftieth
+    rate: float = 4e-3  # the learning rate at first; it falls to a fiftieth
     version: int = NETWORKS_VERSION  # so that no other version's checkpoint is resumed
 
     def __post_init__(self) -> None:
@@ -50,7 +50,7 @@ class Fit:
     plan: Plan
     value: Trainer
     policy: Trainer
-    players: dict[str, NDArray[Any]] = field(default_factory=dict)  # quantised, for the next games
+    weights: dict[str, NDArray[Any]] = field(default_factory=dict)  # quantised, for the next games
     stage: int = 0
     commits: list[str] = field(default_factory=list)
 
@@ -58,8 +58,10 @@ class Fit:
     def new(cls, plan: Plan) -> "Fit":
         with torch.random.fork_rng():
             torch.manual_seed(plan.seed)
-            fit = cls(plan, Trainer(ValueNetwork(), 1.5, 0), Trainer(PolicyNetwork(), 6, 15))
-        fit.players = fit.arrays()
+            value = Trainer(ValueNetwork(), epochs=1.5, replay_stages=0)
+            policy = Trainer(PolicyNetwork(), epochs=6, replay_stages=15)
+        fit = cls(plan, value, policy)
+        fit.weights = fit.arrays()
         return fit
 
     def arrays(self) -> dict[str, NDArray[Any]]:
@@ -68,22 +70,21 @@ class Fit:
     def advance(self, last: int) -> Iterator[str]:
         """Report after each stage. The next one's games are played while the networks train."""
         with ThreadPoolExecutor(1) as pool:
-            coming = pool.submit(self._play, self.stage, self.players)
+            coming = pool.submit(self._play, self.stage, self.weights)
             while self.stage < last:
-                data, self.players = coming.result(), self.arrays()
+                data, self.weights = coming.result(), self.arrays()
                 if self.stage + 1 < last:
-                    coming = pool.submit(self._play, self.stage + 1, self.players)
+                    coming = pool.submit(self._play, self.stage + 1, self.weights)
                 yield self._train(data)
 
-    def _play(self, stage: int, players: dict[str, NDArray[Any]]) -> StageData:
+    def _play(self, stage: int, weights: dict[str, NDArray[Any]]) -> StageData:
         rng = np.random.default_rng([self.plan.seed, 1, stage])
-        return play_stage(Weights(players), self.plan.games, rng)
+        return play_stage(Weights(weights), self.plan.games, rng)
 
     def _train(self, data: StageData) -> str:
         rng = np.random.default_rng([self.plan.seed, 2, self.stage])
         rate = self.plan.rate_at(self.stage)
-        average, players = self.value.average, Weights(self.players)
-        values = allow_for_quantisation(data.values, average, players)
+        values = allow_for_quantisation(data.values, self.value.average, Weights(self.weights))
         value_loss = self.value.train(values, rate, rng)
         policy_loss = self.policy.train(data.policies, rate, rng)
         largest = max(each.largest_accumulator() for each in (self.value, self.policy))

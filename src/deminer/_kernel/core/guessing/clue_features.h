@@ -28,11 +28,12 @@ DEMINER_INLINE uint16_t rank_clue(uint16_t cells, uint16_t neighbours, uint16_t 
     return overlaps ? (uint16_t)((own + others) << 8 | category) : (uint16_t)NO_CLUE;
 }
 
-DEMINER_INLINE void match_cell(const InputPlanes *planes, ptrdiff_t cell, CellFeatures *per_cell) {
+DEMINER_INLINE void add_closest_clues(const InputPlanes *planes, ptrdiff_t cell,
+                                      CellFeatures *per_cell) {
     ptrdiff_t stride = planes->stride;
     const uint16_t *clues = planes->clue_cells + cell - 2 * stride - 2;
     const uint16_t *risk = planes->risk + cell;
-    uint16_t neighbours = (planes->unsure[cell] & 15) + (planes->unsure[cell] >> 4);
+    uint16_t neighbours = (planes->around[cell] & 15) + (planes->around[cell] >> 4);
     uint16_t ranks[SQUARE][COLUMNS], first = NO_CLUE, second = NO_CLUE;
     /* The lesser of a risk and a flag is 1 if the cell is uncertain and touches the column. */
     EACH_COLUMN {
@@ -62,7 +63,7 @@ static inline void add_clue_features(const InputPlanes *planes, const int32_t *c
                                      const uint16_t *chosen, int count,
                                      CellFeatures *DEMINER_RESTRICT per_cell) {
     for (int index = 0; index < count; index++)
-        match_cell(planes, cells[chosen[index]], &per_cell[chosen[index]]);
+        add_closest_clues(planes, cells[chosen[index]], &per_cell[chosen[index]]);
 }
 
 #endif

@@ -36,7 +36,7 @@ DEMINER_INLINE uint16_t pair_up(uint16_t first, uint16_t second) {
 }
 
 typedef struct { /* of 50/50s, in the order of the features from DENSE_PAIR_WALLED on */
-    uint16_t most, split, linked, squares, crossed; /* All but the first are sums of quarters. */
+    uint16_t most, split, opposite, squares, crossed; /* All but `most` are sums of quarters. */
 } Threats;
 
 /* The threat of a 50/50 with the cell at `step`: the six cells that would tell the two apart must
@@ -49,7 +49,7 @@ DEMINER_INLINE void add_pair_threat(const uint16_t *risk, const uint16_t *wall, 
     uint16_t sealed = both(behind, beyond) & ~mask_of(other == 0), quarter = sealed >> 2;
     threats->most = greater(threats->most, sealed);
     threats->split += both(quarter, both(own, ~other) + both(other, clear));
-    threats->linked += both(quarter, ~(greater(clear, other) - lesser(clear, other)));
+    threats->opposite += both(quarter, ~(greater(clear, other) - lesser(clear, other)));
 }
 
 /* Likewise for a square of four cells, whose diagonals only its four corner neighbours can tell. */
@@ -111,7 +111,7 @@ DEMINER_INLINE void extract_dense(TileStrip *strip, ptrdiff_t lane, uint16_t low
         add_square_threat(risk, wall, 1, -stride, &threats);
         add_square_threat(risk, wall, -1, -stride, &threats);
         PAIR(DENSE_RISKIEST_NEIGHBOUR) = pair_up(riskiest, threats.most >> 8 & uncertain);
-        PAIR(DENSE_PAIRS_SPLIT) = pair_up(threats.split >> 6, threats.linked >> 7) & uncertain;
+        PAIR(DENSE_PAIRS_SPLIT) = pair_up(threats.split >> 6, threats.opposite >> 7) & uncertain;
         PAIR(DENSE_SQUARES_WALLED) =
             pair_up(threats.squares >> 7, threats.crossed >> 4) & uncertain;
     }
@@ -121,8 +121,8 @@ DEMINER_INLINE void extract_sparse(const InputPlanes *given, ptrdiff_t first, ui
     const InputPlanes planes = *given;
     ptrdiff_t stride = planes.stride;
     EACH_LANE {
-        const uint8_t *code = planes.unsure_code + first + i, *kind = planes.kind + first + i;
-        uint8_t unsure = planes.unsure[first + i], inside = unsure & 15, frontier = unsure >> 4;
+        const uint8_t *code = planes.uncertain_code + first + i, *kind = planes.kind + first + i;
+        uint8_t around = planes.around[first + i], inside = around & 15, frontier = around >> 4;
         uint8_t sides = code[-stride] + code[-1] + code[1] + code[stride];
         sides = (sides & 15) + (sides >> 4);
         uint8_t borders = ((kind[-1] == KIND_BORDER) | (kind[1] == KIND_BORDER)) +
@@ -158,7 +158,7 @@ DEMINER_INLINE void copy_tile(const InputPlanes *planes, ptrdiff_t first, TileSt
 DEMINER_INLINE void store_sparse(const InputPlanes *planes, ptrdiff_t cell,
                                  const uint8_t *extracted,
                                  CellFeatures *DEMINER_RESTRICT per_cell) {
-    int code = planes->unsure_code[cell];
+    int code = planes->uncertain_code[cell];
     uint16_t kind_row = (uint16_t)(SPARSE_RANGE * ((code >> 4) + 2 * (code & 1)));
     DEMINER_KEEP_LOOP for (uint16_t k = 0; k < SPARSE_FEATURES; k++)
         per_cell->sparse[k] = (uint16_t)(SPARSE_RANGE * CELL_KINDS * k + kind_row);

@@ -32,8 +32,11 @@ cdef extern from "guessing/clue_features.h" nogil:
 cdef enum:
     WORD_PLANES = 4
     BYTE_PLANES = 8
-    NEAR_ENOUGH_TO_GUESS = 32  # of DENSE_NEAR_SAFEST
-    CORNER = 3  # neighbours, all in the interior
+    NEAR_ENOUGH_TO_GUESS = 32  # A cell whose DENSE_NEAR_SAFEST is higher may be the next guess.
+    CORNER = 3  # neighbours of a cell in a corner,
+    EDGE = 5  # and of one on an edge
+    MOST_LINKED = 5  # cells that are counted,
+    LINKED_SCALE = 48  # and the factor that makes them fill a byte
 
 
 cdef int take_planes(Features* features, const Knowledge* known, Workspace* work) except -1 nogil:
@@ -92,7 +95,7 @@ cdef bint _pick_candidates(
 ) noexcept nogil:
     """Select the cells within `slack` times the effort's limits. Returns whether all fit."""
     cdef InputPlanes planes = features.planes
-    cdef int safety = CERTAIN - features.lowest, first, unsure
+    cdef int safety = CERTAIN - features.lowest, first, around
     cdef uint16_t most = features.lowest + <int>(effort.frontier_slack * slack * safety)
     cdef uint16_t most_inside = features.lowest + <int>(effort.interior_slack * slack * safety)
     cdef Py_ssize_t cell
@@ -100,17 +103,18 @@ cdef bint _pick_candidates(
         planes.selected[cell] = (planes.kind[cell] == FRONTIER) & (planes.risk[cell] <= most)
     if counts.interior and _fixed_point(counts.interior_chance) <= most_inside:
         for cell in range(planes.first, planes.last):
+            # Not those with 5 to 8 neighbours, all in the interior. Fewer than 5 wrap round.
             planes.selected[cell] |= (planes.kind[cell] == INTERIOR) & (
-                <uint8_t>(planes.unsure[cell] - 5) > 3
+                <uint8_t>(planes.around[cell] - EDGE) > 8 - EDGE
             )
-        # Far from the frontier, cells with as many neighbours are alike: one will do.
-        for unsure in range(5, 9):
-            first = _first_with(&planes, unsure)
+        # Those are alike if they have as many neighbours, so one of each sort will do.
+        for around in range(<int>EDGE, 9):
+            first = _first_with(&planes, around)
             planes.selected[first] = first != 0
     return _list_selected(features)
 
 
-cdef inline int _first_with(const InputPlanes* planes, uint8_t unsure) noexcept nogil:
+cdef inline int _first_with(const InputPlanes* planes, uint8_t around) noexcept nogil:
     """The first cell of the interior with so many uncertain neighbours, all in it too; or 0."""
     cdef uint8_t found[16]
     cdef Py_ssize_t first = planes.first, lane, cell
@@ -118,7 +122,7 @@ cdef inline int _first_with(const InputPlanes* planes, uint8_t unsure) noexcept 
     while first < planes.last:
         for lane in range(16):
             cell = first + lane
-            found[lane] = (planes.kind[cell] == INTERIOR) & (planes.unsure[cell] == unsure)
+            found[lane] = (planes.kind[cell] == INTERIOR) & (planes.around[cell] == around)
         flags = nonzero_bytes(found)
         if flags:
             return first + lowest_bit(flags)
@@ -131,29 +135,29 @@ cdef void _fill_planes(
 ) noexcept nogil:
     cdef InputPlanes planes = features.planes
     cdef Py_ssize_t index, place, cell
-    cdef uint16_t wall = _fixed_point(counts.interior_chance), risk
-    cdef uint8_t kind = _kind_of(wall, INTERIOR)
+    cdef uint16_t chance = _fixed_point(counts.interior_chance), risk
+    cdef uint8_t kind = _kind_of(chance, INTERIOR)
     cdef int uncertain = counts.interior if kind == INTERIOR else 0
-    cdef uint16_t lowest = wall if uncertain else <uint16_t>CERTAIN
+    cdef uint16_t lowest = chance if uncertain else <uint16_t>CERTAIN
     cdef const Part* part
     cdef const CellBox* box
     cdef unsigned ring
-    fill_as_interior(&features.planes, known.state, kind, wall)
+    fill_as_interior(&features.planes, known.state, kind, chance)
     memset(features.risk_counts, 0, RISK_BUCKETS)
     for index in range(counts.part_count):
         part = &counts.parts[index]
         for place in range(part.component.box_count):
-            box, wall = &part.component.boxes[place], _fixed_point(part.chances[place])
-            kind = _kind_of(wall, FRONTIER)
-            risk = wall if kind == FRONTIER else 0
-            lowest = min(lowest, wall if wall else <uint16_t>CERTAIN)
+            box, chance = &part.component.boxes[place], _fixed_point(part.chances[place])
+            kind = _kind_of(chance, FRONTIER)
+            risk = chance if kind == FRONTIER else 0
+            lowest = min(lowest, chance if chance else <uint16_t>CERTAIN)
             uncertain += box.size if kind == FRONTIER else 0
             features.risk_counts[risk % RISK_BUCKETS] += (kind == FRONTIER) & (box.size == 1)
             ring = box.ring
             while ring:
                 cell = box.centre + known.offsets[lowest_bit(ring)]
                 ring &= ring - 1
-                planes.kind[cell], planes.risk[cell], planes.wall[cell] = kind, risk, wall
+                planes.kind[cell], planes.risk[cell], planes.wall[cell] = kind, risk, chance
     if opened:
         planes.kind[opened], planes.risk[opened], planes.wall[opened] = OPEN, 0, 0
     features.lowest, features.uncertain = lowest, uncertain
@@ -177,7 +181,7 @@ cdef inline void _leave_out_untouched_corners(
     cdef int corner, cell
     for corner in range(4):
         cell = cell_at(known, (corner >> 1) * (known.height - 1), (corner & 1) * (known.width - 1))
-        if planes.kind[cell] == INTERIOR and planes.unsure[cell] == CORNER:
+        if planes.kind[cell] == INTERIOR and planes.around[cell] == CORNER:
             planes.selected[cell], planes.deep[cell] = False, True
 
 
@@ -209,12 +213,13 @@ cdef void _list_near_focus(Features* features, const Knowledge* known) noexcept 
 
 
 cdef void _extract_cells(
-    Features* features, const ModelCount* counts, bint match_all
+    Features* features, const ModelCount* counts, bint clues_for_all
 ) noexcept nogil:
+    """The clue features are costly: unless `clues_for_all`, only likely next moves get them."""
     cdef const InputPlanes* planes = &features.planes
     cdef uint8_t* dense
     cdef Py_ssize_t index, cell, count = features.count, useful_safe = 0, chosen = 0
-    cdef uint16_t to_match[MOST_CELLS]
+    cdef uint16_t wanting_clues[MOST_CELLS]
     cdef int32_t roots[MOST_CELLS]
     cdef uint16_t risk
     cdef bint is_safe
@@ -227,11 +232,12 @@ cdef void _extract_cells(
         risk = planes.risk[cell]
         is_safe = risk == 0
         dense[inputs.DENSE_LINKED_CELLS] = _cells_with_risk(features, risk) * (not is_safe)
+        # In 16 bits, -risk is 1 less the risk.
         dense[inputs.DENSE_OPPOSITE_CELLS] = _cells_with_risk(features, -risk) * (not is_safe)
         useful_safe += is_safe
-        to_match[chosen] = index
-        chosen += match_all | is_safe | (dense[inputs.DENSE_NEAR_SAFEST] > NEAR_ENOUGH_TO_GUESS)
-    add_clue_features(planes, features.cells, to_match, chosen, features.per_cell)
+        wanting_clues[chosen] = index
+        chosen += clues_for_all | is_safe | (dense[inputs.DENSE_NEAR_SAFEST] > NEAR_ENOUGH_TO_GUESS)
+    add_clue_features(planes, features.cells, wanting_clues, chosen, features.per_cell)
     features.useful_safe = useful_safe
     risk = _fixed_point(counts.interior_chance)
     add_region_features(
@@ -241,7 +247,7 @@ cdef void _extract_cells(
 
 
 cdef inline uint8_t _cells_with_risk(const Features* features, uint16_t risk) noexcept nogil:
-    return 48 * min(features.risk_counts[risk % RISK_BUCKETS], 5)
+    return LINKED_SCALE * min(features.risk_counts[risk % RISK_BUCKETS], <int>MOST_LINKED)
 
 
 cdef void _extract_board(
@@ -274,16 +280,16 @@ cdef void _extract_board(
     board[inputs.BOARD_DENSITY] = 4 * density
     board[inputs.BOARD_INTERIOR_CELLS] = squash(interior / 400)
     board[inputs.BOARD_INTERIOR_MINES] = squash(interior * density / 80)
-    board[inputs.BOARD_INTERIOR_CLUMPS] = squash(interior * cube / 3)
-    board[inputs.BOARD_INTERIOR_TRAPS] = squash(interior * cube * cube * density * 100)
+    board[inputs.BOARD_INTERIOR_3_MINE_PATTERNS] = squash(interior * cube / 3)
+    board[inputs.BOARD_INTERIOR_7_MINE_PATTERNS] = squash(interior * cube * cube * density * 100)
     board[inputs.BOARD_SMALL_INTERIOR] = 16 / (16 + interior)
     board[inputs.BOARD_TINY_INTERIOR] = 2 / (1 + interior)
     board[inputs.BOARD_FEW_INTERIOR_MINES] = 2 / (1 + interior * density)
-    board[inputs.BOARD_BITS] = squash(bits / 250)
-    board[inputs.BOARD_FEW_BITS] = 16 / (8 + bits)
-    board[inputs.BOARD_VERY_FEW_BITS] = 2 / (1 + bits)
+    board[inputs.BOARD_LOG_LAYOUTS] = squash(bits / 250)
+    board[inputs.BOARD_FEW_LAYOUTS] = 16 / (8 + bits)
+    board[inputs.BOARD_VERY_FEW_LAYOUTS] = 2 / (1 + bits)
     board[inputs.BOARD_EDGE_CELLS] = squash(features.edges / 60.0)
-    board[inputs.BOARD_EDGE_CLUMPS] = squash(features.edges * cube * 2)
+    board[inputs.BOARD_EDGE_3_MINE_PATTERNS] = squash(features.edges * cube * 2)
     board[inputs.BOARD_CORNER_CELLS] = min(features.corners, 6) * 0.5
     board[inputs.BOARD_CORNER_BLANKS] = min(features.corners, 2) * blank * blank * blank * blank
     board[inputs.BOARD_FRONTIER_CELLS] = squash(frontier / 40)

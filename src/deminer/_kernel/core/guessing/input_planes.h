@@ -29,13 +29,13 @@ typedef struct {
     uint16_t *clue_cells;  /* how many uncertain neighbours an open cell has */
     uint8_t *kind;
     /* A code packs flags into bit fields, so that one sum over the neighbours counts each. */
-    uint8_t *unsure_code; /* 1 in the interior, and 16 on the frontier */
-    uint8_t *clear_code;  /* 1 on a safe cell, and 16 on an open one */
-    uint8_t *unsure;      /* the sum of the neighbours' unsure codes */
-    uint8_t *tight_code;  /* 1, 8 or 64 on a clue with two, three or four uncertain neighbours */
-    uint8_t *selected;    /* 1 on the cells that get features */
-    uint8_t *deep;        /* 1 on the other cells of the interior */
-    uint8_t *in_region;   /* 1 if selected or deep, and on a clue that joins separate cells */
+    uint8_t *uncertain_code; /* 1 in the interior, and 16 on the frontier */
+    uint8_t *clear_code;     /* 1 on a safe cell, and 16 on an open one */
+    uint8_t *around;         /* the sum of the neighbours' uncertain codes */
+    uint8_t *tight_code;     /* 1, 8 or 64 on a clue with two, three or four uncertain neighbours */
+    uint8_t *selected;       /* 1 on the cells that get features */
+    uint8_t *deep;           /* 1 on the other cells of the interior */
+    uint8_t *in_region;      /* 1 if selected or deep, and on a clue that joins separate cells */
 } InputPlanes;
 
 DEMINER_INLINE uint16_t lesser(uint16_t a, uint16_t b) { return a < b ? a : b; }
@@ -87,7 +87,7 @@ static inline void derive_planes(const InputPlanes *given, int *edges, int *corn
     for (ptrdiff_t at = planes.first - 2 * margin; at < planes.last + 2 * margin; at += CHUNK)
         EACH_OF_CHUNK {
             uint8_t kind = planes.kind[i];
-            planes.unsure_code[i] = kind == KIND_FRONTIER ? 16 : kind == KIND_INTERIOR;
+            planes.uncertain_code[i] = kind == KIND_FRONTIER ? 16 : kind == KIND_INTERIOR;
             planes.clear_code[i] = kind == KIND_OPEN ? 16 : kind == KIND_SAFE;
         }
     for (ptrdiff_t at = planes.first - margin; at < planes.last + margin; at += CHUNK) {
@@ -95,21 +95,23 @@ static inline void derive_planes(const InputPlanes *given, int *edges, int *corn
         ptrdiff_t left = planes.last + margin - at;
         uint8_t lanes = (uint8_t)(left < CHUNK ? left : CHUNK);
         EACH_OF_CHUNK {
-            uint8_t kind = planes.kind[i], unsure = ring_sum(planes.unsure_code + i, planes.stride);
-            uint8_t uncertain = (unsure & 15) + (unsure >> 4), inside = kind == KIND_INTERIOR;
+            uint8_t kind = planes.kind[i];
+            uint8_t around = ring_sum(planes.uncertain_code + i, planes.stride);
+            uint8_t uncertain = (around & 15) + (around >> 4), inside = kind == KIND_INTERIOR;
             uint8_t cells = uncertain & -(kind == KIND_OPEN);
-            uint8_t enclosed = uncertain < (uint8_t)(5 + (unsure > 15));
-            uint8_t outside = (kind == KIND_FRONTIER) | ((kind == KIND_SAFE) & (unsure != 0));
-            uint8_t bridge = (kind == KIND_OPEN) & is_bridge(planes.unsure_code + i, planes.stride);
-            planes.unsure[i] = unsure;
+            uint8_t enclosed = uncertain < (uint8_t)(5 + (around > 15));
+            uint8_t outside = (kind == KIND_FRONTIER) | ((kind == KIND_SAFE) & (around != 0));
+            uint8_t bridge =
+                (kind == KIND_OPEN) & is_bridge(planes.uncertain_code + i, planes.stride);
+            planes.around[i] = around;
             clue_cells[lane] = cells;
             planes.tight_code[i] = (cells == 2) | (8 & -(cells == 3)) | (64 & -(cells == 4));
             planes.selected[i] = outside | (inside & enclosed);
             planes.in_region[i] = outside | inside | bridge;
             planes.deep[i] = inside & !enclosed;
             inside &= (uint8_t)lane < lanes;
-            on_edges[lane] += inside & (unsure == 5) & (on_edges[lane] != 255);
-            in_corners[lane] += inside & (unsure == 3) & (in_corners[lane] != 255);
+            on_edges[lane] += inside & (around == 5) & (on_edges[lane] != 255);
+            in_corners[lane] += inside & (around == 3) & (in_corners[lane] != 255);
         }
         /* Among the bytes above, a store of words would halve clang's vectors. */
         EACH_OF_CHUNK planes.clue_cells[i] = clue_cells[lane];

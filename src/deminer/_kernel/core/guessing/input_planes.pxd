@@ -16,9 +16,9 @@ cdef extern from "guessing/input_planes.h" nogil:
         uint16_t* place
         uint16_t* clue_cells
         uint8_t* kind
-        uint8_t* unsure_code
+        uint8_t* uncertain_code
         uint8_t* clear_code
-        uint8_t* unsure
+        uint8_t* around
         uint8_t* tight_code
         uint8_t* selected
         uint8_t* deep

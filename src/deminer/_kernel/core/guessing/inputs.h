@@ -2,7 +2,8 @@
  *
  * A cell's "risk" is its chance of a mine, and it is "uncertain" if that is neither 0 nor 1. A
  * "wall" is a cell that will never show a number: a mine, or the border. Only "selected" cells
- * have features; `features.pxd` says which those are.
+ * have features; `features.pxd` says which those are. `cluster_features.pxd` and
+ * `region_features.pxd` define clusters and regions.
  */
 #ifndef DEMINER_INPUTS_H
 #define DEMINER_INPUTS_H
@@ -44,7 +45,7 @@ enum {
     DENSE_RISKIEST_NEIGHBOUR,
     DENSE_PAIR_WALLED,     /* 50/50 threats: the chance that it and a neighbour are walled in */
     DENSE_PAIRS_SPLIT,     /* that such a pair holds one mine */
-    DENSE_PAIRS_LINKED,    /* the same where the two risks sum to 1 */
+    DENSE_PAIRS_OPPOSITE,  /* that it is walled in, times how nearly its two risks sum to 1 */
     DENSE_SQUARES_WALLED,  /* that it lies in a walled square of four */
     DENSE_SQUARES_CROSSED, /* that such a square holds two mines, on a diagonal */
     DENSE_CLUSTER_SHARE,   /* 1 / its cluster's size */
@@ -57,7 +58,8 @@ enum {
 };
 
 /* The whole board's features, each scaled to lie near 1. A risk "now" is that of a guess which
- * cannot be put off, and so is 0 while there is a safe cell. */
+ * cannot be put off, and so is 0 while there is a safe cell. A count that is called small, tiny or
+ * few is given as a reciprocal, which tells low counts apart. */
 enum {
     BOARD_NARROWNESS,
     BOARD_HAS_SAFE, /* Only safe cells beside an uncertain one count. */
@@ -69,27 +71,27 @@ enum {
     BOARD_DENSITY, /* of the interior */
     BOARD_INTERIOR_CELLS,
     BOARD_INTERIOR_MINES,
-    BOARD_INTERIOR_CLUMPS, /* the expected patterns of three mines */
-    BOARD_INTERIOR_TRAPS,  /* the expected patterns of seven */
+    BOARD_INTERIOR_3_MINE_PATTERNS, /* cells x density^3: how often a given pattern occurs */
+    BOARD_INTERIOR_7_MINE_PATTERNS, /* cells x density^7 */
     BOARD_SMALL_INTERIOR,
     BOARD_TINY_INTERIOR,
     BOARD_FEW_INTERIOR_MINES,
-    BOARD_BITS, /* log2 of the layouts */
-    BOARD_FEW_BITS,
-    BOARD_VERY_FEW_BITS,
+    BOARD_LOG_LAYOUTS,
+    BOARD_FEW_LAYOUTS,
+    BOARD_VERY_FEW_LAYOUTS,
     BOARD_EDGE_CELLS, /* of the interior */
-    BOARD_EDGE_CLUMPS,
+    BOARD_EDGE_3_MINE_PATTERNS,
     BOARD_CORNER_CELLS,
-    BOARD_CORNER_BLANKS,
+    BOARD_CORNER_BLANKS, /* the corners that are expected to show a 0 */
     BOARD_FRONTIER_CELLS,
     BOARD_FEW_FRONTIER_CELLS,
-    BOARD_LARGEST_CELLS, /* These four are of the largest region. */
-    BOARD_LARGEST_SAFE_CELLS,
-    BOARD_LARGEST_RISK, /* its lowest */
-    BOARD_LARGEST_RISK_NOW,
-    BOARD_REGIONS, /* These four are of the other regions. */
-    BOARD_REGION_CELLS,
-    BOARD_SMALL_REGION_RISKS, /* the sum of their lowest risks now */
+    BOARD_SMALL_MAIN_REGION, /* The main region is the largest. */
+    BOARD_MAIN_SAFE_CELLS,
+    BOARD_MAIN_LOWEST_RISK,
+    BOARD_MAIN_LOWEST_RISK_NOW,
+    BOARD_OTHER_REGIONS,
+    BOARD_OTHER_REGION_CELLS,
+    BOARD_SMALL_REGION_RISKS, /* the sum of the other regions' lowest risks now, by size */
     BOARD_LARGE_REGION_RISKS,
     BOARD_FEATURES
 };

@@ -13,7 +13,8 @@
 #       the 32 board features -> the feature transformer's bias
 #       policy head     on each cell: 32 -> 32 -> 1, clipped ReLU
 #
-# Unlike NNUE's, the accumulators are not updated incrementally: one number can move every risk.
+# Unlike NNUE's, the accumulators are not updated incrementally: opening one cell can change every
+# cell's chance of a mine, and so all the features.
 
 from libc.math cimport INFINITY
 from libc.stdint cimport int16_t, int32_t, int8_t
@@ -45,14 +46,14 @@ cdef extern from "guessing/network.h" nogil:
 
 
 cdef enum:
-    DENSE_PAIRS = DENSE_FEATURES // 2
+    INPUT_PAIRS = DENSE_FEATURES // 2  # An int8 layer takes its inputs two at a time.
     UNIT_PAIRS = UNITS // 2
     POLICY_OUTPUT_SCALE = 1024  # of the weights of the policy's output layer
 
 
 cdef struct FeatureTransformer:
     Vector embedding[EMBEDDING_ROWS]
-    WeightPair dense[DENSE_PAIRS]
+    WeightPair dense[INPUT_PAIRS]
 
 
 cdef struct ValueNetwork:
@@ -79,7 +80,7 @@ cdef struct PolicyNetwork:
 cdef struct Networks:
     ValueNetwork value
     PolicyNetwork policy
-    bint avx2  # whether to use it
+    bint avx2  # whether the int8 layers run on AVX2, or in plain C
 
 
 cdef struct NetworkScratch:  # the buffers of a forward pass, each with an item for each cell
@@ -106,7 +107,7 @@ cdef inline void _transform(
     cdef Vector* accumulators = scratch.accumulators
     cdef size_t stride = sizeof(CellFeatures)
     accumulate_embeddings(layer.embedding, bias, cells, count, accumulators)
-    affine_int8(avx2, layer.dense, DENSE_PAIRS, cells.dense, stride, count, accumulators)
+    affine_int8(avx2, layer.dense, INPUT_PAIRS, cells.dense, stride, count, accumulators)
     clipped_relu(accumulators, count, 0, scratch.activations)
 
 
@@ -147,7 +148,7 @@ cdef inline void apply_policy(
     const Networks* networks, const CellFeatures* cells, int count, const float* board,
     const NetworkScratch* scratch,
 ) noexcept nogil:
-    """Work out what `policy_output` returns."""
+    """Score every cell. `policy_output` then reads the scores from the scratch."""
     cdef const PolicyNetwork* net = &networks.policy
     cdef Vector* sums = scratch.accumulators
     cdef float unscaled[UNITS]
@@ -169,7 +170,7 @@ cdef inline double policy_output(const NetworkScratch* scratch, int index) noexc
 
 
 cdef inline double sigmoid(double logit) noexcept nogil:
-    """By squaring, since a library's exp may round differently from machine to machine."""
+    """exp(x) is taken as (1 + x / 4096)^4096: a library's may round differently by machine."""
     cdef double odds_against = 1 - min(max(logit, -200.0), 200.0) / 4096
     cdef int _
     for _ in range(12):

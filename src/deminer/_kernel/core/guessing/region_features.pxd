@@ -135,12 +135,12 @@ cdef inline void _sum_up_regions(RunList* run_list, float* board) noexcept nogil
             )
 
     risk = _risk_now(&largest)
-    board[inputs.BOARD_LARGEST_CELLS] = 24.0 / (12 + largest.size)
-    board[inputs.BOARD_LARGEST_SAFE_CELLS] = min(largest.safe, <int>MOST_SAFE) * 0.25
-    board[inputs.BOARD_LARGEST_RISK] = min(largest.lowest, <int>HALF) * (3.0 / HALF)
-    board[inputs.BOARD_LARGEST_RISK_NOW] = 6 * risk
-    board[inputs.BOARD_REGIONS] = squash(max(count - 1, 0.0) / 2)
-    board[inputs.BOARD_REGION_CELLS] = squash((cells - largest.size) / 30)
+    board[inputs.BOARD_SMALL_MAIN_REGION] = 24.0 / (12 + largest.size)
+    board[inputs.BOARD_MAIN_SAFE_CELLS] = min(largest.safe, <int>MOST_SAFE) * 0.25
+    board[inputs.BOARD_MAIN_LOWEST_RISK] = min(largest.lowest, <int>HALF) * (3.0 / HALF)
+    board[inputs.BOARD_MAIN_LOWEST_RISK_NOW] = 6 * risk
+    board[inputs.BOARD_OTHER_REGIONS] = squash(max(count - 1, 0.0) / 2)
+    board[inputs.BOARD_OTHER_REGION_CELLS] = squash((cells - largest.size) / 30)
     small_risks -= risk * (largest.size <= SMALL)
     large_risks -= risk * (largest.size > SMALL)
     board[inputs.BOARD_SMALL_REGION_RISKS] = squash(3 * small_risks)

@@ -69,7 +69,7 @@ cdef int find_unavoidable_guess(
     Search* search, Knowledge* known, const ModelCount* counts, Guess* guess
 ) except -1 nogil
 
-# The parts of `choose`, for `every_move` and the fit.
+# The parts of `choose`, for `every_move` and the fit. -9 signals an exception, as -1 is PRUNED.
 cdef int shortlist(
     Search* search, const Knowledge* known, const ModelCount* counts, int width, double margin,
     Candidate* candidates,

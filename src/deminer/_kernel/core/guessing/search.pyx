@@ -33,13 +33,13 @@ from deminer._kernel.core.logic.knowledge cimport SAFE, branch, show_number
 
 
 cdef enum:
-    LEAF_WORK = 200  # what a leaf costs, in the budget's edges of diagrams
-    CELLS_FOR_AN_EDGE = 16  # plus one for so many cells of the input planes
+    LEAF_WORK = 200  # A leaf costs this much of the budget, whose unit is an edge of a diagram,
+    CELLS_PER_WORK = 16  # and one more for every so many cells of the input planes.
     CACHED_VALUES = 4096
 
 
 cdef extern from *:
-    const double PRUNED "-1.0"
+    const double PRUNED "-1.0"  # As -1 is thus a result, `except -9` signals an exception.
 
 
 cdef int begin_search(
@@ -53,9 +53,9 @@ cdef int begin_search(
     check_interrupt(&search.work.poller, 8 * known.size)
     take_planes(search.features, known, search.work)
     # On a board one cell wide, the interior is selected too.
-    cdef int unseen = counts.interior if min(known.height, known.width) > 1 else 0
+    cdef int unselected = counts.interior if min(known.height, known.width) > 1 else 0
     search.whole_board_value = 0
-    if known.undecided - unseen > search.effort.large_frontier:
+    if known.undecided - unselected > search.effort.large_frontier:
         search.whole_board_value = leaf_value(search, known, counts, 0)
     return 0
 
@@ -115,17 +115,17 @@ cdef int _rank(
 ) except -1 nogil:
     """Iterative deepening: put the best candidate first."""
     cdef const Effort* effort = &search.effort
-    cdef double lateness = (
+    cdef double endgame_boost = (  # More depth as the layouts dwindle: the network errs more there.
         (effort.spare_bits + effort.typical_bits) / (effort.spare_bits + rough_log2(counts.layouts))
     )
-    cdef double tolerance = effort.tolerance * sqrt(lateness), reach = 0
+    cdef double tolerance = effort.tolerance * sqrt(endgame_boost), reach = 0
     cdef int turn
     for turn in range(effort.rounds + 1):
         _value_and_sort(search, known, counts, candidates, count, reach, tolerance)
         count = _count_close(effort, candidates, count, tolerance)
         if count == 1 or search.work.work_left < 0 or search.whole_board_value:
             break
-        reach = effort.reach * lateness if turn == 0 else reach * effort.growth
+        reach = effort.reach * endgame_boost if turn == 0 else reach * effort.growth
         tolerance *= effort.narrowing
     return 0
 
@@ -135,15 +135,16 @@ cdef inline int _value_and_sort(
     int count, double reach, double tolerance,
 ) except -1 nogil:
     cdef Candidate candidate
-    cdef double best = 0, favourite = candidates[0].policy_score, handicap = 1
+    cdef double best = 0, favourite = candidates[0].policy_score, policy_penalty = 1
+    cdef double weight = search.effort.policy_weight
     cdef int index, place
     for index in range(count):
         candidate = candidates[index]
-        if reach == 0:
-            handicap = 1 + search.effort.policy_weight * (favourite - candidate.policy_score) / 100
+        if reach == 0:  # The policy's opinion counts only in the first, shallowest round.
+            policy_penalty = 1 + weight * (favourite - candidate.policy_score) / 100
         candidate.value = guess_value(
-            search, known, counts, candidate.cell, reach, (1 - tolerance) * best * handicap
-        ) / handicap
+            search, known, counts, candidate.cell, reach, (1 - tolerance) * best * policy_penalty
+        ) / policy_penalty
         best = max(best, candidate.value)
         place = index
         while place and candidates[place - 1].value < candidate.value:
@@ -219,17 +220,17 @@ cdef double chance_node_value(
     # The guess is taken to change the whole board's value by the factor that it does nearby.
     focus_on(search.features, known, cell)
     spend(search.work, LEAF_WORK)
-    cdef double rest = search.whole_board_value / leaf_value(search, known, counts, 0)
-    cdef double value = _sum_over_numbers(search, known, node, cell, 0, alpha / rest)
+    cdef double scale = search.whole_board_value / leaf_value(search, known, counts, 0)
+    cdef double value = _sum_over_numbers(search, known, node, cell, 0, alpha / scale)
     focus_on(search.features, known, 0)
-    return PRUNED if value < 0 else value * rest
+    return PRUNED if value < 0 else value * scale
 
 
 cdef double _sum_over_numbers(
     Search* search, const Knowledge* known, ChanceNode* node, int cell, double reach, double alpha
 ) except -9 nogil:
     cdef Workspace* work = search.work
-    cdef double safety = 0, covered = 0, wins = 0, ceiling = 1, chance, value
+    cdef double safety = 0, chance_so_far = 0, wins = 0, ceiling = 1, chance, value
     cdef uint64_t key = search.key
     cdef int shown, number
     for shown in range(9):
@@ -241,7 +242,7 @@ cdef double _sum_over_numbers(
     for shown in range(9):
         chance = node.chances[shown]
         # Star1 cut-off: it could not pass alpha even if all its other numbers turned out well.
-        if wins + (safety - covered) * ceiling <= max(alpha, 0.0):
+        if wins + (safety - chance_so_far) * ceiling <= max(alpha, 0.0):
             return PRUNED
         if chance <= search.effort.rare * safety:
             continue
@@ -254,10 +255,12 @@ cdef double _sum_over_numbers(
             value = _cached_leaf_value(search, known, &node.after[shown], cell)
         search.key = key
         wins += chance * value
-        covered += chance
-        if alpha > 0:  # The lowest number, which may open a whole region, is behind us.
+        chance_so_far += chance
+        # Forward pruning. The lowest number is often far the best, so it has no such ceiling.
+        # The others are assumed to beat the mean that alpha calls for by at most `optimism`.
+        if alpha > 0:
             ceiling = min(search.effort.optimism * alpha / safety, 1.0)
-    return wins * safety / covered
+    return wins * safety / chance_so_far  # The rare numbers count as the mean of the others.
 
 
 cdef double _cached_leaf_value(
@@ -268,7 +271,7 @@ cdef double _cached_leaf_value(
     if entry.key != search.key:
         find_marginals(counts, search.work)
         entry[0] = CachedValue(search.key, leaf_value(search, known, counts, opened))
-        spend(search.work, LEAF_WORK + (planes.last - planes.first) // CELLS_FOR_AN_EDGE)
+        spend(search.work, LEAF_WORK + (planes.last - planes.first) // CELLS_PER_WORK)
     return entry.value
 
 
