@@ -1,5 +1,13 @@
 """The player's games, best times, win rates and daily streak."""
 
-from deminer._services.records import Record, Records
+from deminer._services.records import (
+    KINDS,
+    History,
+    LevelTally,
+    ListedGame,
+    Record,
+    Records,
+    Streak,
+)
 
-__all__ = ["Record", "Records"]
+__all__ = ["KINDS", "History", "LevelTally", "ListedGame", "Record", "Records", "Streak"]

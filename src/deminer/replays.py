@@ -1,7 +1,9 @@
 """Recorded games, and the community's files for them."""
 
 from deminer._io.replays import (
+    FORMATS,
     HEAD_BYTES,
+    WRITTEN_FORMATS,
     Replay,
     Statistics,
     TimedMove,
@@ -14,7 +16,9 @@ from deminer._io.replays import (
 )
 
 __all__ = [
+    "FORMATS",
     "HEAD_BYTES",
+    "WRITTEN_FORMATS",
     "Replay",
     "Statistics",
     "TimedMove",

@@ -122,7 +122,12 @@ def test_a_game_that_is_in_a_folder_three_times_counts_once(command, tmp_path):
     for name in ("a.evf", "a (1).evf", "a.rawvf"):
         save_replay(replay(), tmp_path / name)
     found = json.loads(command("review", tmp_path, "--json").out)
-    assert (len(found["games"]), len(found["passed_over"]), found["errors"]) == (1, 2, [])
+    first = f"the same game as {tmp_path / 'a (1).evf'}"
+    assert (len(found["games"]), list(found["passed_over"].values())) == (1, [first, first])
+    (tmp_path / "mine.json").write_bytes((DATA / "record-v1.json").read_bytes())
+    (tmp_path / "other.json").write_text("{}")
+    out, err = command("review", tmp_path)[1:]
+    assert ("mine.json" in out, "other.json: no replay" in err) == (True, True)
 
 
 def test_each_game_of_a_file_gets_its_row(command, tmp_path):
@@ -130,6 +135,9 @@ def test_each_game_of_a_file_gets_its_row(command, tmp_path):
     (path := tmp_path / "two.evfs").write_bytes(writers.evfs(*games))
     found = json.loads(command("review", path, "--json").out)["games"]
     assert [game["file"] for game in found] == [f"{path}#1", f"{path}#2"]
+    assert json.loads(command("review", f"{path}#2", "--json").out) == found[1]
+    assert "has no game 3" in command("review", f"{path}#3").err
+    assert "need a guess: 2 games" in command("review", path, "--no-guess").out
 
 
 def test_a_record_and_the_command_can_say_that_a_board_needs_no_guess(command, folder):

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 import deminer
-from deminer import HIDDEN, Board, Game, InvalidInput, Position, Replay, coach
+from deminer import FLAG, HIDDEN, Board, Game, InvalidInput, Position, Replay, coach
 from tests.oracles import brute, verdicts
 
 ROWS = Position.parse("00000\n12221\n?????\n?????", mines=4)
@@ -128,6 +128,26 @@ def test_a_chord_that_must_explode_is_a_blunder_though_none_of_its_cells_is_cert
     advice = coach.after_loss(chord)
     assert advice.text.startswith("A mistake: The chord at (0, 3) was certain to explode")
     assert advice.cell == chord.exploded == (1, 4)
+
+
+@pytest.mark.native
+def test_a_chord_that_cannot_be_counted_risks_as_much_as_its_least_likely_flag():
+    board = deminer.generate("38x38/290", start="any", seed=1)
+    cells = np.full(board.level.shape, HIDDEN)
+    cells[::2, ::2] = np.where(board.mask, HIDDEN, board.numbers.astype(int))[::2, ::2]
+    analysis = deminer.analyse(Position(cells, 290))
+    risks = analysis.probabilities
+    clue = next(
+        (row, col)
+        for row, col in np.argwhere(cells == 1).tolist()
+        if row and col and np.nanmin(near := risks[row - 1 : row + 2, col - 1 : col + 2]) > 0
+        if np.nanmax(near) < 0.5
+    )
+    flag = clue[0] - 1, clue[1]
+    found = coach.judge(analysis.position.with_cell(flag, FLAG), clue, "chord")
+    assert (analysis.exact, found.exact) == (False, False)
+    assert found.risk == pytest.approx(1 - risks[flag])
+    assert found.win_chance <= found.survival
 
 
 def test_a_no_guess_game_is_worth_one_and_each_guess_is_needless():

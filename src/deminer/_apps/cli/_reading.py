@@ -2,7 +2,7 @@
 
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Final, cast
 
@@ -56,8 +56,9 @@ position_options = together(
     click.option("--shape", type=(int, int), metavar="ROWS COLS", help="The size of that grid."),
     click.option(
         "--set",
-        "corrections",
+        "known",
         multiple=True,
+        callback=lambda context, option, words: dict(map(_as_correction, words)) or None,
         metavar="ROW,COL=VALUE",
         help="What a screenshot's cell shows: 0 to 8, covered or flag. It may be repeated.",
     ),
@@ -118,7 +119,7 @@ def _read(
     mines: str | None = None,
     box: tuple[int, int, int, int] | None = None,
     shape: tuple[int, int] | None = None,
-    corrections: Iterable[str] = (),
+    known: dict[Cell, int] | None = None,
     **options: Any,
 ) -> Iterator[Contents]:
     if mines is not None and options["mines_left"] is not None:
@@ -127,7 +128,7 @@ def _read(
         raise InvalidInput("it is closed")
     origin = sys.stdin.buffer if file == "-" else file
     total = None if mines is None else _as_mines(mines)
-    aim = Aim(box, shape, dict(map(_as_correction, corrections)) or None)
+    aim = Aim(box, shape, known)
     return reading.read(origin, format=input_format, mines=total, aim=aim, **options)
 
 

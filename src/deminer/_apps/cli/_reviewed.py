@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import sys
 from collections.abc import Iterable
 from dataclasses import dataclass, fields
@@ -86,6 +87,7 @@ class Row:
             **{name: getattr(self, name) for name in ("file", "player", "notes")},
             **{name: getattr(self.figures, name) for name in _FIGURES},
             **{each.name: getattr(self.summary, each.name) for each in fields(Summary)},
+            "no_guess": found.no_guess,
             "won": found.state is State.WON,
             "key_moves": [move.index for move in found.key_moves()],
             "moves": moves,
@@ -94,6 +96,10 @@ class Row:
 
 def games_of(file: str) -> list[Played]:
     """Those of a replay file, or the record that was exported as JSON. An error names the file."""
+    if (one := re.fullmatch(r"(.+)#([1-9][0-9]{0,8})", file)) and not Path(file).exists():
+        if not (chosen := games_of(one[1])[int(one[2]) - 1 :][:1]):
+            raise InvalidInput(f"{label(one[1])} has no game {one[2]}")
+        return chosen
     if file != "-" and Path(file).suffix.lower() != ".json":
         return [*load_replays(file)]
     try:

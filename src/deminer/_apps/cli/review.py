@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
@@ -17,9 +18,9 @@ from deminer._apps.cli._reviewed import HEADINGS, Row, games_of, to_csv
 from deminer._apps.cli._writing import check_csv_and_plot, write_csv, write_plot
 from deminer._io.columns import aligned
 from deminer._io.replays import FORMATS
-from deminer._kernel.wording import counted, listed
-from deminer._services.coach import Review, habits, report, review
-from deminer._services.coach.played import Played
+from deminer._kernel.wording import counted
+from deminer._services.coach import NOT_FAIR, Review, habits, report, review
+from deminer._services.coach.played import Played, is_record
 from deminer._services.coach.plot import plot as draw
 from deminer._services.records import Records
 from deminer._solver.evaluation import as_effort
@@ -38,8 +39,8 @@ class _Batch:
     rows: list[Row] = field(default_factory=list)
     details: list[dict[str, object]] = field(default_factory=list)
     errors: list[dict[str, str]] = field(default_factory=list)
-    passed_over: list[str] = field(default_factory=list)
-    _times: dict[int, list[int]] = field(default_factory=dict)
+    passed_over: dict[str, str] = field(default_factory=dict)  # with the cause
+    _alike: dict[int, list[Row]] = field(default_factory=dict)
 
     def add(self, file: str, games: list[Played] | None = None) -> None:
         try:
@@ -53,12 +54,13 @@ class _Batch:
     def _add_game(self, name: str, played: Played) -> None:
         found = self.judge(played)
         clicks = tuple((move.action, move.cell) for move in found.played)
-        times = self._times.setdefault(hash((found.board.mask.tobytes(), clicks)), [])
-        if any(abs(time - played.milliseconds) <= _COARSEST_CLOCK for time in times):
-            self.passed_over.append(name)
-            return
-        times.append(played.milliseconds)
-        self.rows.append(row := Row.of(name, played, found))
+        alike = self._alike.setdefault(hash((found.board.mask.tobytes(), clicks)), [])
+        for row in alike:
+            if abs(row.figures.milliseconds - played.milliseconds) <= _COARSEST_CLOCK:
+                self.passed_over[name] = f"the same game as {row.file}"
+                return
+        alike.append(row := Row.of(name, played, found))
+        self.rows.append(row)
         if self.with_moves:
             self.details.append(row.to_json(found))
 
@@ -94,7 +96,7 @@ def command(
     if csv and csv != "-" and (csv in files or csv.lower().endswith(_REPLAY_SUFFIXES)):
         raise InvalidInput(f"--csv takes the path to write, and {csv} is named as a replay")
     if plot is not None and len(games) != 1:
-        raise InvalidInput("--plot draws one game, so give one file")
+        raise InvalidInput("--plot draws one game, so give one file, or FILE#N of several games")
     check_csv_and_plot(csv, plot, as_json)
     if len(games) != 1:
         _review_many(_Batch(judge, as_json), files, games, csv)
@@ -115,6 +117,7 @@ def _review_many(batch: _Batch, names: Sequence[str], games: list[Played], csv: 
     """`games` are those of the one file, if it has been read."""
     files = [file for name in names for file in _files_in(name, batch.passed_over)]
     if not files:
+        _say_skipped(batch)
         raise InvalidInput(f"found no file that ends in {', '.join(_REPLAY_SUFFIXES)}")
     try:
         with progress_bar("Reviewing") as progress:
@@ -130,13 +133,20 @@ def _review_many(batch: _Batch, names: Sequence[str], games: list[Played], csv: 
         raise click.exceptions.Exit(BAD_INPUT)
 
 
-def _files_in(name: str, others: list[str]) -> list[str]:
-    """The replays anywhere under a folder, or else the file itself. The rest go to `others`."""
+def _files_in(name: str, others: dict[str, str]) -> list[str]:
+    """The games anywhere under a folder, or else the file itself. The rest go to `others`."""
     if not os.path.isdir(name):  # noqa: PTH112 (pathlib's raises for a long name)
         return [name]
     files = sorted(str(path) for path in Path(name).rglob("*") if path.is_file())
-    others += [file for file in files if not file.lower().endswith(_REPLAY_SUFFIXES)]
-    return [file for file in files if file.lower().endswith(_REPLAY_SUFFIXES)]
+    others |= {file: "no replay" for file in files if not _holds_games(file)}
+    return [file for file in files if file not in others]
+
+
+def _holds_games(file: str) -> bool:
+    if file.lower().endswith(".json"):
+        with suppress(OSError), Path(file).open("rb") as stored:
+            return is_record(stored.read(2**16))
+    return file.lower().endswith(_REPLAY_SUFFIXES)
 
 
 def _show_batch(batch: _Batch, csv: str | None) -> None:
@@ -152,10 +162,14 @@ def _show_batch(batch: _Batch, csv: str | None) -> None:
         print(aligned([("File", *HEADINGS), *table], sys.stdout.encoding), end="\n\n")
         _print_wrapped([*(report.habit_lines(summed) if summed else ()), *_caveats(batch.rows)])
     sys.stdout.flush()
+    _say_skipped(batch)
+
+
+def _say_skipped(batch: _Batch) -> None:
     for error in batch.errors:
         say(f"Skipped {error['error']}")
-    if batch.passed_over:
-        say(f"Passed over, as no replay or as a game that came before: {listed(batch.passed_over)}")
+    for file, cause in batch.passed_over.items():
+        say(f"Passed over {file}: {cause}")
 
 
 def _short_names(paths: Sequence[Path]) -> list[str]:
@@ -170,6 +184,8 @@ def _caveats(rows: Sequence[Row]) -> Iterable[str]:
         yield f"These games have {players:,} players' names."
     if unjudged := sum(row.summary.luck is None for row in rows):
         yield f"Not judged, since mines move during play: {counted(unjudged, 'game')}."
+    if unfair := sum(NOT_FAIR in row.notes for row in rows):
+        yield f"Judged as ordinary, since their boards need a guess: {counted(unfair, 'game')}."
     if any(row.summary.luck is not None and row.summary.given_up is None for row in rows):
         yield "Without the compiled core, most guesses are judged by their risk alone."
 

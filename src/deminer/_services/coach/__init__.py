@@ -2,7 +2,7 @@
 
 from deminer._services.coach._advice import Advice, Chances, advise, after_loss, chances, comment
 from deminer._services.coach._habits import Habits, Summary, habits, summarise
-from deminer._services.coach._review import Review, ReviewedMove, review, review_moves
+from deminer._services.coach._review import NOT_FAIR, Review, ReviewedMove, review, review_moves
 from deminer._services.coach._verdicts import (
     MISTAKES,
     VERDICTS,
@@ -14,6 +14,7 @@ from deminer._services.coach._verdicts import (
 
 __all__ = [
     "MISTAKES",
+    "NOT_FAIR",
     "VERDICTS",
     "Advice",
     "Chances",

@@ -43,7 +43,7 @@ Progress: TypeAlias = Callable[[int, int], None]
 _JUDGED: Final = tuple(each.name for each in fields(Judgement))
 _FOREKNOWN: Final = ("known board", "cheat")
 _NO_GUESS: Final = ("no guess", "strict no guess")
-_NOT_FAIR: Final = (
+NOT_FAIR: Final = (
     "This board needs a guess from its first click, so it is judged as an ordinary one."
 )
 
@@ -179,7 +179,7 @@ def review_moves(
         raise InvalidInput("the game has no mines yet, so its moves cannot be reviewed")
     solver_cells(opening)
     if no_guess and not _is_fair(board, opening, moves):
-        no_guess, notes = False, (*notes, _NOT_FAIR)
+        no_guess, notes = False, (*notes, NOT_FAIR)
     cells, reviewed, clock = game.cells, [], 0
     # A cell that was proved safe stays so, and most moves need no analysis of their own.
     proved = np.zeros(cells.shape, np.bool_)

@@ -123,20 +123,20 @@ def judge_from(study: Study, clicked: Cell, targets: list[Cell], no_guess: bool)
     risk, after = float(risks[cell]), None
     if len(risky) > 1 and risk < 1:
         risk, after = _risk_of_chord(analysis, clicked, risk)
+    is_whole = risk > risks[cell]
 
     has_safe_cell = bool((risks == 0).any())
     if no_guess and has_safe_cell:
         worth = Worth(1 - risk, 1.0, cell, analysis.exact)
-    elif after is not None:
-        worth = worth_of_chord(worth_of(study, cell), 1 - risk, after, study.effort)
     else:
         worth = worth_of(study, cell)
-        worth = worth._replace(own=0.0) if worth.own and risk == 1 else worth
+        if is_whole:
+            worth = worth_of_chord(worth, 1 - risk, 1 - risks[cell], after, study.effort)
     if has_safe_cell:
         worth = worth._replace(best=_plainest_safe_cell(analysis, cell))
 
     verdict: Verdict
-    is_fifty_fifty = worth.fifty_fifties.issuperset([cell] if after is None else risky)
+    is_fifty_fifty = worth.fifty_fifties.issuperset(risky if is_whole else [cell])
     if risk == 1:
         verdict = "blunder"
     elif has_safe_cell and not is_fifty_fifty:
@@ -181,21 +181,22 @@ def _risk_of_chord(
 ) -> tuple[float, Analysis | None]:
     """A chord's cells are all safe just when the flags around it are all right.
 
-    If it is known to risk more than its riskiest cell, and may survive, it comes with the analysis
-    that takes those flags for mines.
+    If it may survive, and can be counted, the analysis that takes those flags for mines comes too.
     """
     position, cells = analysis.position, analysis.position.cells.copy()
-    for place in _around(cells, clicked):
-        if cells[place] == FLAG:
-            cells[place] = EXPLODED  # as the solver is told of a known mine
+    flags = [place for place in _around(cells, clicked) if cells[place] == FLAG]
+    for flag in flags:
+        cells[flag] = EXPLODED  # as the solver is told of a known mine
     try:
         after = analyse_quietly(Position(cells, position.mines))
     except InconsistentPosition:
         return 1.0, None
-    survival: float = 10 ** (after.log10_layouts - analysis.log10_layouts)
-    if analysis.exact and after.exact and survival < (1 - riskiest) * _TIE:
-        return min(1 - survival, _TIE), after
-    return riskiest, None
+    if is_counted := analysis.exact and after.exact:
+        survival = 10 ** (after.log10_layouts - analysis.log10_layouts)
+    else:  # It is no likelier than its least likely flag.
+        survival = float(min(analysis.probabilities[flag] for flag in flags))
+    risk = min(1 - survival, _TIE) if survival < (1 - riskiest) * _TIE else riskiest
+    return risk, after if is_counted else None
 
 
 def _plainest_safe_cell(analysis: Analysis, near: Cell) -> Cell:

@@ -35,17 +35,20 @@ def worth_of(study: Study, cell: Cell) -> Worth:
     return Worth(own, found.win_chance, found.cell, found.exact, _members(found.fifty_fifties))
 
 
-def worth_of_chord(riskiest: Worth, survival: float, after: Analysis, effort: float) -> Worth:
-    """Of a chord that risks more than its riskiest cell does. `after` takes its flags for mines.
+def worth_of_chord(
+    riskiest: Worth, survival: float, safety: float, after: Analysis | None, effort: float
+) -> Worth:
+    """From the worth and the `safety` of its riskiest cell. `after` takes its flags for mines.
 
     A chord that survives has shown just that, and has opened cells which that proves safe.
     """
     if riskiest.own is None:
         return riskiest
-    value, exact = Valuer(after, Thoroughness().times(effort)).value_position()
-    return riskiest._replace(
-        own=min(survival * value, riskiest.own), exact=riskiest.exact and exact
-    )
+    value, exact = riskiest.own / safety, survival == 0
+    if after is not None:
+        value, exact = Valuer(after, Thoroughness().times(effort)).value_position()
+    own = min(survival * value, riskiest.own)
+    return riskiest._replace(own=own, exact=riskiest.exact and exact)
 
 
 def position_worth(position: Position, effort: float) -> float | None:

@@ -6,7 +6,8 @@ from dataclasses import replace
 from functools import cached_property
 from typing import Final, get_args
 
-from deminer._kernel.checks import as_choice
+from deminer._kernel.backend import BACKEND
+from deminer._kernel.checks import MAX_SOLVER_CELLS, as_choice
 from deminer._kernel.sides import SIDES
 from deminer._kernel.types import FLAG, HIDDEN, Cell, Mask, Start
 from deminer._kernel.wording import layouts_that_fit, percent
@@ -21,6 +22,9 @@ from deminer.position import Position
 
 IF_UNCUT: Final = "if the edges are the board's own"
 ESTIMATED: Final = "too hard to count, so the chances are estimates"
+
+# The cells of a board whose first clicks are searched. The fallback takes seconds over each.
+_MOST_UNTOUCHED: Final = MAX_SOLVER_CELLS if BACKEND == "native" else 16
 
 
 class Study:
@@ -130,14 +134,14 @@ class Study:
         return f"Only {self.proviso}: {proof.text}" if self.rests_on_doubts(proof) else proof.text
 
     def _move(self) -> Hint:
-        if (self.position.cells >= 0).any():
+        if is_touched := (self.position.cells >= 0).any():
             if self.firmly_safe.any():
                 return _moves.easiest_safe(self._firm, self.firmly_safe)
             if (self.analysis.probabilities == 0).any():
                 return _moves.easiest_safe(self.analysis)
         if self.position.mines is None:
             return _moves.safest_in_fragment(self.analysis, self._start)
-        if self._strategy is None:
+        if self._strategy is None and (is_touched or self.position.cells.size <= _MOST_UNTOUCHED):
             with suppress(BackendUnavailable):  # The fallback evaluates only small endgames.
                 return _moves.best_of(self.evaluate(), self._start)
         return _moves.by_strategy(self.analysis, self._strategy, self._start, self._budget)

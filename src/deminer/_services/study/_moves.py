@@ -36,7 +36,7 @@ def best_of(evaluation: Evaluation, start: Start) -> Hint:
         move = _guess(analysis, cell, evaluation.text, "endgame")
     else:  # Where the layouts cannot be counted, cells differ only by their risk.
         move = _guess(analysis, cell, evaluation.text, "lookahead" if analysis.exact else "safest")
-    return replace(move, caveats=evaluation.caveats)
+    return replace(move, caveats=evaluation.caveats) if analysis.exact else move
 
 
 def by_strategy(analysis: Analysis, strategy: Strategy | None, start: Start, budget: float) -> Hint:
