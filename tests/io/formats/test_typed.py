@@ -252,6 +252,26 @@ def test_a_narrow_grid_reads_between_remarks_as_it_does_alone(rows):
     assert loads(text, mines=1) == loads(rows, mines=1)
 
 
+@pytest.mark.parametrize(
+    ("cells", "read"), [("01F#", "01F?"), ("#1F", "?1F"), ("-1?", "01?"), (".1xxx*", "01???F")]
+)
+def test_no_cell_of_a_single_column_is_taken_for_an_ornament(cells, read):
+    assert loads("\n".join(["Mines: 1", *cells])) == Position.parse("\n".join(read), 1)
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("-1222\n111-2\n..112", "2 readings that fit"),
+        ("2 1 1\n2 _ 1\n1 1 1\n. . .\n1 1 1\n2 _ 1", "2 readings that fit"),
+        ("1 1 2\n2 2 ?\n2 ? ?\n2 2 1\n? 3 ?\n? ? 2\n6 x 3", "'6 x 3' may be a row, a size"),
+    ],
+)
+def test_a_crop_that_misleads_is_asked_about(text, cause):
+    with pytest.raises(InvalidInput, match=cause):
+        loads(text, mines="unknown")
+
+
 def test_a_ruled_line_is_no_row():
     for name in ("bare board", "bare position"):
         text, thing = TEXTS[name]

@@ -1,5 +1,6 @@
 """Takes the one reading that stands out, or says what stands in the way."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from math import inf
@@ -36,6 +37,7 @@ _OTHER_COUNT: Final = 3  # of a line taken for a count that is not the caller's
 _UNUSED_SYMBOL: Final = 4  # of a frame that lacks a symbol of which the caller speaks
 _CROP: Final = 1.5  # of a reading that fits only if the board goes on
 _STANDARD: Final = -4  # of the size of a standard level
+_TIMES: Final = frozenset("xX*")  # `6 x 3` may be a size, or two clues and a marked mine.
 _LEVELS: Final = {(8, 8): 10, (9, 9): 10, (16, 16): 40, (16, 30): 99, (30, 16): 99}
 
 
@@ -271,7 +273,8 @@ def _check_no_clue_dropped(
         return
     for frame in frames:
         if _adds_clues(frame, taken):
-            meaning = meanings.with_roles(frame, chosen.meaning.roles, told)
+            marks = dict.fromkeys(_TIMES.intersection(frame.symbols), SymbolRole.FLAG)
+            meaning = meanings.with_roles(frame, {**marks, **chosen.meaning.roles}, told)
             rival = _checked(_Candidate(frame, meaning, 0), told, frame.stated or count)
             if rival.fits:
                 raise Doubt(_ambiguity([rival, chosen]))
@@ -284,7 +287,10 @@ def _adds_clues(frame: Framing, taken: Framing) -> bool:
     if not drops_less or frame.is_ragged or growth.min() < 0 or not growth.any():
         return False
     more, fewer = (int(np.count_nonzero(each.codes < len(CLUES))) for each in (frame, taken))
-    return more > fewer and set(frame.symbols) <= set(taken.symbols)
+    new = set(frame.symbols) - set(taken.symbols)
+    if not re.fullmatch("[0-9]++(?:x[0-9]++)++", frame.rows[0].text.strip()):  # A header is sure.
+        new -= _TIMES
+    return more > fewer and not new
 
 
 def _check_nothing_left(frame: Framing, block: LineBlock) -> None:

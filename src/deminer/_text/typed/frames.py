@@ -280,7 +280,7 @@ def _rules(draft: _Draft) -> Iterator[_Draft]:
     rows = draft.rows
     rules = [_MAYBE_RULE.fullmatch(row.text) for row in rows]
     solid = [row for row, rule in zip(rows, rules, strict=True) if not rule]
-    if not solid or len(solid) == len(rows):
+    if not solid or len(solid) == len(rows) or ornaments.is_column(rows):
         return
     drawn = {rule[1] for rule in rules if rule and rule[1]}
     is_in_cells = any(symbol in row.text for symbol in drawn for row in solid)

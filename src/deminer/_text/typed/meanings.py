@@ -207,7 +207,7 @@ def _weighed(
     cells = _cells(frame, {**settled, **dict.fromkeys(closed, SymbolRole.COVERED)})
     if cells.min() >= 0:
         return
-    base, odd = (0.0, None) if blank is None else _blank_cost(frame, blank, cells)
+    base, odd = (0.0, None) if blank is None else _blank_cost(frame, blank, cells, told)
     if blank is not None and "0" in closed:  # The ring of numbers fits 0 as the blank too.
         base = max(base, costs_of(blank).blank)
     is_whole_game = told.kind == "position" and (told.mines, told.mines_left) != (None, None)
@@ -240,7 +240,7 @@ def _weighed(
         yield with_roles(frame, roles, told)._replace(cost=base + cost, doubtful=doubtful)
 
 
-def _blank_cost(frame: Framing, blank: str, cells: Cells) -> tuple[float, str | None]:
+def _blank_cost(frame: Framing, blank: str, cells: Cells, told: Told) -> tuple[float, str | None]:
     """The cost of a symbol as the blank one, and the symbol again if it is more likely a slip."""
     blanks = _where(frame, blank)
     number, beside = np.count_nonzero(blanks), around(blanks) > 0
@@ -249,7 +249,9 @@ def _blank_cost(frame: Framing, blank: str, cells: Cells) -> tuple[float, str | 
     if contacts := int(np.count_nonzero(beside & (cells < 0))):
         cost += _CONTACT + 0.5 * min(contacts, 8)
     elif not is_second:  # Blanks are always ringed by numbers, and covered cells seldom.
-        fence = int(np.count_nonzero(beside & (cells > 0)))
+        if told.mines is None:  # With no total to go by, a ringed cell is as likely a mine.
+            blanks[1:-1, 1:-1] &= beside[1:-1, 1:-1]
+        fence = int(np.count_nonzero((around(blanks) > 0) & (cells > 0)))
         cost -= 1.5 + min(0.5 * max(fence - 5, 0), 7)
     is_odd = number < 3 and (is_second or (blank == EMPTY and contacts > 0))
     return cost, blank if is_odd else None

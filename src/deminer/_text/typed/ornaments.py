@@ -93,7 +93,7 @@ def without_ellipses(rows: Sequence[TextLine]) -> Plain | None:
 def without_banners(rows: list[TextLine]) -> Plain | None:
     """The rows less a first or last line that has nothing in common with those between."""
     filled = [row for row in rows if row.text.strip()]
-    if len(filled) < 3:
+    if len(filled) < 3 or is_column(filled):
         return None
     known = set().union(*(row.text for row in filled[1:-1]))
     banners = [row for row in (filled[0], filled[-1]) if _is_banner(row, known)]
@@ -109,6 +109,11 @@ def without_banners(rows: list[TextLine]) -> Plain | None:
     name = listed([f"line {row.line + 1}" for row in banners])
     between = rows[rows.index(kept[0]) : rows.index(kept[-1]) + 1]
     return Plain(between, name, SURE if is_sure else UNLIKELY)
+
+
+def is_column(rows: Sequence[TextLine]) -> bool:
+    """Whether each line is one character. Then an odd one is a cell, and no banner or rule."""
+    return all(len(row.text.strip()) == 1 for row in rows)
 
 
 def _marks(row: TextLine) -> set[str]:
