@@ -80,14 +80,15 @@ def _read_strings(text: Text, rows: list[str]) -> TextGrid:
 
     if not any(rows):
         raise InvalidInput("the grid has no cells")
-    width = len(rows[0])
+    width, cells = len(rows[0]), "".join(rows).encode(errors="replace")
+    is_spelled = not cells.translate(None, EXERCISM.characters)
     for index, row in enumerate(rows):
-        if unknown := re.search("[^ *1-8]", row):
+        if not is_spelled and (unknown := re.search("[^ *1-8]", row)):
             cause = f"{show(unknown[0])} is not *, a space or 1 to 8"
             raise InvalidInput(f"{place((index, unknown.start()))}: {cause}")
         if len(row) != width:
             cause = f"the row has {len(row)} cells, not {width}: each space is a cell"
             raise InvalidInput(f"{place((index, min(width, len(row))))}: {cause}")
     check_size(len(rows), width)
-    values = np.frombuffer("".join(rows).encode().translate(EXERCISM.table), np.int8)
+    values = np.frombuffer(cells.translate(EXERCISM.table), np.int8)
     return TextGrid(values.reshape(-1, width), EXERCISM, place)

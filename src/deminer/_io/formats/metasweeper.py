@@ -31,7 +31,7 @@ _FIGURE: Final = re.compile(r"(?i)(rows|columns|mines)[ \t]*+:[ \t,;\"]*+(.*)")
 
 
 def recognises(source: Source) -> bool:
-    return _MARK.search(source.head) is not None
+    return _MARK.search(source.head, 0, 1000) is not None
 
 
 def read(source: Source) -> Iterator[GameArrays]:

@@ -65,7 +65,7 @@ class StoredArray:
         shape = self.shape[-2:]
         size = math.prod(shape) * self._dtype.itemsize
         self._source.check_expansion(self.count, size)
-        if self._is_fortran or self.count == 1:
+        if self._is_fortran:
             yield from self.whole().reshape(self.count, *shape)
             return
         while batch := self._file.read(size * max(1, _BATCH_BYTES // size)):
