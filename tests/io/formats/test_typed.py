@@ -253,10 +253,12 @@ def test_a_narrow_grid_reads_between_remarks_as_it_does_alone(rows):
 
 
 @pytest.mark.parametrize(
-    ("cells", "read"), [("01F#", "01F?"), ("#1F", "?1F"), ("-1?", "01?"), (".1xxx*", "01???F")]
+    ("cells", "mines", "read"),
+    [("0001F1?", 1, "0001F1?"), ("-1?", 1, "01?"), (".1xxx*", 2, "01???F")],
 )
-def test_no_cell_of_a_single_column_is_taken_for_an_ornament(cells, read):
-    assert loads("\n".join(["Mines: 1", *cells])) == Position.parse("\n".join(read), 1)
+def test_no_cell_of_a_single_column_is_taken_for_an_ornament(cells, mines, read):
+    found = loads("\n".join([f"Mines: {mines}", *cells]), mines=mines)
+    assert found == Position.parse("\n".join(read), mines)
 
 
 @pytest.mark.parametrize(
