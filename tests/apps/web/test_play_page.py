@@ -106,6 +106,16 @@ def test_a_daily_s_clock_runs_at_once_and_goes_on_in_another_browser(visit, serv
     expect_said(first, mine, "flag")
 
 
+def test_a_new_game_gives_a_daily_up_once_it_has_had_a_move(visit, server):
+    name = server.ask("play/deal", {"level": "10x9/10", "kind": "daily"})["id"]
+    page, mine = visit(f"play#{name}"), cells_of(server.game(name, 0).board.mask)[0]
+    click(page, mine, "right")
+    expect_said(page, mine, "flag")
+    press(page, "F2")
+    expect(page.locator("#title")).to_contain_text("no guess")
+    assert server.ask("play/open", {"id": name})["state"] == "given up"
+
+
 def test_keys_and_the_coach(visit, server):
     page, game, _ = begin(visit, server)
     press(page, "ArrowUp", "h")

@@ -52,6 +52,11 @@ def test_moves_from_a_window_that_is_out_of_step_are_refused(server, after):
     assert "another window" in state["notice"]
 
 
+def test_another_action_on_the_same_cell_is_not_taken_for_a_move_sent_again(server):
+    send(server, name := deal(server), 0, [0, "flag", 0, 0])
+    assert "another window" in send(server, name, 0, [0, "reveal", 0, 0])["notice"]
+
+
 def test_a_game_hides_its_mines_and_ends_in_the_terminals_records(server):
     name = deal(server, "expert", "standard")
     assert send(server, name, 0, [0, "reveal", 4, 4])["result"] is None

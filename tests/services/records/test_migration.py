@@ -1,7 +1,9 @@
 """`store-0.2` holds the folders that releases 0.1 and 0.2 left, and what `records` then printed."""
 
 import datetime
+import errno
 import json
+import os
 import shutil
 import sqlite3
 import subprocess
@@ -87,7 +89,14 @@ def test_a_rebuilt_index_forgets_no_board_that_was_only_shown(data):
         (data / "index-v1.sqlite").write_bytes(b"junk" * 2000)
 
 
-@pytest.mark.parametrize("step", range(20))
+def test_a_refilled_journal_forgets_no_board_that_was_only_shown(data):
+    Records().latest()
+    for name in ("games.jsonl", "index-v1.sqlite"):
+        (data / name).unlink()
+        assert Records().has_seen(daily("intermediate", DAY))
+
+
+@pytest.mark.parametrize("step", range(23))
 def test_it_may_be_interrupted_at_any_step(data, command, monkeypatch, step):
     steps = iter(range(step))
 
@@ -102,7 +111,7 @@ def test_it_may_be_interrupted_at_any_step(data, command, monkeypatch, step):
     with monkeypatch.context() as patch:
         for owner, name in ((_files.os, "fsync"), (Path, "rename"), (Path, "replace")):
             patch.setattr(owner, name, stopping(getattr(owner, name)))
-        if step < 19:
+        if step < 22:
             with pytest.raises(KeyboardInterrupt):
                 Records().standings()
         else:  # There are no more steps.
@@ -127,10 +136,11 @@ def test_either_the_database_or_its_journal_is_enough(data, command, name, harm)
     check_all_is_there(command)
 
 
-def test_a_database_that_an_old_release_holds_is_waited_for(data, command, monkeypatch):
+@pytest.mark.parametrize("hold", ["IMMEDIATE", "EXCLUSIVE"])
+def test_a_database_that_an_old_release_holds_is_waited_for(data, command, monkeypatch, hold):
     monkeypatch.setattr(_store, "_PATIENT_SECONDS", 0)
     with closing(sqlite3.connect(data / "records.sqlite", isolation_level=None)) as other:
-        other.execute("BEGIN EXCLUSIVE")
+        other.execute(f"BEGIN {hold}")
         assert "locked" in command("records").err
     check_all_is_there(command)
 
@@ -185,8 +195,67 @@ def test_what_an_old_server_saves_later_takes_the_place_of_nothing(state):
     shutil.copy(DATA / "browser-game-v1.json", state / "browser/kept.json")
     (attempt := saving.find("kept")).play("flag", (1, 1))
     saving.save(attempt)
-    shutil.copy(DATA / "browser-game-v1.json", state / "browser/kept.json")
+    later = json.loads((DATA / "browser-game-v1.json").read_text())
+    later["play"]["milliseconds"] += 1000
+    (state / "browser/kept.json").write_text(json.dumps(later))
     assert sorted(each.record.clicks for each in saving.saved()) == [2, 3]
+
+
+@pytest.mark.parametrize("is_movable", [True, False])
+@pytest.mark.parametrize(
+    ("sample", "name"), [("play-v2.json", "game.json"), ("browser-game-v1.json", "browser/a.json")]
+)
+def test_a_save_that_turns_up_again_undoes_no_move_and_no_ending(state, sample, name, is_movable):
+    def clicks_after_restoring():
+        shutil.copy(DATA / sample, path)
+        found = list(saving.saved(faults := []))
+        assert faults == []
+        return [each.record.clicks for each in found]
+
+    (path := state / name).parent.mkdir(exist_ok=True)
+    if not is_movable:
+        path.with_name("imported").touch()
+    assert clicks_after_restoring() == [2]
+    (attempt := next(saving.saved())).play("flag", (1, 1))
+    saving.save(attempt)
+    assert clicks_after_restoring() == [3]
+    saving.give_up(attempt)
+    assert len(Records().latest()) == 1
+    assert clicks_after_restoring() == []
+
+
+@pytest.mark.parametrize("name", ["pending/1-a.json", "records.jsonl"])
+def test_a_game_that_an_old_release_finishes_meanwhile_is_brought_in_too(data, monkeypatch, name):
+    def finish_a_game(line):
+        monkeypatch.setattr(_migration, "_upgraded", upgraded)
+        (data / "pending").mkdir(exist_ok=True)
+        _files.append(data / name, (DATA / "record-v1.json").read_bytes())
+        return upgraded(line)
+
+    upgraded = _migration._upgraded
+    monkeypatch.setattr(_migration, "_upgraded", finish_a_game)
+    assert len(Records().latest()) == 7
+    assert Records().game(8) == Record.from_json((DATA / "record-v1.json").read_text())
+
+
+@pytest.mark.parametrize("name", ["records.sqlite", "records.jsonl"])
+def test_long_old_records_are_not_brought_in_during_play(data, name):
+    os.truncate(data / name, 2**20)
+    with pytest.raises(OSError, match="deminer records will do"):
+        Records(hasty=True).latest()
+    assert len(Records().latest()) == 7
+
+
+def test_a_full_disk_is_named_and_no_save_is_called_damaged(data, command, monkeypatch):
+    def fail(descriptor):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    with monkeypatch.context() as patch:
+        patch.setattr(os, "fsync", fail)
+        for words in (["play", "--saved"], ["records"]):
+            err = command(*words).err
+            assert ("No space" in err, str(data) in err, "damaged" in err) == (True, True, False)
+    check_all_is_there(command)
 
 
 @pytest.mark.parametrize(

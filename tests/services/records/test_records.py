@@ -1,6 +1,10 @@
 import datetime
 import json
+import os
+import shutil
 import sqlite3
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -204,11 +208,65 @@ def test_a_game_in_progress_is_not_added(records):
         records.add(game(2, finished=None))
 
 
-def test_a_lost_journal_costs_no_game(records):
+@pytest.mark.parametrize("kept", [None, 0, 0.5, 0.75])
+def test_a_lost_or_cut_journal_gets_its_games_back_in_order(records, kept):
+    games = [game(2, won=False), game(3), game(2)]
+    for each in games[:2]:
+        records.add(each)
+    journal = records.folder / "games.jsonl"
+    if kept is None:
+        journal.unlink()
+    else:
+        os.truncate(journal, int(journal.stat().st_size * kept))
+    records.add(games[2])
+    (records.folder / "index-v1.sqlite").unlink()
+    assert [records.game(number).id for number in (1, 2, 3)] == [each.id for each in games]
+    assert records.latest()[0].aids == ("seen before",)
+
+
+def test_lines_that_cannot_be_read_are_reported_until_they_are_mended(records, command):
     records.add(game(2))
-    (records.folder / "games.jsonl").unlink()
+    journal = records.folder / "games.jsonl"
+    journal.write_bytes(journal.read_bytes().replace(b"won", b"w\0n"))
+    (records.folder / "index-v1.sqlite").unlink()
     records.add(game(3))
-    assert total(records) == 2
+    assert f"1 line of {journal} could not be read" in command("records").err
+    journal.write_bytes(journal.read_bytes().replace(b"w\0n", b"won"))
+    assert (command("records").err, total(records)) == ("", 2)
+
+
+def test_junk_in_a_lock_stops_nothing(records):
+    records.add(game(2))
+    for name in ("lock", "playing/lock"):
+        (records.folder / name).write_text("junk" * 2000)
+    assert records.add(game(3)).number == 2
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs a user whom permissions bind")
+def test_a_lock_that_cannot_be_written_is_named_unless_the_folder_is_only_read(records):
+    def run():
+        bound = ["setpriv", "--bounding-set", "-dac_override"] * (os.geteuid() == 0)
+        if bound and not shutil.which("setpriv"):
+            pytest.skip("root can write any file")
+        words = [*bound, sys.executable, "-m", "deminer", "records"]
+        return subprocess.run(words, capture_output=True, text=True)
+
+    records.add(game(2))
+    (lock := records.folder / "lock").chmod(0o444)
+    assert f"{lock}: Permission denied" in run().stderr
+    records.folder.chmod(0o555)
+    assert "40x1/1" in run().stdout
+
+
+def test_the_last_games_name_their_kind(records, command):
+    records.add(game(2, day=datetime.date(2026, 1, 2)))
+    records.add(game(3, "hint", kind="hard"))
+    best, last = command("records", "40x1/1").out.split("Last games")
+    assert ("  daily\n" in last, "  hard, hint\n" in last, "  daily\n" in best) == (
+        True,
+        True,
+        False,
+    )
 
 
 def test_the_command(records, command):

@@ -154,6 +154,51 @@ def test_a_game_whose_ending_could_not_be_written_is_filed_once_it_is(fill_disk)
     assert list((Records().folder / "playing").rglob("*.jsonl")) == []
 
 
+@pytest.mark.parametrize("losses", [1, 2])
+def test_a_loss_that_is_taken_back_on_a_full_disk_is_recorded_when_there_is_room(fill_disk, losses):
+    attempt = saving.deal_daily(BEGINNER)
+    fill_disk(True)
+    for mine in np.argwhere(attempt.game.board.mask).tolist()[:losses]:
+        attempt.play("reveal", tuple(mine))
+        saving.save(attempt)
+        attempt.take_back()
+        saving.save(attempt)
+    assert "No space" in attempt.trouble
+    fill_disk(False)
+    saving.save(attempt)
+    assert [each.record for each in saving.saved()] == [attempt.record]
+    [tally] = Records().standings()
+    assert (tally.games, tally.won, len(Records().latest())) == (1, 0, losses)
+
+
+@pytest.mark.parametrize(
+    "damage", [lambda data: data + b"\0\n", lambda data: data[:-9], lambda data: b""]
+)
+def test_a_save_that_is_damaged_during_play_is_set_aside_and_written_afresh(damage):
+    attempt = begun()
+    move(attempt, "flag", 2)
+    path = attempt.file.path
+    path.write_bytes(damaged := damage(path.read_bytes()))
+    assert (move(attempt, "reveal", 3), attempt.trouble) == (True, "")
+    assert resumed().record == attempt.record
+    move(attempt, "reveal", 4)
+    assert Records().game().won
+    assert [each.read_bytes() for each in path.with_name("damaged").iterdir()] == [damaged]
+
+
+def test_two_windows_that_deal_the_daily_at_once_share_its_first_try(monkeypatch):
+    def let_another_deal(*arguments):
+        monkeypatch.setattr(saving, "daily", daily)
+        windows.append(saving.deal_daily(BEGINNER))
+        return daily(*arguments)
+
+    windows = []
+    monkeypatch.setattr(saving, "daily", let_another_deal)
+    windows.append(saving.deal_daily(BEGINNER))
+    assert len(list(saving.saved())) == 1
+    assert [move(each, "flag", 0) for each in windows] == [True, False]
+
+
 def test_version_2_of_a_save_is_read_and_written():
     sample = (DATA / "save-v2.jsonl").read_text()
     (folder := Records().folder / "playing").mkdir(parents=True)

@@ -17,7 +17,7 @@ from deminer._io.columns import aligned
 from deminer._io.replays import save_replay
 from deminer._kernel.checks import as_choice
 from deminer._kernel.wording import counted
-from deminer._services.records import ListedGame, Records, Streak, tables
+from deminer._services.records import Kind, ListedGame, Records, Streak, tables
 from deminer.errors import InvalidInput
 from deminer.level import Level
 
@@ -43,6 +43,9 @@ def command(level: str | None, export: Path | None, game: int | None, as_json: b
         _show(records, None if level is None else Level.parse(level), as_json)
     for path in records.set_aside:
         say(f"The index was damaged, and has been made again. The old one is kept as {path}")
+    if records.bad_lines:
+        lines, journal = counted(records.bad_lines, "line"), records.folder / "games.jsonl"
+        say(f"{lines} of {journal} could not be read, so the records may lack as many games.")
 
 
 def _export(records: Records, number: int | None, path: Path) -> None:
@@ -75,21 +78,22 @@ def _show(records: Records, level: Level | None, as_json: bool) -> None:
         return
     print(aligned([tables.STANDINGS, *map(tables.standing_row, standings)]))
     for kind, entries in best.items():
-        _print_entries("Best times" + f", {kind}" * (kind != "standard"), entries)
-    _print_entries("Last games", latest)
+        _print_entries("Best times" + f", {kind}" * (kind != "standard"), entries, kind)
+    _print_entries("Last games", latest, "standard")
     print(f"\n{_streak_line(streak)}")
 
 
-def _print_entries(title: str, entries: Sequence[ListedGame]) -> None:
+def _print_entries(title: str, entries: Sequence[ListedGame], kind: Kind) -> None:
+    """After each game come its kind, unless that is `kind`, and its aids."""
     if entries:
         lines = aligned([tables.ENTRIES, *map(tables.entry_row, entries)]).splitlines()
-        aids = ["", *(", ".join(entry.aids) for entry in entries)]
+        notes = [[], *([each.kind] * (each.kind != kind) + [*each.aids] for each in entries)]
         print(f"\n{title}")
         indent = " " * (len(lines[0]) + 2)
         columns = shutil.get_terminal_size(fallback=(sys.maxsize, 0)).columns  # none for a pipe
         room = max(columns - len(indent), _LEAST_FOR_AIDS)
-        for line, aid in zip(lines, aids, strict=True):
-            pieces = textwrap.wrap(aid, room, break_on_hyphens=False)
+        for line, note in zip(lines, notes, strict=True):
+            pieces = textwrap.wrap(", ".join(note), room, break_on_hyphens=False)
             print((f"{line}  " + f"\n{indent}".join(pieces)).rstrip())
 
 

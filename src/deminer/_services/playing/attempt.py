@@ -1,6 +1,7 @@
 """A game as it is being played: its record, with the live board and the clock."""
 
 import time
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -38,6 +39,7 @@ class Attempt:
     def __init__(self, record: Record, file: SaveFile | None = None) -> None:
         self.file = file  # None until the game is first saved
         self.trouble = ""  # why the last save failed
+        self.losses: list[Attempt] = []  # those taken back, until they are known to be saved
         self._banked_at: float | None = None
         self.follow(record)
 
@@ -132,6 +134,7 @@ class Attempt:
         self.bank_time()
         record, position = self.record, self.game.position
         if self.is_over:
+            self.losses.append(Attempt(replace(record, history=deepcopy(self.history)), self.file))
             record.reopen()
             self.file = None
         while self.game.position == position and self.can_take_back:

@@ -26,6 +26,12 @@ def save(attempt: Attempt, *, even_untouched: bool = False) -> bool:
     if not (attempt.has_begun or attempt.file or even_untouched):
         return True
     attempt.bank_time()
+    while attempt.losses:
+        save(loss := attempt.losses[0])
+        if loss.trouble:
+            attempt.trouble = loss.trouble
+            return True
+        attempt.losses.remove(loss)
     ours = stored = attempt.record
     try:
         attempt.file = attempt.file or Records().save_file(ours.id)
@@ -132,5 +138,7 @@ def deal_daily(level: Level) -> Attempt:
     with suppress(*TROUBLE):
         if Records(hasty=True).has_seen(board):
             attempt.history.aids.add("seen before")
+        else:  # Windows that deal the first try at once are thus on one game.
+            attempt.record.id = f"{daily_prefix(day)}x{level.width}x{level.height}x{level.mines}"
     save(attempt)
     return attempt

@@ -22,8 +22,14 @@ def user_folder(kind: Literal["DATA", "STATE"] = "DATA") -> Path:
 def locked(folder: Path, seconds: float) -> Iterator[None]:
     """Hold a folder's lock. It is SQLite's, on an empty file: portable, and freed by a kill."""
     folder.mkdir(parents=True, exist_ok=True)
+    path = folder / "lock"
+    # SQLite excludes nobody on a file that it cannot write. Only a read-only folder can spare that.
+    if not os.access(path, os.W_OK) and (os.access(folder, os.W_OK) or not path.exists()):
+        path.open("ab").close()  # Makes it, or raises the cause.
+    if size_of(path):
+        os.truncate(path, 0)
     try:
-        with closing(sqlite3.connect(folder / "lock", seconds, isolation_level=None)) as lock:
+        with closing(sqlite3.connect(path, seconds, isolation_level=None)) as lock:
             lock.executescript("PRAGMA journal_mode = OFF; BEGIN EXCLUSIVE")
             yield
     except sqlite3.Error as error:
@@ -39,7 +45,8 @@ def append(path: Path, data: bytes, *, syncs: bool = True) -> None:
             file.flush()
             if syncs:
                 os.fsync(file.fileno())
-    except OSError:
+    except OSError as error:
+        error.filename = str(path)
         if size_of(path) > size:
             os.truncate(path, size)
         raise

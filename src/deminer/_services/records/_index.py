@@ -1,6 +1,7 @@
 """The journal of finished games, a line each, and its index in SQLite.
 
 The journal is the truth, and the index is made again from it whenever it is damaged or missing.
+A journal that has been cut or lost gets back what the index has.
 A game that is in the journal twice counts once, so any step here may be repeated after a kill.
 """
 
@@ -8,8 +9,8 @@ import hashlib
 import re
 import sqlite3
 import zlib
-from collections.abc import Callable
-from contextlib import closing, suppress
+from collections.abc import Callable, Iterator
+from contextlib import closing
 from pathlib import Path
 from typing import Any, BinaryIO, Final, TypeVar
 
@@ -17,13 +18,13 @@ from deminer._boards.saved_game import field_of, read_versioned
 from deminer._kernel.checks import as_int
 from deminer._services.records._files import append, set_aside
 from deminer._services.records._history import AIDS, LARGEST_COUNT, read_aids
-from deminer._services.records._record import FORMAT, VERSION, is_id, read_result
+from deminer._services.records._record import FORMAT, VERSION, compact, is_id, read_result
 from deminer.errors import InvalidInput
 from deminer.level import Level
 
 Result = TypeVar("Result")
 
-SHOWN: Final = "deminer-shown-board"  # the format of a line that holds only a board's key
+_SHOWN: Final = "deminer-shown-board"  # the format of a line that holds only a board's key
 
 _SCHEMA: Final = """
 BEGIN;
@@ -38,7 +39,7 @@ CREATE INDEX by_result ON games (level, kind, first_try, aids, won, milliseconds
 CREATE INDEX by_board ON games (board);
 CREATE INDEX daily_wins ON games (day) WHERE day IS NOT NULL AND won AND first_try;
 CREATE TABLE shown (board TEXT PRIMARY KEY);
-CREATE TABLE journal AS SELECT 0 AS bytes_read, x'' AS tail;
+CREATE TABLE journal AS SELECT 0 AS bytes_read, x'' AS tail, 0 AS bad_lines;
 PRAGMA user_version = 1;
 COMMIT;
 """
@@ -56,11 +57,13 @@ class Index:
     def __init__(self, folder: Path, seconds: float) -> None:
         self.journal, self.path = folder / "games.jsonl", folder / "index-v1.sqlite"
         self.set_aside: list[Path] = []
+        self.bad_lines = 0  # of the journal, as of the last question
         self._seconds = seconds
 
     def add(self, lines: list[bytes]) -> None:
-        if lines:  # The first line break ends whatever a killed writer left.
-            append(self.journal, b"\n".join([b"", *lines, b""]))
+        if lines and self.path.exists():
+            self.ask(bool)  # Any games that the journal has lost must come before these.
+        self._append(lines)
 
     def ask(self, question: Callable[[sqlite3.Connection], Result]) -> Result:
         """The answer from an index that is sound and up to date."""
@@ -77,23 +80,43 @@ class Index:
         with closing(sqlite3.connect(self.path, self._seconds)) as connection:
             if connection.execute("PRAGMA user_version").fetchone() == (0,):
                 connection.executescript(_SCHEMA)
-            if self.journal.exists():
-                with connection, self.journal.open("rb") as journal:
-                    _catch_up(connection, journal)
+            if not self.journal.exists():
+                self.journal.touch()
+            with connection, self.journal.open("rb") as journal:
+                self._catch_up(connection, journal)
             return question(connection)
 
+    def _catch_up(self, connection: sqlite3.Connection, journal: BinaryIO) -> None:
+        query = "SELECT max(bytes_read), tail, bad_lines FROM journal"
+        done, tail, bad = before = connection.execute(query).fetchone()
+        if not (type(done) is type(bad) is int and done >= 0):
+            raise sqlite3.DatabaseError("its place in the journal is lost")
+        if _tail(journal, done) != tail:  # The journal has been cut or replaced.
+            held = set(map(bytes.strip, self.journal.read_bytes().split(b"\n")))
+            self._append([line for line in lines_in(connection) if line not in held])
+            journal.seek(0)
+            bad = 0
+        for line in filter(None, map(bytes.strip, journal)):
+            try:
+                _insert(connection, line)
+            except InvalidInput:  # It stays in the journal.
+                bad += 1
+        if (place := (end := journal.tell(), _tail(journal, end), bad)) != before:
+            connection.execute("UPDATE journal SET bytes_read = ?, tail = ?, bad_lines = ?", place)
+        self.bad_lines = bad
 
-def _catch_up(connection: sqlite3.Connection, journal: BinaryIO) -> None:
-    done, tail = connection.execute("SELECT max(bytes_read), tail FROM journal").fetchone()
-    if not isinstance(done, int) or done < 0:
-        raise sqlite3.DatabaseError("its place in the journal is lost")
-    if _tail(journal, done) != tail:  # The journal has been cut or replaced.
-        journal.seek(0)
-    for line in filter(None, map(bytes.strip, journal)):
-        with suppress(InvalidInput):  # It stays in the journal.
-            _insert(connection, line)
-    if (place := (end := journal.tell(), _tail(journal, end))) != (done, tail):
-        connection.execute("UPDATE journal SET bytes_read = ?, tail = ?", place)
+    def _append(self, lines: list[bytes]) -> None:
+        if lines:  # The first line break ends whatever a killed writer left.
+            append(self.journal, b"\n".join([b"", *lines, b""]))
+
+
+def lines_in(connection: sqlite3.Connection) -> Iterator[bytes]:
+    """The journal's lines, from this index or from that of 0.2, whose keys are bytes."""
+    for [key] in connection.execute("SELECT board FROM shown"):
+        board = key.hex() if isinstance(key, bytes) else key
+        yield compact({"format": _SHOWN, "version": 1, "board": board}).encode()
+    for [record] in connection.execute("SELECT CAST(record AS BLOB) FROM games ORDER BY number"):
+        yield zlib.decompress(record)
 
 
 def _tail(journal: BinaryIO, end: int) -> bytes:
@@ -128,8 +151,8 @@ def row_of(line: bytes) -> dict[str, Any]:
 
 
 def _insert(connection: sqlite3.Connection, line: bytes) -> None:
-    if SHOWN.encode() in line:
-        if is_id(key := field_of(read_versioned(line, SHOWN, 1), "board")):
+    if _SHOWN.encode() in line:
+        if is_id(key := field_of(read_versioned(line, _SHOWN, 1), "board")):
             connection.execute("INSERT OR IGNORE INTO shown VALUES (?)", [key])
         return
     row = row_of(line)

@@ -10,7 +10,7 @@ import os
 import sqlite3
 import sys
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, Final
 
@@ -21,14 +21,16 @@ from deminer._boards.saved_game import field_of, read_versioned
 from deminer._io.replays import TimedMove
 from deminer._kernel.types import FLAG
 from deminer._services.records._files import set_aside, user_folder
-from deminer._services.records._index import SHOWN, Index, is_damage
-from deminer._services.records._record import Record, compact, daily_prefix, is_id, now
+from deminer._services.records._index import Index, is_damage, lines_in
+from deminer._services.records._record import Record, daily_prefix, is_id, now
 from deminer._services.records._saves import SaveFile
 from deminer.errors import InvalidInput
 from deminer.game import Game, State
 
 _SAVES: Final = ("game.json", "game-*.json", "browser/*.json")
-_RECORDS: Final = ("records.sqlite", "records.sqlite-journal", "records.jsonl", "pending")
+# The journal goes before the database, so whoever still has it open holds that database's lock.
+_RECORDS: Final = ("pending/*.json", "records.jsonl", "records.sqlite", "records.sqlite-journal")
+_STAGE: Final = "importing"
 
 
 def old_folders() -> list[Path]:
@@ -44,49 +46,64 @@ def old_saves(folders: list[Path]) -> list[Path]:
 
 
 def old_records(folder: Path) -> list[Path]:
-    return [folder / name for name in _RECORDS if (folder / name).exists()]
+    return [path for name in (*_RECORDS, f"{_STAGE}/*") for path in folder.glob(name)]
 
 
 def bring_save(path: Path, playing: Path) -> None:
-    data, imported = path.read_bytes(), path.with_name("imported")
-    name, was_recorded = hashlib.blake2b(data, digest_size=16).hexdigest(), False
+    """An empty file in `playing/brought/` stands for each save, so that none comes in twice."""
+    data, brought = path.read_bytes(), playing / "brought"
+    name = digest = hashlib.blake2b(data, digest_size=16).hexdigest()
+    if not (brought / digest).exists():
+        # A browser's game keeps its address, unless an old server has played on since it came in.
+        if is_id(path.stem) and path.parent.name == "browser":
+            name = digest if (brought / path.stem).exists() else path.stem
+        _copy_save(path, data, name, playing)
+        brought.mkdir(exist_ok=True)
+        for each in (digest, name):
+            (brought / each).touch()
+    with suppress(OSError):  # It does no harm where it is.
+        set_aside(path, path.with_name("imported"))
+
+
+def _copy_save(path: Path, data: bytes, name: str, playing: Path) -> None:
+    was_recorded = False
     if path.parent.name == "browser":
         saved = read_versioned(data, "deminer-browser-game", 1)
         data = json.dumps(field_of(saved, "play")).encode()
         was_recorded = "could not be recorded" not in str(field_of(saved, "standing"))
-        # The game keeps its address, unless an old server has played on since it was brought in.
-        if is_id(path.stem) and not (imported / f"{path.stem}-1.json").exists():
-            name = path.stem
     record = _read_play(read_versioned(data, "deminer-play", 2), name)
     if record.day == as_day(None):
-        name = record.id = daily_prefix(record.day) + name
-    imported.mkdir(exist_ok=True)  # If the file could not be moved, it would be copied for ever.
-    if not (record.finished and was_recorded):
-        file, age = SaveFile(playing / f"{name}.jsonl"), path.stat().st_mtime_ns
+        record.id = daily_prefix(record.day) + name
+    file, age = SaveFile(playing / f"{record.id}.jsonl"), path.stat().st_mtime_ns
+    if not (record.finished and was_recorded) and not file.path.exists():
         file.create(record)
         os.utime(file.path, ns=(age, age))
-    set_aside(path, imported)
 
 
 def bring_records(folder: Path, index: Index, seconds: float) -> None:
-    """The database comes first: it has the games' numbers, and outlives a lost journal."""
-    database, journal = folder / "records.sqlite", folder / "records.jsonl"
+    """They are moved before they are read, so a running 0.2 puts its next game in new files."""
+    (stage := folder / _STAGE).mkdir(exist_ok=True)
+    for path in old_records(folder):
+        if not (stage / path.name).exists():
+            with suppress(FileNotFoundError):
+                path.rename(stage / path.name)
+    # The database comes first: it has the games' numbers, and outlives a lost journal.
+    database = stage / "records.sqlite"
     lines = _read_database(database, seconds) if database.exists() else []
-    for path in [*folder.glob(journal.name), *sorted(folder.glob("pending/*.json"))]:
+    for path in [*stage.glob("records.jsonl"), *sorted(stage.glob("*.json"))]:
         lines += path.read_bytes().split(b"\n")
     index.add([_upgraded(line) for line in dict.fromkeys(map(bytes.strip, lines)) if line])
-    for path in old_records(folder):
+    for path in list(stage.iterdir()):
         set_aside(path, folder / "imported")
+    stage.rmdir()
 
 
 def _read_database(path: Path, seconds: float) -> list[bytes]:
     lines: list[bytes] = []
     with closing(sqlite3.connect(path, seconds)) as connection:
         try:
-            for [key] in connection.execute("SELECT lower(hex(board)) FROM shown"):
-                lines.append(compact({"format": SHOWN, "version": 1, "board": key}).encode())
-            games = connection.execute("SELECT record FROM games ORDER BY number")
-            lines += [zlib.decompress(record) for [record] in games]
+            connection.execute("BEGIN IMMEDIATE")  # Waits for a writer that had already begun.
+            lines += lines_in(connection)
         except (sqlite3.DatabaseError, zlib.error, UnicodeError, TypeError) as error:
             if not is_damage(error):  # Otherwise its journal has the games.
                 raise

@@ -9,11 +9,12 @@ finished games are found without a look at the others.
 
 import json
 import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, Final
 
 from deminer._boards.saved_game import read_versioned
-from deminer._services.records._files import append, locked, size_of
+from deminer._services.records._files import append, locked, set_aside, size_of
 from deminer._services.records._record import FORMAT, VERSION, Record, compact
 from deminer.board import Board
 from deminer.errors import InvalidInput
@@ -50,8 +51,8 @@ class SaveFile:
         if self._holds(record) and (record.finished or size_of(self.path) == self.size > 0):
             return record
         with locked(self.path.parent, LOCK_SECONDS):
-            if size_of(self.path) != self.size:
-                events, theirs = self._events, self.read()
+            events = self._events
+            if size_of(self.path) != self.size and (theirs := self._read_or_set_aside()):
                 if theirs.finished or self._events != events:
                     return theirs
                 record.history.aids |= theirs.history.aids
@@ -82,6 +83,16 @@ class SaveFile:
         with locked(self.path.parent, LOCK_SECONDS):
             if size_of(self.path) == self.size:
                 self.path.unlink(missing_ok=True)
+
+    def _read_or_set_aside(self) -> Record | None:
+        """None if the file is damaged or has lost moves. The game is then written afresh."""
+        events = self._events
+        with suppress(InvalidInput):
+            if (record := self.read()).finished or self._events >= events:
+                return record
+        set_aside(self.path, self.path.with_name("damaged"))
+        self.size = 0
+        return None
 
     def _announce_end(self, record: Record) -> None:
         if record.finished:

@@ -27,7 +27,7 @@ _LISTED: Final = (
 )
 _RANKED_WINS: Final = "level = ? AND kind = ? AND first_try = 1 AND aids = '' AND won = 1"
 _HASTY_SECONDS, _PATIENT_SECONDS = 1, 30
-_HASTY_BYTES: Final = 2**23
+_HASTY_BYTES, _HASTY_OLD_BYTES = 2**23, 2**20  # An old record is replayed, which is slower.
 
 
 @dataclass(frozen=True, slots=True)
@@ -83,6 +83,11 @@ class Records:
         self._seconds = _HASTY_SECONDS if hasty else _PATIENT_SECONDS
         self._index = Index(self.folder, self._seconds)
         self.set_aside = self._index.set_aside  # the damaged indexes that this object has replaced
+
+    @property
+    def bad_lines(self) -> int:
+        """How many lines of the journal the last answer left out, as damaged or too new."""
+        return self._index.bad_lines
 
     def save_file(self, name: str) -> SaveFile:
         return SaveFile(self._playing / f"{name}.jsonl")
@@ -193,13 +198,13 @@ class Records:
             except (ValueError, TypeError):  # SQLite has no checksums, and lets such damage by.
                 raise sqlite3.DatabaseError("a game's row is damaged") from None
 
-        old = list(filter(_migration.old_records, self._old_folders))
+        old = {each: paths for each in self._old_folders if (paths := _migration.old_records(each))}
         self._bring_old_saves()
         if not (old or self.folder.exists()):
             return []
-        unread = [folder / "records.jsonl" for folder in old]
-        unread += [] if self._index.path.exists() else [self._index.journal]
-        if self._hasty and sum(map(size_of, unread)) > _HASTY_BYTES:
+        unread = 0 if self._index.path.exists() else size_of(self._index.journal)
+        old_bytes = sum(size_of(path) for paths in old.values() for path in paths)
+        if self._hasty and (unread > _HASTY_BYTES or old_bytes > _HASTY_OLD_BYTES):
             raise OSError(f"{self._index.path} is yet to be made, which deminer records will do")
         with locked(self.folder, self._seconds):
             for folder in old:
@@ -208,13 +213,15 @@ class Records:
             return self._index.ask(read)
 
     def _bring_old_saves(self, faults: list[InvalidInput] | None = None) -> None:
+        faults = [] if faults is None else faults
         for path in _migration.old_saves(self._old_folders):
             try:
                 with locked(self._playing, LOCK_SECONDS), suppress(FileNotFoundError):
                     _migration.bring_save(path, self._playing)
-            except (InvalidInput, OSError) as error:
-                if faults is not None:
-                    faults.append(damaged(path, error))
+            except InvalidInput as error:
+                faults.append(damaged(path, error))
+            except OSError as error:
+                faults.append(InvalidInput(f"{path} is kept, but cannot be brought in: {error}"))
 
     def _file_finished_games(self) -> None:
         """The last line of a finished game's save is its whole record."""

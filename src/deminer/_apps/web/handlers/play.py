@@ -76,7 +76,7 @@ class Play:
             clock = as_int(request.get("milliseconds") or 0, "milliseconds", 0, LARGEST_COUNT)
             resent = attempt.record.clicks - as_int(request.get("after"), "after", 0)
             known = _moves(attempt.history.events)[-resent:] if resent > 0 else []
-            if resent < 0 or [m.cell for m in sent[:resent]] != [m.cell for m in known]:
+            if resent < 0 or _untimed(sent[:resent]) != _untimed(known):
                 return _state(attempt) | {"notice": saving.ELSEWHERE}
             notice = ""
             try:
@@ -182,6 +182,10 @@ def _finished(attempt: Attempt) -> Record:
 
 def _moves(events: list[TimedMove | TakeBack]) -> list[TimedMove]:
     return [event for event in events if isinstance(event, TimedMove)]
+
+
+def _untimed(moves: list[TimedMove]) -> list[tuple[str, Cell]]:
+    return [(move.action, move.cell) for move in moves]
 
 
 def _make(attempt: Attempt, move: TimedMove) -> None:

@@ -111,9 +111,8 @@ async function followAddress() {
   }
 }
 
-/** A daily board is kept, as it has no second first try. */
 function next() {
-  dealChosen((choice) => begin("deal", { ...choice, gives_up: session.game.kind !== "daily" }));
+  dealChosen((choice) => begin("deal", { ...choice, gives_up: true }));
 }
 
 /** A key that is held down would go on to chord, or to deal past the end.
