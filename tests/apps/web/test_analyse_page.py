@@ -196,6 +196,7 @@ def test_an_edit_does_not_discard_what_is_being_read(visit, server):
     finally:
         server.process.send_signal(signal.SIGCONT)
     expect_board(page, pictures.POSITION)
+    expect(page).to_have_url(re.compile("size=11x9"))
     page.go_back()
     expect_board(page, STUCK.with_cell((0, 1), 1))
 

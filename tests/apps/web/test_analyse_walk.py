@@ -320,7 +320,7 @@ class Walk:
     def visit(self, step):
         if not 0 <= self.at + step < len(self.visits):
             return False
-        # The address has the last of a quick run of edits sooner than a hand could reach Back.
+        # The address has an edit sooner than a hand could reach Back.
         self.page.wait_for_function("() => !JSON.parse(sessionStorage.sheet).over")
         left = self.page.evaluate("navigation.currentEntry.key")
         self.page.go_back() if step < 0 else self.page.go_forward()
@@ -367,7 +367,7 @@ WEIGHTS = {
 def test_no_walk_differs_from_the_library(visit):
     steps = int(os.environ.get("DEMINER_WALK_STEPS", 40))
     page, taken, answers = visit("analyse"), [], Counter()
-    walk = Walk(page, int(os.environ.get("DEMINER_WALK_SEED", 1)))
+    walk = Walk(page, int(os.environ.get("DEMINER_WALK_SEED", 3)))
     while len(taken) < steps:
         (step,) = walk.random.choices(list(WEIGHTS), WEIGHTS.values())
         if step(walk) is not False:

@@ -8,13 +8,10 @@ import { addressOfSheet, sheetOf } from "./sheet.js";
 
 /** @import { Sheet } from "./sheet.js" */
 
-// Browsers limit how often the address may change. So in a run of edits that are less than PAUSE
-// ms apart, such as a drag, only the first few and the last are written.
-const PAUSE = 120;
-const MOST_IN_A_RUN = 5;
-let [timer, run, unwritten] = [0, 0, ""];
+const PAUSE = 120; // in ms. To change the address is slow, and browsers limit how often it is done.
+let [timer, unwritten] = [0, ""];
 
-/** With no address, the tab's last sheet. So too where a reload cut a run of edits short. */
+/** With no address, the tab's last sheet. So too where a reload came before the edit was written. */
 export function firstSheet() {
   const { address = "", over } = recall("sessionStorage", "sheet") ?? {};
   const isKept = !location.hash || location.hash === over;
@@ -29,7 +26,7 @@ export function firstSheet() {
  * @param {(sheet: Sheet) => void} show */
 export function onVisit(show) {
   addEventListener("popstate", () => {
-    [run, unwritten] = [0, ""];
+    unwritten = "";
     const sheet = sheetIn(location.hash);
     if (sheet) show(sheet);
   });
@@ -44,13 +41,9 @@ export function showInAddress(sheet, isNew) {
     if (!location.href.endsWith(address)) history.pushState(null, "", address);
   }
   unwritten = address;
-  if (++run <= MOST_IN_A_RUN) write();
-  else keep(address, location.hash);
+  keep(address, location.hash);
   clearTimeout(timer);
-  timer = setTimeout(() => {
-    run = 0;
-    write();
-  }, PAUSE);
+  timer = setTimeout(write, PAUSE);
 }
 
 function write() {
