@@ -321,7 +321,9 @@ class Walk:
         if not 0 <= self.at + step < len(self.visits):
             return False
         # The address has an edit sooner than a hand could reach Back.
-        self.page.wait_for_function("() => !JSON.parse(sessionStorage.sheet).over")
+        self.page.wait_for_function(
+            "() => location.href.endsWith(JSON.parse(sessionStorage.position))"
+        )
         left = self.page.evaluate("navigation.currentEntry.key")
         self.page.go_back() if step < 0 else self.page.go_forward()
         self.page.wait_for_function("(left) => navigation.currentEntry.key !== left", arg=left)

@@ -11,14 +11,15 @@ import { addressOfSheet, sheetOf } from "./sheet.js";
 const PAUSE = 120; // in ms. To change the address is slow, and browsers limit how often it is done.
 let [timer, unwritten] = [0, ""];
 
-/** With no address, the tab's last sheet. So too where a reload came before the edit was written. */
+/** The address lags a quick edit, so after a reload the tab's own memory comes first. */
 export function firstSheet() {
-  const { address = "", over } = recall("sessionStorage", "sheet") ?? {};
-  const isKept = !location.hash || location.hash === over;
-  const sheet = sheetIn(isKept ? new URL(address, location.href).hash : location.hash);
+  const [visit] = performance.getEntriesByType("navigation");
+  const isReload = visit instanceof PerformanceNavigationTiming && visit.type === "reload";
+  const kept = new URL(recall("sessionStorage", "position") ?? "", location.href).hash;
+  const hash = isReload ? kept || location.hash : location.hash || kept;
+  const sheet = sheetIn(hash);
   const first = sheet ?? sheetOf({ position: blank(9, 9, 10) });
-  if (isKept) showInAddress(first, false);
-  else if (sheet) keep(addressOfSheet(sheet));
+  if (sheet || !hash) showInAddress(first, false);
   return first;
 }
 
@@ -30,6 +31,7 @@ export function onVisit(show) {
     const sheet = sheetIn(location.hash);
     if (sheet) show(sheet);
   });
+  addEventListener("pageshow", ({ persisted }) => persisted && keep(unwritten || location.hash));
 }
 
 /** A new position is a visit of its own, and an edit changes the present one.
@@ -41,20 +43,18 @@ export function showInAddress(sheet, isNew) {
     if (!location.href.endsWith(address)) history.pushState(null, "", address);
   }
   unwritten = address;
-  keep(address, location.hash);
+  keep(address);
   clearTimeout(timer);
   timer = setTimeout(write, PAUSE);
 }
 
 function write() {
-  if (!unwritten) return;
   if (!location.href.endsWith(unwritten)) history.replaceState(null, "", unwritten);
-  keep(unwritten, location.href.endsWith(unwritten) ? undefined : location.hash);
   unwritten = "";
 }
 
-/** @param {string} address @param {string} [over] the hash on show, if that lags behind */
-const keep = (address, over) => remember("sessionStorage", "sheet", { address, over });
+/** @param {string | null} address */
+const keep = (address) => remember("sessionStorage", "position", address);
 
 /** @param {string} hash */
 function sheetIn(hash) {
@@ -63,6 +63,7 @@ function sheetIn(hash) {
     return entry && sheetOf(entry);
   } catch (error) {
     tell(causeOf(error), true);
+    keep(null);
     return null;
   }
 }
