@@ -66,7 +66,9 @@ def test_what_rests_on_a_doubt_is_marked(files, command):
     doubtful, resting = found["doubtful"], found["rests_on_doubts"]
     assert list(SMUDGED) in doubtful
     certain = found["safe"] + found["certain_mines"]
-    assert 0 < len(resting) < len(certain)
+    assert certain
+    assert resting
+    assert not [cell for cell in resting if cell in certain]
 
     out = command("analyse", "smudged.png").out
     marks = sum(line.count("~") for line in out.splitlines() if "|" in line)
@@ -90,6 +92,22 @@ def test_firm_advice_holds_whatever_a_doubtful_cell_shows(cell):
     assert move.caveats == ("This move is safe whatever the doubtful cells show.",)
 
 
+def test_a_move_that_rests_on_a_counter_says_so(samples, command):
+    """The pointer is read as a flag, which makes the total one too high."""
+    path = samples / "screenshots-hard" / "pointer.png"
+    move = json.loads(command("hint", path, "--json").out)
+    assert move["risk"] or move["caveats"]
+    assert move["move_rests_on_doubts"]
+
+
+def test_a_converted_crop_stays_a_crop(command):
+    crop = "????\n1111\n0000\n"
+    converted = command("convert", "-", "--mines", "unknown", stdin=crop).out
+    assert json.loads(command("analyse", "-", "--json", stdin=converted).out)["safe"] == []
+    whole = command("convert", "-", "--mines", "unknown", "--cut", "none", stdin=crop).out
+    assert Position.parse(whole).cut == ()
+
+
 def test_a_correction_ends_the_doubt(files, command):
     found = json.loads(command("hint", "smudged.png", "--set", "1,3=2", "--json").out)
     assert (found["doubtful"], found["notes"], found["move_rests_on_doubts"]) == ([], [], False)
@@ -102,7 +120,9 @@ def test_hint_shows_the_grid_and_convert_the_doubts(files, command):
     out = command("hint", "smudged.png").out
     assert "~" in out.splitlines()[1 + SMUDGED[0]]
     assert "Doubtful: " in out
-    assert "(1, 3)" in command("convert", "smudged.png").err
+    converted = command("convert", "smudged.png")
+    assert "(1, 3)" in converted.err
+    assert Position.parse(converted.out).cells[SMUDGED] == HIDDEN != POSITION.cells[SMUDGED]
     assert json.loads(command("convert", "smudged.png", "--json").out)["doubtful"] == [[1, 3]]
 
 

@@ -9,6 +9,7 @@ from deminer._io import render
 from deminer._kernel.types import FLAG, Cell
 from deminer._kernel.wording import listed, percent
 from deminer._services.study import ESTIMATED, IF_UNCUT
+from deminer._solver.consistency import cells_where
 from deminer._solver.explanation import Explanation
 
 _MOST_LISTED: Final = 100
@@ -37,8 +38,6 @@ def report(found: FileStudy, explanation: Explanation | None) -> list[str]:
     drawing = found.evaluation or found.study.analysis
     grid = grid_text(drawing, mark, steps, found.doubted(drawing)).split("\n")
     asked = [explanation.text] if explanation else []
-    if found.study.rests_on_doubts(explanation):
-        asked.append("That holds only if the doubtful cells were read right.")
     layouts = list(_layouts(found, grid, asked))
     if size is None:
         return layouts[0]
@@ -68,18 +67,18 @@ def _layouts(found: FileStudy, grid: list[str], asked: list[str]) -> Iterator[li
 
 
 def _listings(found: FileStudy) -> list[_Listing]:
-    study, analysis = found.study, found.study.analysis
-    cells, mines = analysis.position.cells, analysis.certain_mines
+    study = found.study
+    cells, mines = study.position.cells, cells_where(study.firm_mines)
     unflagged = [cell for cell in mines if cells[cell] != FLAG]
     flagged = len(mines) - len(unflagged)
     always = [
-        _Listing("Safe", analysis.safe),
+        _Listing("Safe", cells_where(study.firmly_safe)),
         _Listing("Mines", unflagged, f", besides {flagged:,} flagged" if flagged else ""),
     ]
     if_any = [
         _Listing("Wrong flags", study.wrong_flags),
         _Listing(f"Safe {IF_UNCUT}", study.safe_if_uncut, is_drawn=False),
-        _Listing("Resting on doubtful cells", study.resting_on_doubts),
+        _Listing(f"Certain only {study.proviso}", study.resting_on_doubts),
     ]
     if found.evaluation:
         if_any += [

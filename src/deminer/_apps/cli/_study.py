@@ -142,6 +142,7 @@ def study_file(
                 effort=1 if effort is None else effort,
                 density=density,
                 doubtful=reading.doubtful if reading else (),
+                assumes_total=bool(reading and reading.counted),
             )
         except InconsistentPosition as error:
             raise _offering_a_cut(error, position) from None

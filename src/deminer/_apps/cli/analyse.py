@@ -9,7 +9,6 @@ from deminer._apps.cli._report import report
 from deminer._apps.cli._study import how_to_type, study_file, study_options
 from deminer._kernel.types import Cell
 from deminer._services.study import answers
-from deminer._solver.explanation import explain_from
 from deminer.errors import InvalidInput
 
 
@@ -27,7 +26,7 @@ def command(
         raise InvalidInput("with win chances the move is their best, so leave out --strategy")
     found = study_file(effort=effort, **options)
     study, evaluation = found.study, found.evaluation
-    explanation = None if why is None else explain_from(study.analysis, why)
+    explanation = None if why is None else study.explain(why)
     found.save_pictures(evaluation or study.analysis, explanation or found.move)
     if as_json:
         answer = answers.of_study(study, found.move, explanation, evaluation)

@@ -5,14 +5,17 @@ from dataclasses import replace
 from typing import Any
 
 import click
+import numpy as np
 
 from deminer._apps.cli import _options, _reading, _writing
 from deminer._apps.cli._output import print_json, say
 from deminer._io.formats import Format, dumps
 from deminer._io.formats.reading import Contents
 from deminer._kernel.checks import as_int
-from deminer._kernel.types import FLAG
+from deminer._kernel.sides import SIDES
+from deminer._kernel.types import FLAG, HIDDEN
 from deminer.errors import InvalidInput
+from deminer.position import Position
 
 
 @click.command(epilog=_reading.A_FILE)
@@ -37,6 +40,7 @@ def command(
     if kind is not None:
         other = "position" if kind == "board" else "board"
         games = [replace(game, **{other: None}) for game in games]  # type: ignore[arg-type]
+    games = [_without_guesses(game, target) for game in games]
     if not (as_json and is_printed):
         _writing.write(games if len(games) > 1 else games[0], target.name, output)
     if as_json:
@@ -58,6 +62,26 @@ def _pick(games: Iterator[Contents], item: int) -> Contents:
         if count > item:
             return game
     raise InvalidInput(f"--item must be at most {count - 1}, not {item}")
+
+
+def _without_guesses(game: Contents, target: Format) -> Contents:
+    """No file can hold a doubt, so what is written claims only what is known."""
+    position, shot = game.position, game.reading
+    if position is None:
+        return game
+    if shot and shot.doubtful:
+        cells = position.cells.copy()
+        cells[tuple(np.transpose(shot.doubtful))] = HIDDEN
+        position = Position(cells, None if shot.counted else position.mines, position.cut)
+        left_out = ", and the counter's total is left out" if shot.counted else ""
+        say(f"note: doubtful cells are written as covered{left_out}: confirm them with --set")
+    elif shot and shot.counted:
+        say(f"note: the total of {position.mines:,} is from a counter, which may be misread")
+    elif target.name == "text" and position.mines is None and not game.states_cut:
+        position = Position(position.cells, None, SIDES)
+    return replace(
+        game, position=position, main=position if game.main is game.position else game.main
+    )
 
 
 def _note_losses(games: list[Contents], target: Format) -> None:

@@ -14,7 +14,6 @@ from deminer._kernel.checks import as_choice, as_int, show
 from deminer._services.engine.keys import Keys, Limits
 from deminer._services.study import Study, answers
 from deminer._solver.analysis import check_alive, solver_cells
-from deminer._solver.explanation import explain_from
 from deminer._solver.strategy import Strategy, as_strategy, move_from
 from deminer.errors import DeminerError, GameOver, InconsistentPosition, InvalidInput
 from deminer.position import Position
@@ -52,7 +51,7 @@ def _analyse(request: Keys, strategy: Strategy | None) -> object:
     with suppress(GameOver):
         evaluation = study.evaluate() if has_wins else None
         hint = study.hint() if has_hint else None
-    explanation = None if why is None else explain_from(study.analysis, why)
+    explanation = None if why is None else study.explain(why)
     return answers.of_study(study, hint, explanation, evaluation)
 
 

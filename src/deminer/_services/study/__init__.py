@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import Final, get_args
 
 from deminer._kernel.backend import BACKEND
-from deminer._kernel.checks import MAX_SOLVER_CELLS, as_choice
+from deminer._kernel.checks import MAX_SOLVER_CELLS, as_cell, as_choice
 from deminer._kernel.sides import SIDES
 from deminer._kernel.types import FLAG, HIDDEN, Cell, Mask, Start
 from deminer._kernel.wording import layouts_that_fit, percent
@@ -75,6 +75,7 @@ class Study:
 
     def explain(self, cell: Cell) -> Explanation:
         """A firm cell's proof uses nothing that is in doubt, and any other says that it does."""
+        cell = as_cell(cell, *self.position.shape)
         found = explain_from(self._firm if self._firmly_certain[cell] else self.analysis, cell)
         return replace(found, text=self._qualified(found)) if found.steps else found
 
@@ -97,6 +98,11 @@ class Study:
     def firmly_safe(self) -> Mask:
         safe: Mask = (self._firm.probabilities == 0) & self._firmly_certain
         return safe
+
+    @property
+    def firm_mines(self) -> Mask:
+        mines: Mask = (self._firm.probabilities == 1) & self._firmly_certain
+        return mines
 
     @property
     def basis(self) -> list[str]:

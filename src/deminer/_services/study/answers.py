@@ -22,12 +22,12 @@ _OF_AN_EVALUATION: Final = (
 def of_study(
     study: Study, hint: Hint | None, explanation: Explanation | None, evaluation: Evaluation | None
 ) -> dict[str, object]:
-    analysis, chances = study.analysis, study.analysis.probabilities
+    analysis = study.analysis
     return {
         "position": study.position,
-        "probabilities": chances,
-        "safe": np.transpose((chances == 0).nonzero()),  # Arrays are quicker to write than tuples.
-        "certain_mines": np.transpose((chances == 1).nonzero()),
+        "probabilities": analysis.probabilities,
+        "safe": np.argwhere(study.firmly_safe),  # Arrays are quicker to write than tuples.
+        "certain_mines": np.argwhere(study.firm_mines),
         "log10_layouts": analysis.log10_layouts,
         "exact": analysis.exact,
         "meets_total": analysis.meets_total,

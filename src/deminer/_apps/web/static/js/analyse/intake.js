@@ -5,8 +5,8 @@ import { byId, onClick, write } from "../shared/dom.js";
 import { chooseFile, onPasteOrDrop } from "../shared/files.js";
 import { causeOf, tell, wasDropped } from "../shared/messages.js";
 import { blank, isUntouched } from "../shared/position.js";
-import { ask, Latest, Refusal } from "../shared/server.js";
-import { keepReplay } from "../shared/storage.js";
+import { putAway } from "../shared/replays.js";
+import { ask, Latest } from "../shared/server.js";
 import { sheetOf, textOf } from "./sheet.js";
 
 /** @import { Binding } from "../shared/keys.js" */
@@ -94,8 +94,7 @@ async function read(content, signal) {
     ? ask("analyse/typed", { text: content, symbols: meanings }, signal)
     : ask("analyse/read", file, signal));
   if (is_replay) {
-    if (!(await keepReplay(file))) throw new Refusal("this is a replay: drop it on Review");
-    location.assign("/review#file");
+    location.assign(`/review#file=${await putAway(file)}`);
     return null;
   }
   const picture = box && (await createImageBitmap(file).catch(() => null));

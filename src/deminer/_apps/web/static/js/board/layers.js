@@ -19,7 +19,6 @@ export const MARKS = {
   mistake: { style: "mistake", words: "the move played, a mistake" },
   fifty: { style: "fifty", words: "50/50", badge: "½" },
   doubt: { style: "doubt", words: "perhaps misread", badge: "?" },
-  resting: { style: "resting", words: "rests on a doubtful cell", badge: "?" },
   conflict: { style: "conflict", words: "in conflict", badge: "!" },
   clue: { style: "clue", words: "clue of the proof" },
 };

@@ -23,7 +23,6 @@ const ENTRIES = [
   ["1", MARKS.clue],
   ["1", MARKS.conflict],
   ["1", MARKS.doubt],
-  [COVERED, MARKS.resting],
 ];
 
 let listed = "";

@@ -9,12 +9,11 @@ import { gamesTable } from "../shared/games.js";
 import { bindKeys, keepKeysAfterClicks } from "../shared/keys.js";
 import { tell, wasDropped } from "../shared/messages.js";
 import { Proof } from "../shared/proof.js";
+import { putAway, takeOut } from "../shared/replays.js";
 import { ask, askForFile, Latest } from "../shared/server.js";
 import { hashOf, pushState, readState, replaceState } from "../shared/state.js";
-import { keptReplay } from "../shared/storage.js";
 import { isMistake, markedMoves, signOf } from "./game.js";
 import { Graph } from "./graph.js";
-import { putAway, takeOut } from "./library.js";
 import { Playback } from "./playback.js";
 import { Pointer } from "./pointer.js";
 import { fileNameOf, showMoment, showReport } from "./report.js";
@@ -149,8 +148,7 @@ async function fileIn(address, signal) {
   if (game) return { source: { game }, file: await fetched("records/game", { number: +game }) };
   if (played) return { source: { played }, file: await fetched("play/record", { id: played }) };
   if (!address.has("file")) return null;
-  const handedOver = address.get("file") ? null : keptReplay(); // by Analyse
-  const name = handedOver ? await putAway(handedOver) : `${address.get("file")}`;
+  const name = `${address.get("file")}`;
   return { source: { file: name }, file: await takeOut(name) };
 }
 

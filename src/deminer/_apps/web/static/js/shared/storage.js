@@ -21,15 +21,3 @@ export function remember(store, key, value) {
     return false;
   }
 }
-
-/** Keeps a replay for this tab, over a reload or a change of page. @param {Blob} file */
-export async function keepReplay(file) {
-  const bytes = new Uint8Array(await file.arrayBuffer());
-  const text = Array.from(bytes, (byte) => String.fromCharCode(byte)).join("");
-  return remember("sessionStorage", "replay", btoa(text));
-}
-
-export function keptReplay() {
-  const text = recall("sessionStorage", "replay");
-  return text ? new Blob([Uint8Array.from(atob(text), (letter) => letter.charCodeAt(0))]) : null;
-}

@@ -1,6 +1,6 @@
 // The replays that were dropped last, kept in the browser so that an address can name one.
 
-import { Refusal } from "../shared/server.js";
+import { Refusal } from "./server.js";
 
 const MOST = 30;
 const STORE = "replays";
