@@ -12,11 +12,11 @@ from deminer import (
     InconsistentPosition,
     InvalidInput,
     Position,
+    evaluate,
     hint,
 )
 from deminer._solver.analysis import analyse
 from deminer._solver.explanation import explain
-from deminer._solver.strategy import best_move
 
 
 def random_position(seed, shape=(4, 5), covered=11):
@@ -153,8 +153,13 @@ def test_a_chain_too_long_to_follow_is_not_put_down_to_the_count():
 
 def test_without_a_safe_cell_the_hint_is_the_best_guess():
     position = Position.parse("?1?1???", 2)
-    found, move = hint(position), best_move(position)
-    assert (found.cell, found.risk, found.logic, found.clues) == (move.cell, move.risk, None, ())
+    found, move = hint(position), evaluate(position)
+    assert (found.cell, found.risk, found.logic, found.clues) == (
+        move.cell,
+        pytest.approx(1 / 3),
+        None,
+        (),
+    )
     assert "33.3%" in found.text
 
 
