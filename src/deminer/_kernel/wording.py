@@ -1,6 +1,10 @@
 """How names, chances, counts and lists are put to a player."""
 
 from collections.abc import Sequence
+from typing import Final
+
+# In a PNG of ours, for the screenshot reader, which would take all that it shows for fact.
+DRAWN_WITH_DOUBTS: Final = "deminer drew this picture, with doubts or cut sides"
 
 
 def printable(text: str) -> str:

@@ -157,9 +157,10 @@ def test_a_total_and_the_cut_sides_outlast_each_other(visit):
     page.get_by_role("button", name="It is a whole board, with 1 mine").click()
     page.get_by_label("left").check()
     page.get_by_label("left").uncheck()
-    expect(page).to_have_url(re.compile("#v=1&size=3x2&mines=1&cells"))
+    expect(page.locator("#basis")).to_have_text("2 layouts fit.")
     total.fill("1O")
     expect(page.locator("#basis")).to_contain_text("No total")
+    expect(page.locator("#cut :checked")).to_have_count(4)
     expect(total).to_have_value("1O")
 
 

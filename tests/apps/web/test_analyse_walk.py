@@ -236,7 +236,10 @@ class Walk:
         sides = self.entered.sides
         side = self.random.choice(sides if sides and self.random.random() < 0.7 else SIDES)
         self.page.locator(f"#cut [value={side}]").click()
-        self.edited(replace(self.entered, cut=frozenset(sides) ^ {side}, is_cut_assumed=False))
+        cut = frozenset(sides) ^ {side}
+        is_assumed = not cut and self.entered.total is not None
+        cut = frozenset(SIDES) if is_assumed else cut
+        self.edited(replace(self.entered, cut=cut, is_cut_assumed=is_assumed))
 
     def resize(self):
         shape, axis = list(self.entered.cells.shape), self.random.randrange(2)

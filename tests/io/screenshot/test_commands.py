@@ -100,6 +100,29 @@ def test_a_move_that_rests_on_a_counter_says_so(samples, command):
     assert move["move_rests_on_doubts"]
 
 
+def test_a_counters_total_is_not_converted_as_a_fact(files, command):
+    draw(displays=["009", "042"]).image.save("counted.png")
+    assert deminer.read_screenshot("counted.png").counted
+    converted = command("convert", "counted.png")
+    assert (Position.parse(converted.out).mines, "--mines" in converted.err) == (None, True)
+
+
+def test_a_picture_that_ends_with_its_grid_is_a_crop_even_at_a_usual_size(files, command):
+    game = deminer.Game("beginner", (4, 4), start="opening", seed=2)
+    shot = draw(game.cells, size=(32, 32))
+    shot.image.crop(shot.box).save("bare.png")
+    assert len(json.loads(command("analyse", "bare.png", "--json").out)["cut"]) == 4
+    assert Position.parse(command("convert", "bare.png").out).cut
+    assert json.loads(command("analyse", "bare.png", "--cut", "none", "--json").out)["cut"] == []
+
+
+def test_our_own_drawing_of_a_doubt_or_a_cut_is_not_read_as_a_fact():
+    crop = Position(POSITION.cells, None, "left")
+    for drawing in (deminer.render.png(crop), deminer.render.png(POSITION, doubtful=[SMUDGED])):
+        with pytest.raises(InvalidInput, match="deminer drew this picture"):
+            deminer.read_screenshot(drawing)
+
+
 def test_a_converted_crop_stays_a_crop(command):
     crop = "????\n1111\n0000\n"
     converted = command("convert", "-", "--mines", "unknown", stdin=crop).out

@@ -13,7 +13,6 @@ from deminer._apps.cli._reading import A_FILE, position_options, read_fragment
 from deminer._io import render
 from deminer._io.atomic import write_whole
 from deminer._io.render import Drawable
-from deminer._kernel.sides import SIDES
 from deminer._kernel.types import Cell
 from deminer._kernel.wording import listed, sentence
 from deminer._services.study import IF_UNCUT, Study
@@ -61,7 +60,7 @@ study_options = _options.together(
 class FileStudy:
     """`text` is the reason for the `move`, or says why there is none.
 
-    If `cut_is_assumed`, nothing said where the board ends, and the study cuts every side.
+    If `cut_is_assumed`, nothing said where the board ends, so the study takes it to go on.
     """
 
     study: Study
@@ -128,9 +127,8 @@ def study_file(
     game = read_fragment(file, **options)
     position, reading = game.position, game.reading
     assert position is not None
-    # A text with no total is most often a crop, so its edges are not trusted unasked.
-    if is_assumed := position.mines is None and not game.states_cut:
-        position = Position(position.cells, None, SIDES)
+    if cut := game.assumed_cut:
+        position = Position(position.cells, None, cut)
     with shown_on_error(reading):
         if effort is not None and position.mines is None:
             raise InvalidInput("win chances need the whole board and its total: give --mines N")
@@ -146,7 +144,7 @@ def study_file(
             )
         except InconsistentPosition as error:
             raise _offering_a_cut(error, position) from None
-    given = study, reading, is_assumed, png, svg
+    given = study, reading, bool(cut), png, svg
     try:
         move = study.hint()
     except GameOver as error:

@@ -12,7 +12,6 @@ from deminer._apps.cli._output import print_json, say
 from deminer._io.formats import Format, dumps
 from deminer._io.formats.reading import Contents
 from deminer._kernel.checks import as_int
-from deminer._kernel.sides import SIDES
 from deminer._kernel.types import FLAG, HIDDEN
 from deminer.errors import InvalidInput
 from deminer.position import Position
@@ -67,18 +66,16 @@ def _pick(games: Iterator[Contents], item: int) -> Contents:
 def _without_guesses(game: Contents, target: Format) -> Contents:
     """No file can hold a doubt, so what is written claims only what is known."""
     position, shot = game.position, game.reading
-    if position is None:
+    if position is None or not (shot or game.assumed_cut):
         return game
+    cells, mines = position.cells.copy(), position.mines
     if shot and shot.doubtful:
-        cells = position.cells.copy()
         cells[tuple(np.transpose(shot.doubtful))] = HIDDEN
-        position = Position(cells, None if shot.counted else position.mines, position.cut)
-        left_out = ", and the counter's total is left out" if shot.counted else ""
-        say(f"note: doubtful cells are written as covered{left_out}: confirm them with --set")
-    elif shot and shot.counted:
-        say(f"note: the total of {position.mines:,} is from a counter, which may be misread")
-    elif target.name == "text" and position.mines is None and not game.states_cut:
-        position = Position(position.cells, None, SIDES)
+        say("note: doubtful cells are written as covered: confirm them with --set")
+    if shot and shot.counted:
+        say(f"note: the counter's total is left out: confirm it with --mines {mines}")
+        mines = None
+    position = Position(cells, mines, game.assumed_cut * (target.name == "text") or position.cut)
     return replace(
         game, position=position, main=position if game.main is game.position else game.main
     )

@@ -15,7 +15,7 @@ from deminer._io.formats import _detect, table
 from deminer._io.formats._games import CapturedGame
 from deminer._io.formats.source import NO_AIM, Aim, Source, check_length
 from deminer._kernel.checks import show
-from deminer._kernel.sides import CutLike
+from deminer._kernel.sides import SIDES, Cut, CutLike
 from deminer._text import form, reader
 from deminer._text.arrays import GameArrays
 from deminer._text.told import Kind, MinesLike, SymbolsLike, Told, as_told
@@ -47,6 +47,13 @@ class Contents:
     states_cut: bool = field(default=False, kw_only=True, compare=False)
     replay: "Replay | None" = field(default=None, kw_only=True, compare=False, repr=False)
     reading: "Reading | None" = field(default=None, kw_only=True, compare=False, repr=False)
+
+    @property
+    def assumed_cut(self) -> Cut:
+        """Where a position with no total must be taken to go on, as nothing shows that it ends."""
+        if self.position is None or self.position.mines is not None or self.states_cut:
+            return ()
+        return SIDES if self.reading is None else self.reading.frameless_sides
 
 
 def load(
@@ -159,7 +166,10 @@ def _as_contents(game: GameArrays, format: str, told: Told, needs_total: bool) -
     replay, shot = (game.replay, game.reading) if isinstance(game, CapturedGame) else (None, None)
     if shot:  # The screenshot's reader has weighed what the caller said.
         seen = shot.position
-        return Contents(seen, None, seen, format, note=game.note, states_cut=True, reading=shot)
+        is_stated = told.cut is not None or bool(seen.cut)
+        return Contents(
+            seen, None, seen, format, note=game.note, states_cut=is_stated, reading=shot
+        )
     board = None if game.mask is None else Board(game.mask, game.first_click)
     is_board = game.cells is None or (game.board_first and not told.is_fragment)
     kind = told.kind or ("board" if is_board else "position")

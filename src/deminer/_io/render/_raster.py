@@ -15,6 +15,7 @@ from deminer._io.render._shapes import SIDE, Disc, Polygon, Polyline, Shape, dra
 from deminer._kernel.checks import as_int
 from deminer._kernel.extras import require
 from deminer._kernel.types import Cell
+from deminer._kernel.wording import DRAWN_WITH_DOUBTS
 from deminer._solver.explanation import Step
 from deminer.errors import InvalidInput
 
@@ -56,7 +57,7 @@ def png(
 ) -> bytes:
     """A PNG of what `svg` draws, or of the grid alone if its cells are too small to read."""
     require("PIL", "png", "Drawing a PNG")
-    from PIL import Image, ImageDraw
+    from PIL import Image, ImageDraw, PngImagePlugin
 
     scene = compose(thing, mark, steps, doubtful)
     size = _choose_size(scene, cell_size)
@@ -74,8 +75,10 @@ def png(
         canvas = ImageDraw.Draw(image)
         for shape in layout.shapes:
             _paint(canvas, shape, scale)
-    file = io.BytesIO()
-    image.save(file, "PNG")
+    notes, file = PngImagePlugin.PngInfo(), io.BytesIO()
+    if len(doubtful) or scene.cut:
+        notes.add_text("Warning", DRAWN_WITH_DOUBTS)
+    image.save(file, "PNG", pnginfo=notes)
     return file.getvalue()
 
 

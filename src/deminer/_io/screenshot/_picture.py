@@ -14,6 +14,7 @@ from PIL import Image, ImageOps
 
 from deminer._io.screenshot._signature import MAX_PIXELS, identify
 from deminer._kernel.checks import show
+from deminer._kernel.wording import DRAWN_WITH_DOUBTS
 from deminer.errors import InvalidInput
 
 MAX_SIDE: Final = 16_384
@@ -43,6 +44,8 @@ def open_picture(image: object) -> Opened:
 def _decode(file: BinaryIO) -> Opened:
     if (image := identify(file)) is None:
         raise InvalidInput("this is no picture that Pillow reads, or it is cut off or damaged")
+    if image.info.get("Warning") == DRAWN_WITH_DOUBTS:
+        raise InvalidInput(f"{DRAWN_WITH_DOUBTS}: open the link or the file that it came from")
     with image, warnings.catch_warnings():
         warnings.simplefilter("ignore")  # Pillow warns of damage that it gets past.
         return Opened(_from_image(image, upright=True), _is_animated(image))

@@ -1,13 +1,17 @@
 """What was read from a screenshot."""
 
 from dataclasses import dataclass, field
+from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deminer._kernel.checks import as_cell
+from deminer._kernel.sides import SIDES, Cut
 from deminer._kernel.types import Cell
 from deminer.position import Position
+
+_LEAST_FRAME: Final = 0.13  # of a cell: less than this past the grid shows neither frame nor cell
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -27,6 +31,14 @@ class Reading:
     lost: bool
     picture: NDArray[np.uint8] = field(repr=False)
     counted: bool = field(default=False, kw_only=True)
+
+    @property
+    def frameless_sides(self) -> Cut:
+        """Where the picture ends with the grid. It may be a crop there, even at a usual size."""
+        (left, top, right, bottom), (height, width, _) = self.box, self.picture.shape
+        least = _LEAST_FRAME * (right - left) / self.position.shape[1]
+        rooms = zip(SIDES, (left, top, width - right, height - bottom), strict=True)
+        return tuple(side for side, room in rooms if room < least)
 
     def centre(self, cell: Cell) -> tuple[int, int]:
         """The pixel `(x, y)` at the middle of a cell, for a bot to click."""

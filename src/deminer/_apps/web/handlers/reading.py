@@ -12,7 +12,6 @@ from deminer._boards.generation import generate
 from deminer._io.formats import reading, replay, screenshot
 from deminer._io.formats.source import Source
 from deminer._kernel.checks import as_int
-from deminer._kernel.sides import SIDES
 from deminer._kernel.types import FLAG
 from deminer._kernel.wording import sentence
 from deminer._services.coach.played import is_record
@@ -32,7 +31,6 @@ _IN_PLACE_OF_OPTIONS: Final = {  # The readers' remedies are put for the command
     r"choose with --from": "give the symbols x=covered",
     r": choose with --kind .*": ": write ? for a covered cell, or * for a mine",
 }
-_LEAST_FRAME: Final = 0.13  # of a cell: less than this past the grid shows neither frame nor cell
 _EXAMPLE_CELLS: Final = range(150, 300)  # open ones
 
 
@@ -87,13 +85,8 @@ def _of_screenshot(found: reading.Contents) -> dict[str, Any]:
     seen = found.reading
     position, assumed = seen.position, ["mines"] * seen.counted
     notes = ["The game is over: the mines that it shows are taken as covered."] * seen.lost
-    if position.mines is None and not position.cut:
-        # The reader takes a usual size for a whole board, but a crop may have that size too.
-        (left, top, right, bottom), (height, width, _) = seen.box, seen.picture.shape
-        least = _LEAST_FRAME * (right - left) / position.shape[1]
-        rooms = zip(SIDES, (left, top, width - right, height - bottom), strict=True)
-        if cut := [side for side, room in rooms if room < least]:
-            position, assumed = Position(position.cells, None, cut), ["cut"]
+    if cut := found.assumed_cut:
+        position, assumed = Position(position.cells, None, cut), ["cut"]
     return {
         "position": shapes.of_position(position),
         "notes": [*notes, *map(sentence, seen.notes)],
@@ -110,8 +103,8 @@ def _of_text(found: reading.Contents) -> dict[str, Any]:
         assert found.board is not None
         shapes.check_size(*found.board.level.shape)
         position, notes = Game(found.board).position, [*notes, _BOARD]
-    elif position.mines is None and not found.states_cut:
-        position, assumed = Position(position.cells, None, SIDES), ["cut"]
+    elif cut := found.assumed_cut:
+        position, assumed = Position(position.cells, None, cut), ["cut"]
     return {"position": shapes.of_position(position), "notes": notes, "assumed": assumed}
 
 

@@ -6,7 +6,7 @@ import { chooseFile, onPasteOrDrop } from "../shared/files.js";
 import { causeOf, tell, wasDropped } from "../shared/messages.js";
 import { blank, isUntouched } from "../shared/position.js";
 import { putAway } from "../shared/replays.js";
-import { ask, Latest } from "../shared/server.js";
+import { ask, Latest, Refusal } from "../shared/server.js";
 import { sheetOf, textOf } from "./sheet.js";
 
 /** @import { Binding } from "../shared/keys.js" */
@@ -63,7 +63,9 @@ export function setUpIntake(editor, open) {
   onClick("clear", () => {
     const { position, assumed } = editor.sheet;
     const { cells } = blank(position.width, position.height, null);
-    open(sheetOf({ position: { ...position, cells }, assumed }));
+    const mines = assumed.includes("mines") ? null : position.mines;
+    const kept = assumed.filter((name) => name !== "mines");
+    open(sheetOf({ position: { ...position, cells, mines }, assumed: kept }));
   });
   return [
     { shown: "Ctrl-V", does: "Paste a screenshot, text or a link" },
@@ -94,7 +96,9 @@ async function read(content, signal) {
     ? ask("analyse/typed", { text: content, symbols: meanings }, signal)
     : ask("analyse/read", file, signal));
   if (is_replay) {
-    location.assign(`/review#file=${await putAway(file)}`);
+    const { name, isStored } = await putAway(file);
+    if (!isStored) throw new Refusal("this is a replay: open it on Review");
+    location.assign(`/review#file=${name}`);
     return null;
   }
   const picture = box && (await createImageBitmap(file).catch(() => null));

@@ -58,7 +58,11 @@ export function setUpSetup(editor) {
   });
 
   byId("cut").addEventListener("change", () => {
-    editor.give({ cut: sides.filter((side) => side.checked).map((side) => side.value) });
+    const cut = sides.filter((side) => side.checked).map((side) => side.value);
+    if (cut.length || editor.position.mines === null) return editor.give({ cut });
+    // The total is back, and only it says that no side is cut.
+    const position = { ...editor.position, cut: sides.map((side) => side.value) };
+    editor.change({ position, assumed: [...new Set([...editor.sheet.assumed, "cut"])] });
   });
 }
 

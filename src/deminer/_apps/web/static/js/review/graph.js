@@ -25,6 +25,7 @@ export class Graph {
     const plot = byId("plot");
     let pressedAt = 0; // or infinity, once the press has become a drag
     plot.addEventListener("pointerdown", (event) => {
+      if (event.button) return;
       plot.setPointerCapture(event.pointerId);
       pressedAt = event.clientX;
     });

@@ -132,7 +132,7 @@ async function take(content) {
   const signal = opening.next();
   const choice = { source: {}, file: new Blob([content]), pick: 1, noGuess: false };
   const game = await judge(choice, signal);
-  choice.source = { file: await putAway(choice.file) };
+  choice.source = { file: (await putAway(choice.file)).name };
   signal.throwIfAborted();
   pushState(stateOf(choice));
   scrollTo(0, 0);

@@ -34,10 +34,14 @@ export async function putAway(file) {
     const store = await openStore();
     store.put(bytes, name);
     for (const old of (await resultOf(store.getAllKeys())).slice(0, -MOST)) store.delete(old);
+    const isStored = await new Promise((resolve) => {
+      store.transaction.oncomplete = () => resolve(true);
+      store.transaction.onabort = () => resolve(false);
+    });
+    return { name, isStored };
   } catch {
-    // It is still held.
+    return { name, isStored: false }; // It is held for as long as this page is.
   }
-  return name;
 }
 
 /** @param {string} name */
