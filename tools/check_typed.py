@@ -3,7 +3,8 @@
     python -m tools.check_typed --texts 100000
 
 It prints each text that is misread, and fails if there is one. With the total given, it also fails
-if under 95% of the standard levels' texts are read rightly.
+if under 95% of the standard levels' texts are read rightly. With --crops, it fails if over 7%
+are refused.
 """
 
 import argparse
@@ -32,7 +33,10 @@ def main() -> None:
         shares = (f"{n:,} {verdict} ({n / counts.total():.2%})" for verdict, n in counts.items())
         print("Standard levels:" if is_standard else "Other sizes:", ", ".join(shares))
     standard = verdicts[True]
-    is_shy = not arguments.no_total and standard["right"] < 0.95 * standard.total()
+    if arguments.crops:
+        is_shy = sum(counts["refused"] for counts in verdicts.values()) > 0.07 * arguments.texts
+    else:
+        is_shy = not arguments.no_total and standard["right"] < 0.95 * standard.total()
     raise SystemExit(is_shy or any(counts["misread"] for counts in verdicts.values()))
 
 

@@ -11,6 +11,7 @@ import shutil
 import subprocess
 import sys
 from contextlib import ExitStack, contextmanager
+from itertools import pairwise
 from urllib.parse import urlsplit
 
 import pytest
@@ -33,6 +34,7 @@ NOT_RUN = {
 }
 # Any other program fails the test without being run, until it is put here or above.
 PROGRAMS = {"deminer", "printf", "echo", "curl"}
+COMMENT = re.compile(r" +#[^'\"]*$")
 SCRIPTS = [
     pytest.param(text, id=page)
     for page in PAGES
@@ -46,9 +48,23 @@ def runnable(page):
     return [each for each in found if not any(re.search(rule, each.line) for rule in NOT_RUN)]
 
 
+def programs_in(line):
+    """The first word of each command. No substitution is allowed, since it may hide another."""
+    line = COMMENT.sub("", line)
+    assert not re.search(r"`|[$<>]\(", line), line
+    words = shlex.shlex(line, posix=True, punctuation_chars="|&;()")
+    words.whitespace_split, words.commenters = True, ""
+    return {word for before, word in pairwise([";", *words]) if before and before[-1] in "|&;("}
+
+
+@pytest.mark.parametrize("joint", [" | ", "|", " && ", " || ", "; ", " & ", "#;"])
+def test_every_program_of_a_line_is_seen(joint):
+    assert programs_in(f"echo 'a; b' c{joint}other -x") == {"echo", "other"}
+
+
 def shortened(line):
     """With few games or boards. Of an option that is given twice, the last counts."""
-    line = re.sub(r" +#[^'\"]*$", "", line)
+    line = COMMENT.sub("", line)
     if re.match("deminer (simulate|compare) ", line):
         return f"{line} --games 20"
     return f"{line} --count 20" if "--count" in line else line
@@ -105,7 +121,7 @@ def test_the_commands(page, folder):
     make_files(folder, [example.line for example in runnable(page)])
     with ExitStack() as stack:
         for line, typed, shown in runnable(page):
-            assert {part.split()[0] for part in line.split(" | ")} <= PROGRAMS, line
+            assert programs_in(line) <= PROGRAMS, line
             line = line if shown else shortened(line)
             if line.startswith("deminer serve"):
                 port = stack.enter_context(serving(line))

@@ -45,7 +45,7 @@ def test_paths_in_the_clone(page):
 def test_every_public_function_is_in_the_manual():
     manual = "".join(PAGES.values())
     functions = [name for name in deminer.__all__ if name.islower() and name[0] != "_"]
-    assert [name for name in functions if f"`{name}" not in manual] == []
+    assert [name for name in functions if not re.search(rf"`{name}\b", manual)] == []
 
 
 @pytest.mark.parametrize(
@@ -91,8 +91,7 @@ def takes(function, arguments):
     """Whether it takes those keywords. With a bare `*` they are its signature, defaults and all."""
     real = parameters(function)
     if "*," not in arguments:
-        keywords = set(re.findall(r"(\w+)=", arguments))
-        return keywords <= set(real) or any(p.kind is p.VAR_KEYWORD for p in real.values())
+        return set(re.findall(r"(\w+)=", arguments)) <= set(real)
     shown = parameters(eval(f"lambda {arguments}: None"))
     return all(
         name in real and each.default in (each.empty, real[name].default)
@@ -107,8 +106,19 @@ def test_calls_and_signatures(page):
         path, _, arguments = span[:-1].partition("(")
         name = path.rpartition(".")[2]
         if name not in FOREIGN_CALLS and name not in in_c:
-            functions = filter(callable, public().get(name, []))
-            assert any(takes(function, arguments) for function in functions), span
+            assert any(takes(function, arguments) for function in callables(path)), span
+
+
+def callables(path):
+    """What a name may stand for. After a class's name, as in `Board.parse`, only its own member."""
+    *owner, name = path.split(".")[-2:]
+    classes = [kind for each in owner for kind in public().get(each, []) if inspect.isclass(kind)]
+    return filter(callable, [getattr(kind, name) for kind in classes] or public().get(name, []))
+
+
+def test_a_keyword_must_be_named_by_the_function():
+    assert not takes(lambda level, **options: None, "colour=1")
+    assert set(callables("Board.parse")) == {deminer.Board.parse}
 
 
 def names_of(owner):

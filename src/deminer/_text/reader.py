@@ -8,6 +8,7 @@ It takes the first of three ways that applies:
 3. For anything else, the frame and the symbols are worked out (`typed`).
 """
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Final
@@ -47,6 +48,8 @@ def read(
         grids = rows.read_headed(text, header, told.alphabets or under_a_header)
         if not told.alphabets and len(under_a_header) > 1:
             grids = map(_with_x_settled, grids)
+        if not told.alphabets:
+            grids = map(_with_loss_shown, grids)
         return (grid.as_game(told) for grid in grids)
     if rows.has_more_cells(text, MAX_BOARD_CELLS):
         raise InvalidInput(f"the grid is past the limit of {MAX_BOARD_CELLS:,} cells for a board")
@@ -90,6 +93,19 @@ def _with_x_settled(grid: TextGrid) -> TextGrid:
         cause = "X is an exploded mine in text but a covered cell in minesweepr"
         raise InvalidInput(f"{cause}: write ? for a covered cell, {choose}")
     return grid
+
+
+def _with_loss_shown(grid: TextGrid) -> TextGrid:
+    """An x ends the game only as deminer writes it: in upper case, in a row with no gaps."""
+    if grid.alphabet is not POSITION or not grid.header or grid.values.min() > EXPLODED:
+        return grid
+    row, col = np.argwhere(grid.values == EXPLODED)[0].tolist()
+    text, start = grid.header.text.whole, grid.header.line.end
+    if text.find(rows.draw(grid.values[[row]] - EXPLODED, POSITION.symbols), start) >= 0:
+        return grid
+    x = re.compile("[Xx]").findall(text, start)[0]
+    choice = f'--symbols "{x}=flag" or --symbols "{x}=exploded" (symbols= in Python)'
+    raise grid.error((row, col), f"{x} may be a marked mine or an exploded one: give {choice}")
 
 
 def _is_sound(grid: TextGrid, game: GameArrays, told: Told) -> bool:

@@ -57,6 +57,7 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
     """Gives what a `DummyVecEnv` gives over `MinesweeperEnv`s, each in a `Monitor`.
 
     But the infos have no `action_mask`: to put it in each would take longer than the games do.
+    And there is no real `Monitor` for `env_method` to call: the statistics are in the infos alone.
     """
 
     def __init__(
@@ -167,7 +168,7 @@ class MinesweeperVecEnv(VecEnv):  # type: ignore[misc]
         wrapper_class: type[gymnasium.Wrapper[Any, Any, Any, Any]],
         indices: Indices = None,
     ) -> list[bool]:
-        """True for `Monitor`: that is how the library asks whether `info["episode"]` is there."""
+        """True for `Monitor`, though there is none: the library asks so for `info["episode"]`."""
         return [wrapper_class is Monitor] * len(self._chosen(indices))
 
     def _chosen(self, indices: Indices) -> list[_Member]:

@@ -29,8 +29,8 @@ _MARKED: Final = {
 }
 # Texts that start with numbers, which under deminer's own header would be rows.
 _NUMBERED: Final = ("mine", "uva", "mbf-hex", "kattis")
-# Rows in deminer's own symbols, which none of those can be.
-_OWN_ROWS: Final = r"[.*\n]++|(?=[^?]*+\?)[0-8?F\n]++"
+# What none of those can be: rows in deminer's own symbols, or a list of lists.
+_GRID: Final = r"(?:[.*\n]++|(?=[^?]*+\?)[0-8?F\n]++)\Z|[^0-9\[]*+\[\s*+\["
 # Links, spoilers, JSON keys and formats' titles, which no typed grid has.
 _SURE_MARK: Final = (
     r"""(?i)\b(?:analysis|b|board)=\w|\|\| *+(?::\w|.\u20e3)|field *+# *+[0-9]"""
@@ -99,7 +99,7 @@ def _text_replay(source: Source) -> str | None:
 
 def _marked_format(source: Source) -> str | None:
     names = [name for name, marks in _MARKED.items() if any(mark in source.head for mark in marks)]
-    if not has_own_header(source.text) and not re.fullmatch(_OWN_ROWS, source.head):
+    if not has_own_header(source.text) and not re.match(_GRID, source.head):
         names += _NUMBERED
     return _first_to_recognise(source, *names)
 

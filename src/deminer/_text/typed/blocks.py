@@ -51,6 +51,7 @@ _NEVER_A_ROW: Final = re.compile(
     r"[\s>]*+(?:(?:19|20)\d\d-\d\d-\d\d|>>>|(?:[A-Za-z_]{2,}+|n) =(?: \d++)?\s*+$"
     r"|(?:In|Out) ?\[\d|[\[\]{}()]{1,2}+;?\s*+$|[^\s\d]{1,2} ?= ?[A-Za-z]{4,}+\s*+$)"
 )
+_NUMBERED_TITLE: Final = re.compile(r"[A-Za-z ]{3,}+(?<= )#[0-9]++\s*+")  # such as "Puzzle #12"
 _SENTENCE: Final = re.compile(r"(?:#++ )?[\w ,.:'-]*+[?!]?")
 _WORD: Final = re.compile(r"""[^ \t,;|"'\[\]]++""")
 
@@ -158,7 +159,7 @@ def count_in(line: str) -> MineCount | None:
 
 def may_be_row(line: TextLine, symbols: set[str], width: int) -> bool:
     """Whether a line with words in it is more like a mistyped row than like prose."""
-    if count_in(line.text) or _NEVER_A_ROW.match(line.text):
+    if count_in(line.text) or _NEVER_A_ROW.match(line.text) or _NUMBERED_TITLE.fullmatch(line.text):
         return False
     for cells in map(line.text.split, "\t,;"):  # Most of a spreadsheet's row may be empty.
         if len(cells) == width > 2 and any(cell and cell in symbols for cell in cells):

@@ -318,6 +318,8 @@ def _margins(strip: Strip, columns: range, ruler: Ruler | None, reach: int) -> s
     room_after = min(ends, default=0) - 1 - columns[-1]
     befores = _cells_in(room_before, step, strip.is_walled_left or strip.has_left_labels)
     afters = _cells_in(room_after, step, strip.is_walled_right or strip.has_right_labels)
+    if strip.has_left_labels and not strip.is_walled_left:
+        befores = {min(befores)}  # The space after a label is no cell.
     if strip.is_walled_left and strip.is_walled_right and room_before == 0:
         afters = {max(afters)}  # One wall has no gap, so nor has the other.
     if ruler:

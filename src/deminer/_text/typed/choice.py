@@ -21,10 +21,16 @@ from deminer._text.told import EMPTY, SymbolRole, Told, spell_symbols
 from deminer._text.typed import blocks, drawing, meanings, vocabulary
 from deminer._text.typed.blocks import LineBlock
 from deminer._text.typed.cells import PADDING
-from deminer._text.typed.frames import Framing, fault_of, find_frames, numbers_in
+from deminer._text.typed.frames import (
+    Framing,
+    fault_of,
+    find_frames,
+    numbers_in,
+    without_size_as_row,
+)
 from deminer._text.typed.meanings import Meaning
 from deminer._text.typed.parts import Doubt, MineCount, NoGrid
-from deminer._text.typed.vocabulary import CLUES
+from deminer._text.typed.vocabulary import CLUES, LEVELS
 from deminer.errors import InvalidInput
 
 MAX_LENGTH: Final = 8 * MAX_SOLVER_CELLS
@@ -38,7 +44,6 @@ _UNUSED_SYMBOL: Final = 4  # of a frame that lacks a symbol of which the caller 
 _CROP: Final = 1.5  # of a reading that fits only if the board goes on
 _STANDARD: Final = -4  # of the size of a standard level
 _TIMES: Final = frozenset("xX*")  # `6 x 3` may be a size, or two clues and a marked mine.
-_LEVELS: Final = {(8, 8): 10, (9, 9): 10, (16, 16): 40, (16, 30): 99, (30, 16): 99}
 
 
 class _Candidate(NamedTuple):
@@ -87,8 +92,8 @@ def _height(block: LineBlock) -> int:
 
 
 def _choose(block: LineBlock, told: Told, count: MineCount | None) -> _Candidate:
-    frames = find_frames(block.rows)
-    if not frames:
+    every_frame = find_frames(block.rows)
+    if not (frames := without_size_as_row(every_frame, block.rows)):
         raise NoGrid(fault_of(block.rows))
     waiting = [c for frame in frames for c in _candidates(frame, told, frame.stated or count)]
     if told.kind == "board":
@@ -126,7 +131,7 @@ def _choose(block: LineBlock, told: Told, count: MineCount | None) -> _Candidate
         _check_nothing_left(frame, block)  # A lost row is the likelier cause.
         raise
     _check_nothing_left(chosen.frame, block)
-    _check_no_clue_dropped(chosen, frames, told, count)
+    _check_no_clue_dropped(chosen, every_frame, told, count)
     return chosen
 
 
@@ -198,7 +203,7 @@ def _candidates(frame: Framing, told: Told, count: MineCount | None) -> Iterator
 def _is_standard(frame: Framing, told: Told) -> bool:
     """Whether it is of a standard level, and not just a few symbols in spaces that may be gaps."""
     shape = frame.codes.shape
-    if shape not in _LEVELS or told.mines not in (None, _LEVELS[shape]):
+    if shape not in LEVELS or told.mines not in (None, LEVELS[shape]):
         return False
     if EMPTY not in frame.symbols or frame.left_out:
         return True
@@ -239,7 +244,7 @@ def _checked(candidate: _Candidate, told: Told, count: MineCount | None) -> _Can
     elif total is None and not told.is_fragment and count and count.shape in (None, cells.shape):
         totals = {count.number} if count.may_be_total else set()
         totals |= {count.number + flags} if count.may_be_left else set()
-        usual = totals & {_LEVELS.get(cells.shape)}
+        usual = totals & {LEVELS.get(cells.shape)}
         fitting = usual or {total for total in totals if rules.fits(cells, total)} or {max(totals)}
         stated = total = fitting.pop() if len(fitting) == 1 else None
     candidate = candidate._replace(stated=stated, total=total)

@@ -14,8 +14,8 @@ from deminer._text.told import EMPTY
 from deminer._text.typed import labels, ornaments
 from deminer._text.typed.cells import PADDING, Strip, Table, splits, without_walls, written_cells
 from deminer._text.typed.labels import Ruler
-from deminer._text.typed.parts import MineCount, TextLine
-from deminer._text.typed.vocabulary import CLUES, as_symbol
+from deminer._text.typed.parts import MineCount, NoGrid, TextLine
+from deminer._text.typed.vocabulary import CLUES, LEVELS, as_symbol
 
 _MOST_SYMBOLS: Final = 40
 
@@ -24,7 +24,6 @@ _ODD_LABELS: Final = 4  # of those that start from neither 0, 1 nor A
 _SHIFTED_LABELS: Final = 7  # of those that stand a cell away from their columns
 _NARROW: Final = 3  # of a grid under three cells across
 _RULE_OF_CELLS: Final = 4  # of a ruled line drawn with a symbol that cells have too
-_SIZE_AS_ROW: Final = 9
 _BORDER: Final = 3.5
 
 _SURE_RULE: Final = re.compile(r"[\s|+:=_-]*?(?:[─┼]|[-=]\+|\+[-=]|:-|-:|-- ?\| ?--)[\s|+:=_─┼-]*+")
@@ -80,6 +79,39 @@ def find_frames(rows: list[TextLine]) -> list[Framing]:
             if key not in cheapest or frame.cost < cheapest[key].cost:
                 cheapest[key] = frame
     return list(cheapest.values())
+
+
+def without_size_as_row(frames: list[Framing], rows: list[TextLine]) -> list[Framing]:
+    """The frames that take no size for a row. A size that none of them has is refused."""
+    rows = _trim(rows)
+    for line, rest in ((rows[0], rows[1:]), (rows[-1], rows[:-1])) if len(rows) > 1 else ():
+        if not _is_size(line, rest):
+            continue
+        if kept := [frame for frame in frames if all(row.line != line.line for row in frame.rows)]:
+            return kept
+        if not (unsized := find_frames(rest)):
+            raise NoGrid(fault_of(rest))
+        height, width = min(unsized, key=lambda frame: frame.cost).codes.shape
+        raise NoGrid(
+            f"{line.place()}: the size says {line.text.strip()}, but the grid is {width}x{height}: "
+            f"mend or remove it, or if it is a row, put {width}x{height + 1} above the grid"
+        )
+    return frames
+
+
+def _is_size(line: TextLine, rows: list[TextLine]) -> bool:
+    """Whether a line such as 9x9 is a size. `1x2` may be two clues and a marked mine."""
+    numbers, text = numbers_in(line), line.text.strip()
+    sides = numbers[:2]
+    if not sides or not re.match("[0-9]++( *+)[xX×*]\\1[0-9]", text):
+        widths = {len(re.findall(r"[^\s,;]++", row.text)) for row in rows}
+        return sides in LEVELS and len(numbers) not in widths
+    in_no_row = set(text).difference(*(row.text for row in rows))
+    is_odd_row = in_no_row & set("xX×") or re.search("0 *+[xX×]", text)  # No 0 touches a mine.
+    if sides in LEVELS or "9" in in_no_row or (is_odd_row and min(sides) > 2):
+        return True
+    is_short = any(len(row.text) > len(line.text) for row in rows)
+    return is_short and re.fullmatch("[0-9]++x[0-9]++", line.text) is not None
 
 
 def fault_of(rows: list[TextLine]) -> str:
@@ -202,10 +234,7 @@ def _with_and_without(draft: _Draft, ornament: str, cost: float) -> tuple[_Draft
 
 
 def _numbers_above(draft: _Draft) -> Iterator[_Draft]:
-    # A size such as 5x3 settles a doubt, so it is hardly a row that lacks its last cells.
-    top, *below = (row.text for row in _trim(draft.rows))
-    is_size = re.fullmatch("[0-9]++x[0-9]++", top) and any(len(row) > len(top) for row in below)
-    yield draft._replace(cost=draft.cost + _SIZE_AS_ROW) if is_size else draft
+    yield draft
     for _ in range(2):
         rows = _trim(draft.rows)
         if len(rows) < 2 or not (numbers := numbers_in(rows[0])):

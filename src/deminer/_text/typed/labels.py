@@ -87,6 +87,8 @@ def is_tens_of(row: TextLine, ruler: Ruler) -> bool:
 
 def is_over_row_labels(ruler: Ruler, row: TextLine, label: str, end: int) -> bool:
     """Whether the ruler is cut as the row is, and its label at one `end` stands over the row's."""
+    if end and ruler.columns[-1] == row.column + len(row.text.rstrip()) - 1:
+        return True
     ours, theirs = (_FIELD_END.split(text.strip(" ")) for text in (ruler.text, row.text))
     if len(ours) == 1:
         ours, theirs = ruler.text.split(), row.text.split()

@@ -70,7 +70,8 @@ def by_format(frame: Framing, told: Told) -> Meaning | None:
         return Meaning({}, 0, None, frame.codes == 1) if is_mask else None
     if not symbols and frame.left_out:
         return None
-    array = vocabulary.LOST_ARRAY if "15" in symbols and len(symbols) > 1 else vocabulary.ARRAY
+    is_metasweeper = found.keys() >= {"10", "11"} or ("15" in symbols and len(symbols) > 1)
+    array = vocabulary.METASWEEPER if is_metasweeper else vocabulary.ARRAY
     if not told.alphabets and array.keys() >= set(symbols):
         return with_roles(frame, {symbol: array[symbol] for symbol in symbols}, told)
     for alphabet in told.alphabets or (() if frame.left_out else BARE):

@@ -9,6 +9,7 @@ from typing import Final, NamedTuple
 from deminer._text.told import EMPTY, SymbolRole
 
 CLUES: Final = tuple("012345678")
+LEVELS: Final = {(8, 8): 10, (9, 9): 10, (16, 16): 40, (16, 30): 99, (30, 16): 99}
 
 
 class Costs(NamedTuple):
@@ -55,8 +56,8 @@ _C, _B, _F, _M, _X = (
 )
 OWN: Final = {"?": _C, "F": _F, "f": _F}
 ARRAY: Final = {"-1": _C, "-2": _F, "-3": _X}
-# The lists that Metasweeper copies after a loss: 14 is a wrong flag, and 16 a mine that it shows.
-LOST_ARRAY: Final = {"10": _C, "11": _F, "14": _F, "15": _X, "16": _C}
+# The lists that Metasweeper copies. After a loss, 14 is a wrong flag and 16 a mine that it shows.
+METASWEEPER: Final = {"10": _C, "11": _F, "14": _F, "15": _X, "16": _C}
 OWN_WITH_DOTS: Final = {**OWN, ".": _B}
 
 _WHOLE_NUMBER: Final = re.compile(r"\+?(-?(?:0|[1-9][0-9]{0,2}))(?:\.0*+)?(?:[eE]\+?0++)?")
