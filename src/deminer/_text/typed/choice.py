@@ -21,13 +21,8 @@ from deminer._text.told import EMPTY, SymbolRole, Told, spell_symbols
 from deminer._text.typed import blocks, drawing, meanings, vocabulary
 from deminer._text.typed.blocks import LineBlock
 from deminer._text.typed.cells import PADDING
-from deminer._text.typed.frames import (
-    Framing,
-    fault_of,
-    find_frames,
-    numbers_in,
-    without_size_as_row,
-)
+from deminer._text.typed.drafts import fault_of, numbers_in
+from deminer._text.typed.frames import Framing, find_frames, without_size_as_row
 from deminer._text.typed.meanings import Meaning
 from deminer._text.typed.parts import Doubt, MineCount, NoGrid
 from deminer._text.typed.vocabulary import CLUES, LEVELS
