@@ -20,7 +20,7 @@ from deminer._io.columns import aligned
 from deminer._io.replays import FORMATS
 from deminer._kernel.wording import counted
 from deminer._services.coach import NOT_FAIR, Review, habits, report, review
-from deminer._services.coach.played import Played, is_record
+from deminer._services.coach.played import Played, is_record, moves_of
 from deminer._services.coach.plot import plot as draw
 from deminer._services.records import Records
 from deminer._solver.evaluation import as_effort
@@ -52,13 +52,13 @@ class _Batch:
             self.errors.append({"file": file, "error": f"{file}: {cause}"})
 
     def _add_game(self, name: str, played: Played) -> None:
-        found = self.judge(played)
-        clicks = tuple((move.action, move.cell) for move in found.played)
-        alike = self._alike.setdefault(hash((found.board.mask.tobytes(), clicks)), [])
+        clicks = tuple((move.action, move.cell) for move in moves_of(played))
+        alike = self._alike.setdefault(hash((played.board.mask.tobytes(), clicks)), [])
         for row in alike:
             if abs(row.figures.milliseconds - played.milliseconds) <= _COARSEST_CLOCK:
                 self.passed_over[name] = f"the same game as {row.file}"
                 return
+        found = self.judge(played)
         alike.append(row := Row.of(name, played, found))
         self.rows.append(row)
         if self.with_moves:

@@ -15,7 +15,7 @@ from deminer._kernel import backend
 from deminer._kernel.batch import NO_ACTION, Batch, Event
 from deminer._kernel.types import HIDDEN, Cells
 from deminer.errors import GenerationFailed
-from deminer.level import Level, LevelLike
+from deminer.level import Level
 from deminer.position import Position
 
 Bools: TypeAlias = NDArray[np.bool_]
@@ -79,8 +79,7 @@ class Games:
         height, width, mines = self.batch.next_levels[game].tolist()
         return Level(width, height, mines)
 
-    def set_level(self, games: Ints, level: LevelLike) -> None:
-        level = self.settings.as_level(level)
+    def set_level(self, games: Ints, level: Level) -> None:
         self.batch.next_levels[games] = *level.shape, level.mines
         if click := self.settings.first_click_on(level):
             self._first_clicks[games] = click[0] * self.settings.grid[1] + click[1]

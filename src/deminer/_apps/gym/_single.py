@@ -36,7 +36,7 @@ class GameView:
 
     @level.setter
     def level(self, level: LevelLike) -> None:
-        self._games.set_level(np.array([self._game]), level)
+        self._games.set_level(np.array([self._game]), self._games.settings.as_level(level))
 
     @property
     def position(self) -> Position:

@@ -55,7 +55,7 @@ class MinesweeperVectorEnv(VectorEnv[NDArray[Any], ArrayLike, NDArray[Any]]):
 
     @level.setter
     def level(self, level: LevelLike) -> None:
-        self._games.set_level(self._games.indices, level)
+        self._games.set_level(self._games.indices, self._games.settings.as_level(level))
 
     @property
     def positions(self) -> tuple[Position, ...]:

@@ -1,9 +1,10 @@
 """A game that can be reviewed: another program's replay, or a record of ours."""
 
 from codecs import BOM_UTF8
+from collections.abc import Sequence
 from typing import TypeAlias
 
-from deminer._io.replays import Replay, load_replays
+from deminer._io.replays import Replay, TimedMove, load_replays
 from deminer._services.records import Figures, Record
 
 Played: TypeAlias = Replay | Record
@@ -23,6 +24,10 @@ def figures_of(played: Played) -> Figures:
         return played.figures()
     made = played.statistics
     return Figures(made.milliseconds, made.clicks, made.bbbv, made.solved_bbbv)
+
+
+def moves_of(played: Played) -> Sequence[TimedMove]:
+    return played.moves if isinstance(played, Replay) else played.history.moves
 
 
 def player_of(played: Played) -> str:

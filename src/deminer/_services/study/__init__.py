@@ -55,6 +55,7 @@ class Study:
         self.analysis = analyse_naming_conflict(position, budget, density)
         self._firm = self._without_doubts() if self.proviso else self.analysis
         self._evaluation: Evaluation | None = None
+        self._uncut: Analysis | None = None
 
     def hint(self) -> Hint:
         """The move, with its reason and its caveats. It raises `GameOver` if there is none."""
@@ -157,7 +158,9 @@ class Study:
         if self.position.cut == SIDES:
             with suppress(InconsistentPosition):
                 whole = Position(self._firm.position.cells, None)
-                uncut = analyse_quietly(whole, budget=self._budget, density=self.analysis.density)
+                uncut = self._uncut = self._uncut or analyse_quietly(
+                    whole, budget=self._budget, density=self.analysis.density
+                )
                 more = (uncut.probabilities == 0) & (self.analysis.probabilities > 0)
                 return (uncut, more) if more.any() else None
         return None

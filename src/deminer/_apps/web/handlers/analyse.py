@@ -35,9 +35,10 @@ _RAISED: Final = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def study(request: Keys) -> dict[str, Any]:
     """The chances of a mine, or else the `conflict`. Either has what was assumed."""
-    position, assumptions = request.position(), {"assumptions": _assumptions(request)}
+    position = request.position()
+    assumptions = {"assumptions": _assumptions(request, position)}
     try:
-        found = _study(request)
+        found = _study(request, position)
     except InconsistentPosition as error:
         return assumptions | _conflict(position, error)
     notes = []
@@ -61,7 +62,7 @@ def study(request: Keys) -> dict[str, Any]:
 
 def worth(request: Keys) -> dict[str, Any]:
     """The best moves and, where they can be had, the win chances. If not, `lack` says why."""
-    found = _study(request)
+    found = _study(request, request.position())
     try:
         best = found.hint()
     except GameOver as error:
@@ -88,7 +89,8 @@ def worth(request: Keys) -> dict[str, Any]:
 
 def why(request: Keys) -> dict[str, Any]:
     """A cell's proof or chance, and the chance of each number that it may show."""
-    position, found = request.position(), _study(request)
+    position = request.position()
+    found = _study(request, position)
     cell, shows = as_cell(request.get("cell"), *position.shape), None
     explanation = found.explain(cell)
     verdict = {0.0: " is safe", 1.0: " is a mine"}.get(explanation.risk, "")
@@ -102,13 +104,14 @@ def why(request: Keys) -> dict[str, Any]:
 
 def picture(request: Keys) -> bytes:
     """What is in doubt is ringed, and what was assumed is written under the grid."""
-    position, doubted, mark = request.position(), _doubtful(request), None
+    position = request.position()
+    doubted, mark = _doubtful(request, position), None
     view = as_choice(request.get("view"), "view", ("risks", "wins", "plain"))
     thing: render.Drawable = position
-    words = _assumptions(request)
+    words = _assumptions(request, position)
     with suppress(InconsistentPosition, BackendUnavailable, GameOver):
         if view != "plain":
-            thing = (found := _study(request)).analysis
+            thing = (found := _study(request, position)).analysis
             if resting := found.resting_on_doubts:
                 doubted += resting
                 words.insert(0, f"A ringed cell is as drawn only {found.proviso}.")
@@ -121,11 +124,11 @@ def picture(request: Keys) -> bytes:
     return render.svg(thing, mark=mark, steps=steps, doubtful=doubted).encode()
 
 
-def _study(request: Keys) -> Study:
+def _study(request: Keys, position: Position) -> Study:
     return Study(
-        request.position(),
+        position,
         effort=request.multiple("effort", request.limits.effort),
-        doubtful=_doubtful(request),
+        doubtful=_doubtful(request, position),
         assumes_total="mines" in _list(request, "assumed"),
     )
 
@@ -136,14 +139,13 @@ def _list(request: Keys, key: str) -> list[Any]:
     return items
 
 
-def _doubtful(request: Keys) -> list[Cell]:
-    shape = request.position().shape
-    return [as_cell(cell, *shape) for cell in _list(request, "doubtful")]
+def _doubtful(request: Keys, position: Position) -> list[Cell]:
+    return [as_cell(cell, *position.shape) for cell in _list(request, "doubtful")]
 
 
-def _assumptions(request: Keys) -> list[str]:
+def _assumptions(request: Keys, position: Position) -> list[str]:
     """Sentences on all that the user did not say: the reader's `notes`, and what is `assumed`."""
-    position, assumed = request.position(), _list(request, "assumed")
+    assumed = _list(request, "assumed")
     words = list(map(str, _list(request, "notes")))
     if "mines" in assumed and position.mines is not None:
         words.append(f"The total of {position.mines:,} is from a counter, which may be misread.")

@@ -17,7 +17,7 @@ from deminer._kernel.types import EXPLODED
 from deminer._kernel.wording import printable
 from deminer._services import engine
 from deminer._services.coach import Advice, Review, ReviewedMove, report, review
-from deminer._services.coach.played import Played, figures_of, games_in, player_of
+from deminer._services.coach.played import Played, figures_of, games_in, moves_of, player_of
 from deminer._services.engine.keys import Keys
 from deminer._text.form import POSITION
 from deminer.errors import InvalidInput
@@ -71,7 +71,7 @@ def _load(body: bytes) -> _Choice:
     request, games = Keys(engine.decode(line), _limits.PAGES), games_in(data)
     played = games[as_int(request.get("pick", 1), "the number of the game", 1, len(games)) - 1]
     shapes.check_size(*played.board.level.shape)
-    moves = played.moves if isinstance(played, Replay) else played.history.moves
+    moves = moves_of(played)
     if len(moves) > _limits.REVIEWED_MOVES:
         raise InvalidInput(
             f"its {len(moves):,} moves are past the pages' limit of {_limits.REVIEWED_MOVES:,}"
