@@ -11,8 +11,7 @@ import numpy as np
 from deminer._kernel.sides import Cut
 from deminer._kernel.types import EXPLODED, FLAG, Cell, Cells, Mask
 from deminer._text import reader
-from deminer._text.alphabets import BOARD, Alphabet
-from deminer._text.alphabets import POSITION as POSITION
+from deminer._text.alphabets import BOARD, POSITION, Alphabet
 from deminer._text.arrays import GameArrays
 from deminer._text.lines import Text
 from deminer._text.rows import draw

@@ -93,6 +93,5 @@ def _title(found: FileStudy) -> str:
     if found.cut_is_assumed:
         height, width = found.study.position.shape
         name, clauses[0] = f"{width}x{height}/?", NO_TOTAL
-    return f"{name}: {'; '.join(clauses)}" + " (a larger --budget may help)" * (
-        ESTIMATED in clauses
-    )
+    remedy = " (a larger --budget may help)" if ESTIMATED in clauses else ""
+    return f"{name}: {'; '.join(clauses)}{remedy}"

@@ -71,9 +71,8 @@ def command(
     try:
         run_and_show(play, show, scheduler)
     except KeyboardInterrupt:
-        raise click.exceptions.Exit(
-            INTERRUPTED
-        ) from None  # Scripts have this status from any signal.
+        # Scripts have this status from any signal.
+        raise click.exceptions.Exit(INTERRUPTED) from None
 
 
 def _read_bots(words: list[str]) -> dict[str, str | ExternalBot]:

@@ -27,9 +27,8 @@ GIVEN_INDEX: Final = -1
 # changes no episode: it only turns errors into episodes.
 _MOST_BOARDS: Final = 10_000 if backend.BACKEND == "native" else 1000
 _MOST_CELLS: Final = 2**26 if backend.BACKEND == "native" else 2**17
-_JOINT_REDEALS: Final = (
-    32  # After these, games redeal one at a time, so a hopeless level fails soon.
-)
+# After these, games redeal one at a time, so a hopeless level fails soon.
+_JOINT_REDEALS: Final = 32
 
 
 class Outcomes(NamedTuple):

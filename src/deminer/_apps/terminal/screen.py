@@ -6,7 +6,6 @@ import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
-from copy import deepcopy
 from dataclasses import replace
 from typing import ClassVar, Final, TypeVar
 
@@ -145,7 +144,7 @@ class Minesweeper(App[None]):
             return
         if move == "reveal" and attempt.game.cells[cell] >= 0:
             move = "chord"
-        if move == "reveal" and attempt.game.board is None and attempt.record.kind != "standard":
+        if move == "reveal" and attempt.game.board is None and attempt.record.no_guess:
             self._dealing = True
             self._say("Looking for a board that needs no guess...")
             self._think(lambda: attempt.play(move, cell), lambda _: self._show_position())
@@ -254,7 +253,7 @@ class Minesweeper(App[None]):
         result = f"{ending.outcome(record)}. {ending.score(record)} {standing}".rstrip()
         self._say(result)
         if attempt.game.state is State.LOST:
-            lost = replace(record, history=deepcopy(record.history))  # A take-back may follow.
+            lost = record.copy()  # A take-back may follow.
             self._open_pages("?", lambda: pages.of_advice(ending.verdict(lost)), f"{result}\n")
 
     def _save_clock(self) -> None:

@@ -25,7 +25,7 @@ RMV_SIGNATURE: Final = b"*rmv"
 
 _AVF_LEVELS: Final = {3: (8, 8, 10), 4: (16, 16, 40), 5: (30, 16, 99)}
 _AVF_CUSTOM: Final = 6
-_EVF_WON, _EVF_CONVERTED = 0x80, 0x08
+EVF_WON, _EVF_CONVERTED = 0x80, 0x08
 
 
 class EvfHeader(NamedTuple):
@@ -85,7 +85,7 @@ def read_evf_header(cursor: Cursor) -> EvfHeader:
         raise InvalidInput(
             f"it is damaged: it gives {width}x{height}/{mines}, but lays {found:,} mines"
         )
-    mask, won = bits.view(np.bool_).reshape(height, width), bool(summary & _EVF_WON)
+    mask, won = bits.view(np.bool_).reshape(height, width), bool(summary & EVF_WON)
     return EvfHeader(version, won, square, mode, bbbv, program, player, started, mask)
 
 

@@ -6,14 +6,14 @@ from typing import Final
 
 import numpy as np
 
-from deminer._io.replays._headers import EVF_VERSION
+from deminer._io.replays._headers import EVF_VERSION, EVF_WON
 from deminer._io.replays._recording import EPOCH, SQUARE, button_events, with_inserted
 from deminer._io.replays._replay import Replay
 from deminer._kernel import mouse
 from deminer._kernel.mouse import Events
 from deminer.errors import InvalidInput
 
-_WON, _NO_FLAGS = 0x80, 0x10  # in the summary
+_NO_FLAGS = 0x10  # in the summary
 _NO_MARKS: Final = 0x80  # in the settings
 _PAUSE: Final = 255
 _CHORDS: Final = (mouse.CHORDED, mouse.CHORDED_IN_VAIN)
@@ -42,7 +42,7 @@ def write(replay: Replay) -> bytes:
     header = struct.pack(
         ">BBBBBHBHHI2sQQ",
         EVF_VERSION,
-        _WON * replay.won | _NO_FLAGS * statistics.no_flags,
+        EVF_WON * replay.won | _NO_FLAGS * statistics.no_flags,
         _NO_MARKS,
         *(height, width, replay.board.level.mines, square, recording.mode),
         *(statistics.bbbv, replay.milliseconds, b"XX"),

@@ -147,7 +147,7 @@ def review(
     judged = partial(review_moves, effort=effort, progress=progress)
     if isinstance(replay, Record):
         opening, moves = replay.history.opening(replay.board), replay.history.moves
-        no_guess = replay.kind != "standard" if no_guess is None else no_guess
+        no_guess = replay.no_guess if no_guess is None else no_guess
         return judged(opening, moves, start=replay.start, no_guess=no_guess)
     if not isinstance(replay, Replay):
         raise InvalidInput(f"replay must be a Replay, as load_replay gives, not {show(replay)}")

@@ -169,10 +169,8 @@ def with_explosion(judgement: Judgement, clicked: Cell, after: Cells, mines: Mas
 def _around(cells: Cells, cell: Cell) -> list[Cell]:
     """The cell and its neighbours."""
     (row, col), (height, width) = cell, cells.shape
-    rows, cols = (
-        range(max(row - 1, 0), min(row + 2, height)),
-        range(max(col - 1, 0), min(col + 2, width)),
-    )
+    rows = range(max(row - 1, 0), min(row + 2, height))
+    cols = range(max(col - 1, 0), min(col + 2, width))
     return list(product(rows, cols))
 
 

@@ -1,7 +1,6 @@
 """A game as it is being played: its record, with the live board and the clock."""
 
 import time
-from copy import deepcopy
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -134,7 +133,7 @@ class Attempt:
         self.bank_time()
         record, position = self.record, self.game.position
         if self.is_over:
-            self.losses.append(Attempt(replace(record, history=deepcopy(self.history)), self.file))
+            self.losses.append(Attempt(record.copy(), self.file))
             record.reopen()
             self.file = None
         while self.game.position == position and self.can_take_back:

@@ -43,5 +43,5 @@ def verdict(record: Record) -> Advice:
     *earlier, last = history.moves
     before = History(history.given, [*earlier]).played(record.board).position
     assert last.action != "flag"
-    found = judge(before, last.cell, last.action, start="any", no_guess=record.kind != "standard")
+    found = judge(before, last.cell, last.action, start="any", no_guess=record.no_guess)
     return after_loss(with_explosion(found, last.cell, record.played().cells, record.board.mask))

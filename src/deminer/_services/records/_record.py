@@ -3,7 +3,7 @@
 import datetime
 import json
 import uuid
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Final, Literal, Self, TypeAlias, get_args
 
 import numpy as np
@@ -96,6 +96,16 @@ class Record:
             raise InvalidInput("the game has no mines yet")
         return self.layout
 
+    @property
+    def no_guess(self) -> bool:
+        """Whether the board was dealt to need no guess."""
+        return self.kind != "standard"
+
+    def copy(self) -> Self:
+        """One that later moves and take-backs leave as it is."""
+        history = self.history
+        return replace(self, history=History(history.given, [*history.events], {*history.aids}))
+
     def finish(self, *, won: bool = False, given_up: bool = False) -> None:
         self.won, self.given_up, self.finished = won, given_up, now()
 
@@ -107,10 +117,9 @@ class Record:
         """The game as it stands."""
         if isinstance(self.layout, Board):
             return self.history.played(self.layout)
-        no_guess = self.kind != "standard"
         grade = None if self.kind in ("standard", "no guess", "daily") else self.kind
         options: dict[str, Any] = {"start": self.start, "seed": self.seed, "difficulty": grade}
-        return self.history.replay(Game(self.layout, no_guess=no_guess, **options))
+        return self.history.replay(Game(self.layout, no_guess=self.no_guess, **options))
 
     def figures(self) -> Figures:
         game = self.history.opening(self.board)
@@ -126,7 +135,7 @@ class Record:
         elif aids:
             mode = "known board"
         else:
-            mode = "standard" if self.kind == "standard" else "no guess"
+            mode = "no guess" if self.no_guess else "standard"
         started = (self.finished or now()) - datetime.timedelta(milliseconds=self.milliseconds)
         moves = [*self._given_click(), *self.history.moves]
         return Replay.from_moves(self.board, moves, started=started, mode=mode)

@@ -19,7 +19,7 @@ from deminer._services import engine
 from deminer._services.coach import Advice, Review, ReviewedMove, report, review
 from deminer._services.coach.played import Played, figures_of, games_in, moves_of, player_of
 from deminer._services.engine.keys import Keys
-from deminer._text.form import POSITION
+from deminer._text.alphabets import POSITION
 from deminer.errors import InvalidInput
 from deminer.game import Game, State
 

@@ -39,6 +39,9 @@
  * @property {Track | null} track
  */
 
+/** @param {string} state */
+export const hasEnded = (state) => state === "won" || state === "lost";
+
 /** As in chess. @type {Record<string, string>} */
 const SIGNS = { "poor guess": "?!", "needless guess": "?", blunder: "??" };
 

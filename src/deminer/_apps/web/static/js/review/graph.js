@@ -2,7 +2,7 @@
 
 import { byId, fill, shape, write } from "../shared/dom.js";
 import { percent } from "../shared/words.js";
-import { markedMoves, signOf, styleOf } from "./game.js";
+import { hasEnded, markedMoves, signOf, styleOf } from "./game.js";
 
 /** @import { Game } from "./game.js" */
 /** @typedef {[made: number, chance: number]} Point */
@@ -43,7 +43,7 @@ export class Graph {
 
   /** With no points yet, it shows the marked moves alone. @param {Game} game @param {Point[] | null} points */
   load(game, points) {
-    const isOver = game.state === "won" || game.state === "lost";
+    const isOver = hasEnded(game.state);
     /** @type {Point} */
     const end = [game.moves.length, Number(game.state === "won")];
     this.#game = game;

@@ -12,7 +12,7 @@ import { Proof } from "../shared/proof.js";
 import { putAway, takeOut } from "../shared/replays.js";
 import { ask, askForFile, Latest } from "../shared/server.js";
 import { hashOf, pushState, readState, replaceState } from "../shared/state.js";
-import { isMistake, markedMoves, signOf } from "./game.js";
+import { hasEnded, isMistake, markedMoves, signOf } from "./game.js";
 import { Graph } from "./graph.js";
 import { Playback } from "./playback.js";
 import { Pointer } from "./pointer.js";
@@ -56,7 +56,7 @@ function questionOn({ file, pick, noGuess }) {
 
 function draw() {
   const { game, position, made, isAtEnd, isRunning } = playback;
-  const isOver = isAtEnd && (game.state === "won" || game.state === "lost");
+  const isOver = isAtEnd && hasEnded(game.state);
   const move = isRunning ? undefined : game.moves[made];
   const judged = move?.judged?.risk ? move.judged : null;
   const mark = judged && isMistake(judged) ? MARKS.mistake : MARKS.played;

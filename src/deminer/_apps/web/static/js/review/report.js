@@ -4,7 +4,7 @@ import { addressOf } from "../shared/address.js";
 import { byId, fill, make, showFigures, write } from "../shared/dom.js";
 import { FLAG } from "../shared/position.js";
 import { capital, nameOf, percent, prose } from "../shared/words.js";
-import { markedMoves, signOf, styleOf } from "./game.js";
+import { hasEnded, markedMoves, signOf, styleOf } from "./game.js";
 
 /** @import { Advice } from "../shared/proof.js" */
 /** @import { Game, Move } from "./game.js" */
@@ -53,7 +53,7 @@ export function showReport(game, pick, hashFor) {
 
 /** Such as 30x16-99-won-45.12s.evf. @param {Game} game */
 export function fileNameOf({ start: { width, height, mines }, state, milliseconds }) {
-  const result = state === "won" || state === "lost" ? state : "unfinished";
+  const result = hasEnded(state) ? state : "unfinished";
   return `${width}x${height}-${mines}-${result}-${(milliseconds / 1000).toFixed(2)}s.evf`;
 }
 
