@@ -40,4 +40,4 @@ class FalseProof(AssertionError):
 
 
 class BackendUnavailable(DeminerError):
-    """The feature needs the compiled core, or an extra, that is not installed."""
+    """The compiled core or an extra is not installed, or a cluster cannot do the work."""
