@@ -6,8 +6,10 @@ import sys
 import numpy as np
 import pytest
 
+from deminer import LEVELS
 from deminer._boards.generation import daily, generate
 from deminer._services.playing import saving
+from deminer._services.playing.attempt import Dealer
 from deminer.game import Game
 
 
@@ -183,6 +185,14 @@ def test_an_earlier_game_is_resumed_by_its_number_or_level(command, choice):
     assert titles() == ["expert 30x16/99, seed 1", "beginner 9x9/10, seed 1"]
     for absent in (0, 3, "master"):
         assert "no saved game" in command("play", "--resume", absent).err
+
+
+def test_saves_that_are_made_within_one_tick_of_the_disk_keep_their_order():
+    attempts = [Dealer().deal(LEVELS["beginner"], seed) for seed in range(2)]
+    for attempt in attempts * 20:
+        attempt.play("flag", (0, 0))
+        saving.save(attempt)
+        assert latest().record.id == attempt.record.id
 
 
 def test_finishing_a_game_brings_up_the_one_before(play, command):

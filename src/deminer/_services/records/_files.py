@@ -3,8 +3,9 @@
 import itertools
 import os
 import sqlite3
+import time
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Literal
 
@@ -50,6 +51,8 @@ def append(path: Path, data: bytes, *, syncs: bool = True) -> None:
         if size_of(path) > size:
             os.truncate(path, size)
         raise
+    with suppress(OSError):  # Saves are ordered by this time, and the disk's own clock is coarse.
+        os.utime(path, ns=(now := time.time_ns(), now))
 
 
 def size_of(path: Path) -> int:
