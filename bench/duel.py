@@ -17,8 +17,8 @@ from numpy.typing import NDArray
 
 from deminer import Level
 from deminer._boards.generation import Recipe
+from deminer._kernel.cluster import WorkerPool
 from deminer._kernel.core.play import Player
-from deminer._kernel.driver import fill_on_threads
 from deminer._kernel.types import Start
 from deminer._solver.effort import EFFORTS, read_book, read_weights
 from deminer._solver.simulation import Z_95
@@ -41,12 +41,12 @@ def make_player(setting: str, level: Level) -> Player:
 def score(setting: str, recipe: Recipe, games: int, threads: int) -> NDArray[np.float64]:
     scores = np.empty(games)
 
-    def work(part: range) -> None:
-        masks = recipe.masks(len(part), part.start, threads=1).view(np.uint8)
+    def work(first: int, out: NDArray[np.float64]) -> None:
+        masks = recipe.masks(len(out), first, threads=1).view(np.uint8)
         player = make_player(setting, recipe.level)
-        player.score_many(masks, recipe.first_click, scores[part.start : part.stop])
+        player.score_many(masks, recipe.first_click, out)
 
-    fill_on_threads(work, games, threads, 500)
+    WorkerPool.of(threads).fill(work, (), (scores,), 500)
     return scores
 
 

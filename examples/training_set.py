@@ -11,21 +11,10 @@ import deminer
 
 LEVEL = deminer.LEVELS["intermediate"]
 
-
-def positions(games):
-    """The cells before each move of each game, from the second move on."""
-    for index in range(games):
-        board = deminer.generate(LEVEL, (0, 0), seed=1, index=index)
-        game = deminer.Game(board)
-        for move in deminer.solve(board, strategy="fast").moves[1:]:
-            yield game.position.cells
-            game.reveal(*move)
-
-
 if __name__ == "__main__":
     games = int(sys.argv[1]) if len(sys.argv) > 1 else 1000
     output = sys.argv[2] if len(sys.argv) > 2 else "training_set.npz"
-    cells = np.stack(list(positions(games)))
+    cells = deminer.play_positions(LEVEL, games, strategy="fast", guesses_only=False, seed=1).cells
     analyses = deminer.analyse_many(cells, LEVEL.mines)
     exact = analyses.exact
     # An open cell's probability is NaN: leave those out of the loss.

@@ -42,6 +42,7 @@ if TYPE_CHECKING:
     from deminer._services.study import hint
     from deminer._solver.bots.batch_bot import BatchBot, Positions
     from deminer._solver.calculator import Odds, odds
+    from deminer._solver.data_sets import PlayedPositions, play_positions
     from deminer._solver.evaluation import Evaluation, Evaluations, evaluate, evaluate_many
     from deminer._solver.explanation import Explanation, Hint, Step, explain
     from deminer._solver.sampling import sample
@@ -70,6 +71,7 @@ _load_late = lazy_names(
         "_services.study": "hint",
         "_solver.bots.batch_bot": "BatchBot Positions",
         "_solver.calculator": "Odds odds",
+        "_solver.data_sets": "PlayedPositions play_positions",
         "_solver.evaluation": "Evaluation Evaluations evaluate evaluate_many",
         "_solver.explanation": "Explanation Hint Step explain",
         "_solver.sampling": "sample",
@@ -116,6 +118,7 @@ __all__ = [
     "Move",
     "Moves",
     "Odds",
+    "PlayedPositions",
     "Position",
     "Positions",
     "Reading",
@@ -157,6 +160,7 @@ __all__ = [
     "odds",
     "outcomes",
     "outcomes_many",
+    "play_positions",
     "read_screenshot",
     "review",
     "sample",

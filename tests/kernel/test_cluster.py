@@ -14,6 +14,7 @@ from deminer import BackendUnavailable, compare, simulate
 from deminer._apps.cli import _running
 from deminer._kernel import version
 from tests import bots
+from tests.kernel.batches import answers
 
 pytestmark = [
     pytest.mark.native,  # Clusters are slow to start, and alike on both back ends.
@@ -47,10 +48,11 @@ def test_a_pool_of_threads(expected):
         assert simulate(games=GAMES, executor=pool, **RULES).won.tolist() == expected
 
 
-def test_a_pool_of_processes_plays_a_users_bot():
+def test_a_pool_of_processes_plays_a_users_bot_and_works_every_batch():
     rules = RULES | {"games": 30, "strategy": bots.careful}
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
         assert simulate(executor=pool, **rules).won.tolist() == simulate(**rules).won.tolist()
+        assert answers(executor=pool) == answers()
         with pytest.raises(LookupError, match="no idea"):
             simulate("5x4/5", 9, strategy=bots.unreliable, seed=1, executor=pool)
 
@@ -62,6 +64,10 @@ def test_a_worker_on_the_other_back_end_is_refused(monkeypatch):
         pytest.raises(BackendUnavailable, match=r"\(python\)"),
     ):
         simulate(games=2, executor=pool, **RULES)
+
+
+def test_every_batch_call_on_a_cluster(client):
+    assert answers(executor=client) == answers()
 
 
 def test_the_command_on_a_cluster(client, command, expected):

@@ -2,9 +2,9 @@
 
 import datetime
 import sys
-from collections.abc import Callable
-from contextlib import closing
+from concurrent.futures import Executor
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Final, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -14,6 +14,7 @@ from deminer._boards.metrics import as_mask_and_click
 from deminer._kernel import backend
 from deminer._kernel.checks import (
     MAX_SOLVER_CELLS,
+    as_bool,
     as_cell,
     as_choice,
     as_int,
@@ -21,8 +22,8 @@ from deminer._kernel.checks import (
     check_size,
     show,
 )
+from deminer._kernel.cluster import Progress, WorkerPool
 from deminer._kernel.difficulty import DEMANDS, LOGIC_NEEDED, Difficulty
-from deminer._kernel.driver import as_threads, run_on_threads
 from deminer._kernel.types import Cell, Logic, Mask, Start
 from deminer.board import Board
 from deminer.errors import GenerationFailed, InvalidInput
@@ -81,15 +82,14 @@ class Recipe:
         mines need only fit around some click, until a board is asked for.
         """
         level = Level.parse(level)
-        if not isinstance(no_guess, bool | np.bool_):
-            raise InvalidInput(f"no_guess must be True or False, not {show(no_guess)}")
+        no_guess = as_bool(no_guess, "no_guess")
         if start is None:
             start = "opening" if no_guess else "safe"
         recipe = cls(
             level,
             (level.height // 2, level.width // 2),
             as_choice(start, "start", get_args(Start)),
-            bool(no_guess),
+            no_guess,
             as_seed(seed),
             as_choice(method, "method", get_args(Method)),
             as_choice(logic, "logic", get_args(Logic)),
@@ -153,28 +153,26 @@ class Recipe:
         count: int,
         index: int = 0,
         threads: int | None = None,
-        progress: Callable[[int, int], object] | None = None,
+        progress: Progress | None = None,
+        executor: Executor | Any | None = None,
     ) -> Mask:
-        """Boards `index` to `index + count - 1` as a stack, made on threads."""
+        """Boards `index` to `index + count - 1` as a stack."""
         self._check_fit(self.first_click)
         count = as_int(count, "count", 0, sys.maxsize // self.level.cells)
         index = as_index(index, count)
-        threads = as_threads(threads)
+        workers = WorkerPool.of(threads, executor, progress)
         if self.no_guess or self.bbbv:
             most = _FILTERED_CELLS_PER_PART // self.level.cells
         else:
             most = _CELLS_PER_PART // self.level.cells
-            threads = threads if count > most else 1  # One part is done before threads start.
+            if count <= most:  # One part is done before threads start.
+                workers = workers.without_threads()
         out = np.empty((count, *self.level.shape), np.bool_)
-
-        def work(part: range) -> None:
-            self.fill(out[part.start : part.stop], index + part.start)
-
-        with closing(run_on_threads(work, count, threads, most)) as parts:
-            for part, _ in parts:
-                if progress:
-                    progress(part.stop, count)
+        workers.fill(partial(self._fill_part, index), (), (out,), most)
         return out
+
+    def _fill_part(self, index: int, first: int, out: Mask) -> None:
+        self.fill(out, index + first)
 
     def _explain_failure(self, index: int, attempts: int, in_range: int) -> str:
         wanted = f"no-guess board of {self.level}" if self.no_guess else f"board of {self.level}"
@@ -281,6 +279,8 @@ def generate_many(
     first_click: Cell | None = None,
     *,
     threads: int | None = None,
+    executor: Executor | Any | None = None,
+    progress: Progress | None = None,
     start: Start | None = None,
     no_guess: bool = False,
     seed: int | None = None,
@@ -302,7 +302,7 @@ def generate_many(
         bbbv=bbbv,
         difficulty=difficulty,
     )
-    return recipe.masks(count, index, threads)
+    return recipe.masks(count, index, threads, progress, executor)
 
 
 def daily(level: LevelLike = "expert", day: datetime.date | None = None) -> Board:

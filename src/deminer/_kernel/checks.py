@@ -47,6 +47,12 @@ def as_int(value: Any, name: str, low: int | None = 0, high: int | None = None) 
     return number
 
 
+def as_bool(value: object, name: str) -> bool:
+    if not isinstance(value, bool | np.bool_):
+        raise InvalidInput(f"{name} must be True or False, not {show(value)}")
+    return bool(value)
+
+
 def as_choice(value: object, name: str, choices: Sequence[Name]) -> Name:
     for choice in choices:
         if isinstance(value, str) and value == choice:

@@ -1,4 +1,4 @@
-"""Plays the parts of a run on a Dask cluster, and notices when the cluster has died.
+"""Works the parts of a run on a Dask cluster, and notices when the cluster has died.
 
 It uses the client's own futures: `Client.get_executor` never settles one that it cannot fetch.
 """
@@ -6,7 +6,7 @@ It uses the client's own futures: `Client.get_executor` never settles one that i
 import asyncio
 import time
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import CancelledError, wait
 from contextlib import contextmanager
 from itertools import islice, takewhile
@@ -14,6 +14,7 @@ from typing import Any, Final, TypeVar
 
 from distributed import KilledWorker
 
+from deminer._kernel.driver import Job
 from deminer.errors import BackendUnavailable
 
 PATIENCE: Final = 60  # seconds, for a scheduler that is silent or has lost all its workers
@@ -28,17 +29,17 @@ def count_threads(client: Any) -> int:
 
 
 def run_on_dask(
-    work: Callable[[range], Result], parts: Iterable[range], client: Any, ahead: int
+    jobs: Iterable[Job[Result]], client: Any, ahead: int
 ) -> Generator[tuple[range, Result], None, None]:
     """As `run_on_executor`. A cluster that dies is a `BackendUnavailable`."""
-    waiting, had_workers = iter(parts), count_threads(client) > 0
+    waiting, had_workers = iter(jobs), count_threads(client) > 0
     running: deque[tuple[range, Any]] = deque()
     try:
         while True:
             with _reaching_scheduler(client):
-                for part in islice(waiting, ahead - len(running)):
+                for part, work in islice(waiting, ahead - len(running)):
                     # Dask would otherwise take equal calls for one, and a bot may not repeat.
-                    running.append((part, client.submit(work, part, pure=False)))
+                    running.append((part, client.submit(work, pure=False)))
             if not running:
                 return
             # One request fetches all that are ready, or a large cluster would outrun us.
@@ -94,10 +95,10 @@ def _reaching_scheduler(client: Any) -> Iterator[None]:
 
 def _explained(error: BaseException) -> BaseException:
     if isinstance(error, KilledWorker):
-        return BackendUnavailable("the same games killed one worker after another")
+        return BackendUnavailable("the same part of the work killed one worker after another")
     if isinstance(error, RuntimeError) and "deserialization" in str(error):  # It has no class.
         return BackendUnavailable(
-            "the scheduler cannot load the games: it needs this version of deminer, "
+            "the scheduler cannot load the work: it needs this version of deminer, "
             "and any module that holds your bot"
         )
     return error

@@ -5,8 +5,9 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from functools import partial
 from itertools import islice
-from typing import Any, Final, Protocol, TypeVar
+from typing import Any, Final, Protocol, TypeAlias, TypeVar
 
 from deminer._kernel import interrupt
 from deminer._kernel.checks import as_int
@@ -14,12 +15,13 @@ from deminer._kernel.checks import as_int
 MAX_THREADS: Final = 4096
 
 Result = TypeVar("Result")
+Job: TypeAlias = tuple[range, Callable[[], Result]]  # a part, and the call that works it
 
 
 class Submitter(Protocol):
     """All that is used of a `concurrent.futures.Executor`."""
 
-    def submit(self, work: Callable[[range], Result], part: range, /) -> Future[Result]: ...
+    def submit(self, work: Callable[[], Result], /) -> Future[Result]: ...
 
 
 class _Pool(ThreadPoolExecutor):
@@ -61,26 +63,22 @@ def run_on_threads(
     stop = threading.Event()
     with _Pool(threads, "deminer", interrupt.watch, (stop,)) as pool:
         try:
-            yield from run_on_executor(work, parts, pool, ahead=4 * threads)
+            jobs = ((part, partial(work, part)) for part in parts)
+            yield from run_on_executor(jobs, pool, ahead=4 * threads)
         finally:
             stop.set()
 
 
-def fill_on_threads(work: Callable[[range], object], count: int, threads: int, most: int) -> None:
-    """`run_on_threads` for work that writes its results in place."""
-    deque(run_on_threads(work, count, threads, most), maxlen=0)
-
-
 def run_on_executor(
-    work: Callable[[range], Result], parts: Iterable[range], executor: Submitter, ahead: int
+    jobs: Iterable[Job[Result]], executor: Submitter, ahead: int
 ) -> Generator[tuple[range, Result], None, None]:
-    """Yield `(part, work(part))` in order. Only `ahead` parts are out, so memory stays flat."""
-    waiting = iter(parts)
+    """Yield each part with its result, in order. Only `ahead` are out, so memory stays flat."""
+    waiting = iter(jobs)
     running: deque[tuple[range, Future[Result]]] = deque()
     try:
         while True:
-            for part in islice(waiting, ahead - len(running)):
-                running.append((part, executor.submit(work, part)))
+            for part, work in islice(waiting, ahead - len(running)):
+                running.append((part, executor.submit(work)))
             if not running:
                 return
             part, future = running[0]

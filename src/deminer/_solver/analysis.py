@@ -2,8 +2,10 @@
 
 import warnings
 from collections.abc import Iterator
+from concurrent.futures import Executor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Any, Final, Literal
 
 import numpy as np
@@ -19,8 +21,8 @@ from deminer._kernel.checks import (
     check_size,
     show,
 )
+from deminer._kernel.cluster import Progress, WorkerPool
 from deminer._kernel.display import Displayable
-from deminer._kernel.driver import as_threads, fill_on_threads
 from deminer._kernel.types import EXPLODED, Cell, Cells
 from deminer._solver.clicks import as_clicks
 from deminer._solver.consistency import cells_where, inconsistency, with_flags
@@ -146,6 +148,8 @@ def analyse_many(
     mines: ArrayLike,
     *,
     threads: int | None = None,
+    executor: Executor | Any | None = None,
+    progress: Progress | None = None,
     errors: Literal["raise", "mask"] = "raise",
 ) -> Analyses:
     """Analyse a stack of positions' cells. `mines` is one total, or one for each position.
@@ -157,17 +161,12 @@ def analyse_many(
     totals = as_totals(mines, count, height * width)
     is_strict = as_choice(errors, "errors", ("raise", "mask")) == "raise"
     chances, exact, sizes = np.empty(stack.shape), np.empty(count, np.uint8), np.empty(count)
-
-    def work(part: range) -> None:
-        rows = slice(part.start, part.stop)
-        backend.analysis.analyse_stack(
-            stack[rows], totals[rows], chances[rows], exact[rows], sizes[rows]
-        )
-        if is_strict and sizes[index := part[sizes[rows].argmin()]] == -np.inf:
-            with naming_position(index):
-                raise inconsistency(stack[index], int(totals[index]))
-
-    fill_on_threads(work, count, as_threads(threads), _CELLS_PER_PART // (height * width))
+    WorkerPool.of(threads, executor, progress).fill(
+        partial(analyse_rows, is_strict),
+        (stack, totals),
+        (chances, exact, sizes),
+        _CELLS_PER_PART // (height * width),
+    )
     for index in np.flatnonzero((exact == 0) & (sizes != -np.inf)).tolist():
         try:
             with naming_position(index):
@@ -180,8 +179,29 @@ def analyse_many(
     return Analyses(chances, exact.view(np.bool_), consistent=sizes != -np.inf, log10_layouts=sizes)
 
 
+def analyse_rows(
+    is_strict: bool,
+    first: int,
+    stack: Cells,
+    totals: NDArray[np.int64],
+    chances: NDArray[np.float64],
+    exact: NDArray[np.uint8],
+    sizes: NDArray[np.float64],
+) -> None:
+    backend.analysis.analyse_stack(stack, totals, chances, exact, sizes)
+    if is_strict and sizes[row := int(sizes.argmin())] == -np.inf:
+        with naming_position(first + row):
+            raise inconsistency(stack[row], int(totals[row]))
+
+
 def outcomes_many(
-    cells: ArrayLike, mines: ArrayLike, clicks: ArrayLike, *, threads: int | None = None
+    cells: ArrayLike,
+    mines: ArrayLike,
+    clicks: ArrayLike,
+    *,
+    threads: int | None = None,
+    executor: Executor | Any | None = None,
+    progress: Progress | None = None,
 ) -> NDArray[np.float64]:
     """`outcomes` for a stack, as `(n, 10)`. `clicks` has a cell, or a flat index, for each."""
     stack = as_cells(cells, (3,), MAX_SOLVER_CELLS)
@@ -190,20 +210,27 @@ def outcomes_many(
     places, faults = as_clicks(clicks, count, (height, width), "clicks")
     if faults:
         raise InvalidInput(f"position {min(faults)}: {faults[min(faults)]}")
-    chances, counted = np.zeros((count, 10)), np.empty(count, np.uint8)
-
-    def work(part: range) -> None:
-        rows = slice(part.start, part.stop)
-        backend.analysis.outcomes_stack(
-            stack[rows], totals[rows], places[rows], chances[rows], counted[rows]
-        )
-        for index in (part.start + np.flatnonzero(counted[rows] == 0)).tolist():
-            with naming_position(index):
-                position = Position(stack[index], totals[index])
-                chances[index] = outcomes(position, divmod(int(places[index]), width))
-
-    fill_on_threads(work, count, as_threads(threads), _CELLS_PER_PART // (height * width))
+    chances = np.empty((count, 10))
+    WorkerPool.of(threads, executor, progress).fill(
+        count_outcomes, (stack, totals, places), (chances,), _CELLS_PER_PART // (height * width)
+    )
     return chances
+
+
+def count_outcomes(
+    first: int,
+    stack: Cells,
+    totals: NDArray[np.int64],
+    places: NDArray[np.int64],
+    chances: NDArray[np.float64],
+) -> None:
+    chances.fill(0)
+    counted = np.empty(len(stack), np.uint8)
+    backend.analysis.outcomes_stack(stack, totals, places, chances, counted)
+    for row in np.flatnonzero(counted == 0).tolist():
+        with naming_position(first + row):
+            cell = divmod(int(places[row]), stack.shape[2])
+            chances[row] = outcomes(Position(stack[row], totals[row]), cell)
 
 
 @contextmanager

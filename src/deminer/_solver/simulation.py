@@ -2,19 +2,19 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Final, Generic, NamedTuple, TypeAlias, TypeVar, cast
+from typing import Any, Final, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from deminer._boards.generation import Recipe, as_index
-from deminer._kernel.checks import MAX_SOLVER_CELLS, as_int, as_mask, check_size, show
-from deminer._kernel.cluster import WorkerPool
+from deminer._kernel.checks import MAX_SOLVER_CELLS, as_int, as_mask, check_size
+from deminer._kernel.cluster import Progress, WorkerPool
 from deminer._kernel.types import Cell, Mask, Start
 from deminer._kernel.version import __version__
 from deminer._solver.bots.batch_bot import name_of
@@ -24,8 +24,8 @@ from deminer._solver.strategy import (
     Strategy,
     as_strategy,
     check_boards,
-    games_per_part,
     play_boards,
+    share_out,
     standard_first_click,
 )
 from deminer.board import Board
@@ -34,9 +34,6 @@ from deminer.level import Level, LevelLike, check_playable
 
 Z_95: Final = 1.959963984540054
 
-_BOT_CELLS_PER_PART: Final = 1 << 11
-
-Progress: TypeAlias = Callable[[int, int], object]
 Result = TypeVar("Result")
 
 
@@ -214,9 +211,9 @@ def simulate(
     `progress(done, total)` is called now and then. With `record`, `won` tells each game's result.
     """
     schedule = Schedule.of(level, games, start, first_click, no_guess, seed, index)
-    workers, progress = WorkerPool.of(threads, executor), as_progress(progress)
+    workers = WorkerPool.of(threads, executor, progress)
     player = strategy if callable(strategy) else as_strategy(strategy)
-    name, (workers, most) = name_of(player), share_out(player, schedule.recipe.level, workers)
+    name, (workers, most) = name_of(player), share_out(player, schedule.recipe.level.cells, workers)
 
     work = partial(play_strategy, schedule, player)
     kept, tally = Finished.empty(schedule.games) if record else None, Tally()
@@ -228,7 +225,6 @@ def simulate(
                     rows = slice(part.start, part.stop)
                     kept.endings[rows], kept.guess_counts[rows] = finished
                 tally = tally.plus(finished, time.perf_counter() - began)
-                progress(part.stop, schedule.games)
     except KeyboardInterrupt:
         if not tally.games:
             raise
@@ -240,22 +236,6 @@ def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     centre = (wins + Z_95**2 / 2) / (games + Z_95**2)
     reach = Z_95 * math.sqrt(wins * (games - wins) / games + Z_95**2 / 4) / (games + Z_95**2)
     return (centre - reach if wins else 0.0), (centre + reach if wins < games else 1.0)
-
-
-def as_progress(progress: Progress | None) -> Progress:
-    if progress is not None and not callable(progress):
-        raise InvalidInput(f"progress must be a function, not {show(progress)}")
-    return (lambda done, total: None) if progress is None else progress
-
-
-def share_out(player: Strategy | Bot, level: Level, workers: WorkerPool) -> tuple[WorkerPool, int]:
-    """Who plays the games, and the most that one is given at a time."""
-    most = games_per_part(level.cells, player)
-    if not callable(player):
-        return workers, most
-    if workers.executor is None:  # Threads would only take turns at a Python function.
-        return WorkerPool(1), most
-    return workers, max(_BOT_CELLS_PER_PART // level.cells, most)
 
 
 def play_strategy(schedule: Schedule, strategy: Strategy | Bot, part: range) -> Finished:

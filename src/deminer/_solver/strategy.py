@@ -1,7 +1,9 @@
 """The bots: one move, one game, or a stack of games."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from typing import Final, Literal, TypeAlias, get_args
+from functools import partial
+from typing import Any, Final, Literal, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -18,7 +20,7 @@ from deminer._kernel.checks import (
     check_size,
     show,
 )
-from deminer._kernel.driver import as_threads, fill_on_threads
+from deminer._kernel.cluster import Progress, WorkerPool
 from deminer._kernel.types import FLAG, Cell, Cells, Mask, Start
 from deminer._solver.analysis import (
     Analysis,
@@ -52,6 +54,7 @@ _CELLS_PER_PART: Final = {
 }
 # The last batches of a part are not full, so a part has many; but its boards are held at once.
 _BATCHES_PER_PART: Final = 8
+_BOT_CELLS_PER_SENT_PART: Final = 1 << 11
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,25 +130,38 @@ def best_move_many(
     strategy: Strategy | None = None,
     start: Start = "safe",
     threads: int | None = None,
+    executor: Executor | Any | None = None,
+    progress: Progress | None = None,
 ) -> Moves:
     """`best_move` for a stack of positions' cells. `mines` is one total, or one for each."""
     stack = as_cells(cells, (3,), MAX_SOLVER_CELLS)
     count, height, width = stack.shape
     totals, name = as_totals(mines, count, height * width), as_strategy(strategy)
-    start = as_choice(start, "start", _STARTS)
+    work = partial(choose_moves, name, as_choice(start, "start", _STARTS))
     moves, risks = np.empty(count, np.int64), np.empty(count)
-
-    def work(part: range) -> None:
-        rows, chooser = slice(part.start, part.stop), backend.choice.Chooser(height, width)
-        equip(chooser, (height, width), EFFORTS.get(name))
-        chooser.choose_many(stack[rows], totals[rows], moves[rows], risks[rows])
-
-    fill_on_threads(work, count, as_threads(threads), games_per_part(height * width, name))
-    for index in np.flatnonzero(moves < 0).tolist():
-        with naming_position(index):
-            move = best_move(Position(stack[index], totals[index]), strategy=name, start=start)
-        moves[index], risks[index] = move.cell[0] * width + move.cell[1], move.risk
+    WorkerPool.of(threads, executor, progress).fill(
+        work, (stack, totals), (moves, risks), _games_per_part(height * width, name)
+    )
     return Moves(np.stack(np.divmod(moves, width), axis=1), risks)
+
+
+def choose_moves(
+    strategy: Strategy,
+    start: Start,
+    first: int,
+    stack: Cells,
+    totals: NDArray[np.int64],
+    moves: NDArray[np.int64],
+    risks: NDArray[np.float64],
+) -> None:
+    _, height, width = stack.shape
+    chooser = backend.choice.Chooser(height, width)
+    equip(chooser, (height, width), EFFORTS.get(strategy))
+    chooser.choose_many(stack, totals, moves, risks)
+    for row in np.flatnonzero(moves < 0).tolist():
+        with naming_position(first + row):
+            move = best_move(Position(stack[row], totals[row]), strategy=strategy, start=start)
+        moves[row], risks[row] = move.cell[0] * width + move.cell[1], move.risk
 
 
 def move_from(
@@ -208,15 +224,17 @@ def solve_many(
     position: Position | None = None,
     strategy: Strategy | Bot | None = None,
     threads: int | None = None,
+    executor: Executor | Any | None = None,
+    progress: Progress | None = None,
 ) -> Solutions:
     """Play a stack of boards. With a position, each goes on from it, `first_click` next.
 
-    A user's bot is called on this thread, whatever `threads` is.
+    A user's bot is called on this thread, whatever `threads` is, unless an `executor` plays.
     """
     stack = as_mask(masks, (3,), MAX_SOLVER_CELLS)
     count, height, width = stack.shape
     player = strategy if callable(strategy) else as_strategy(strategy)
-    threads = as_threads(threads)
+    workers, most = share_out(player, height * width, WorkerPool.of(threads, executor, progress))
     cells = None if position is None else solver_cells(position)
     if cells is not None:
         check_alive(cells)
@@ -227,18 +245,23 @@ def solve_many(
     elif cells is None or (cells < 0).all():
         first_click = (0, 0)
     result = Finished.empty(count)
-
-    def work(part: range) -> None:
-        rows = slice(part.start, part.stop)
-        boards = stack[rows].copy()  # What was checked cannot then change under the core.
-        check_boards(boards, position, part.start)
-        result.endings[rows], result.guess_counts[rows] = play_boards(
-            boards, first_click, player, cells
-        )
-
-    most = games_per_part(height * width, player)
-    fill_on_threads(work, count, 1 if callable(player) else threads, most)
+    workers.fill(partial(solve_boards, player, position, first_click), (stack,), result, most)
     return Solutions(result.won, result.guess_counts, forced_losses=result.forced_losses)
+
+
+def solve_boards(
+    strategy: Strategy | Bot,
+    position: Position | None,
+    first_click: Cell | None,
+    first: int,
+    masks: Mask,
+    endings: NDArray[np.uint8],
+    guess_counts: NDArray[np.int32],
+) -> None:
+    masks = masks.copy()  # What was checked cannot then change under the core.
+    check_boards(masks, position, first)
+    cells = None if position is None else position.cells
+    endings[:], guess_counts[:] = play_boards(masks, first_click, strategy, cells)
 
 
 def play_boards(
@@ -253,7 +276,17 @@ def play_boards(
     return played
 
 
-def games_per_part(cells: int, strategy: Strategy | Bot) -> int:
+def share_out(player: Strategy | Bot, cells: int, workers: WorkerPool) -> tuple[WorkerPool, int]:
+    """Who plays games of so many cells, and the most that one is given at a time."""
+    most = _games_per_part(cells, player)
+    if not callable(player):
+        return workers, most
+    if workers.executor is None:  # Threads would only take turns at a Python function.
+        return workers.without_threads(), most
+    return workers, max(_BOT_CELLS_PER_SENT_PART // cells, most)
+
+
+def _games_per_part(cells: int, strategy: Strategy | Bot) -> int:
     if isinstance(strategy, BatchBot):
         return _BATCHES_PER_PART * seats_for(strategy, cells)
     if callable(strategy):

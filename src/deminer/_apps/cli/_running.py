@@ -9,9 +9,10 @@ import click
 
 from deminer._apps.cli import _options
 from deminer._apps.cli._output import progress_bar, say
+from deminer._kernel.cluster import Progress
 from deminer._kernel.extras import require
 from deminer._services.arena import DEFAULT_TIMEOUT
-from deminer._solver.simulation import Interrupted, Progress, Simulation
+from deminer._solver.simulation import Interrupted, Simulation
 from deminer.errors import InvalidInput
 
 _SECONDS_TO_CONNECT: Final = 5

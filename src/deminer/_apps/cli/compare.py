@@ -13,9 +13,9 @@ from deminer._apps.cli._output import print_json, say
 from deminer._apps.cli._reading import grid_options, read_boards, refuse_grid_options
 from deminer._apps.cli._running import describe_rules, run_and_show, running_options
 from deminer._apps.cli._writing import check_csv_and_plot, write_csv, write_plot
+from deminer._kernel.cluster import Progress
 from deminer._kernel.wording import counted
 from deminer._services.arena import Comparison, ExternalBot, compare, report
-from deminer._solver.simulation import Progress
 from deminer.errors import InvalidInput
 
 _A_BOT: Final = (

@@ -11,11 +11,12 @@ from deminer._apps.cli._bots import read_bot
 from deminer._apps.cli._output import print_json
 from deminer._apps.cli._running import describe_rules, run_and_show, running_options
 from deminer._kernel.backend import BACKEND
+from deminer._kernel.cluster import Progress
 from deminer._kernel.wording import printable
 from deminer._services.arena import ExternalBot
 from deminer._services.arena.contest import simulate_program
 from deminer._solver.bots.referee import is_address, load_bot
-from deminer._solver.simulation import Progress, Schedule, Simulation, simulate
+from deminer._solver.simulation import Schedule, Simulation, simulate
 from deminer._solver.strategy import as_strategy
 from deminer.errors import InvalidInput
 

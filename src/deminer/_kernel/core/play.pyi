@@ -14,6 +14,14 @@ class Player(Adviser):
         endings: NDArray[np.uint8],
         guess_counts: NDArray[np.int32],
     ) -> None: ...
+    def record_many(
+        self,
+        masks: NDArray[np.uint8],
+        first_click: _Cell,
+        guesses_only: bool,
+        endings: NDArray[np.uint8],
+        counts: NDArray[np.int32],
+    ) -> tuple[bytes, bytes]: ...
     def score_many(
         self, masks: NDArray[np.uint8], first_click: _Cell, scores: NDArray[np.float64]
     ) -> None: ...

@@ -1,5 +1,7 @@
 """Plays whole games."""
 
+from typing import Literal
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -31,6 +33,28 @@ class Player(Adviser):
             endings[index] = game.play([] if first_click is None else [first_click])
             guess_counts[index] = len(game.guesses)
 
+    def record_many(
+        self,
+        masks: NDArray[np.uint8],
+        first_click: Cell,
+        guesses_only: bool,
+        endings: NDArray[np.uint8],
+        counts: NDArray[np.int32],
+    ) -> tuple[bytes, bytes]:
+        """Play each board, and keep its guesses, or else all `trace`'s moves after the first.
+
+        Returns the bytes of the positions before those clicks, and of the clicks as int64 pairs.
+        `counts` gets how many each game has, and `endings` tells at least whether it was won.
+        """
+        positions, clicks = list[bytes](), list[Cell]()
+        for index, mask in enumerate(masks):
+            game = _SolverGame(mask, np.full(mask.shape, HIDDEN, np.int8))
+            game.keeps = "guesses" if guesses_only else "moves"
+            endings[index], counts[index] = game.play([first_click]), len(game.positions)
+            positions += game.positions.values()
+            clicks += game.positions
+        return b"".join(positions), np.array(clicks, np.int64).tobytes()
+
     def trace(
         self, mask: NDArray[np.uint8], first_click: Cell
     ) -> tuple[bool, list[Cell], dict[Cell, GuessSource]]:
@@ -46,6 +70,8 @@ class _SolverGame(Playout):
         super().__init__(mask.view(np.bool_), cells)
         self.moves: list[Cell] = []
         self.guesses: dict[Cell, GuessSource] = {}
+        self.keeps: Literal["guesses", "moves"] | None = None
+        self.positions: dict[Cell, bytes] = {}  # before each move that it keeps
         self._counts: ModelCount | None = None  # if the last move was a guess
 
     def play(self, waiting: list[Cell]) -> GameResult:
@@ -69,5 +95,7 @@ class _SolverGame(Playout):
         return [cell]
 
     def _move(self, cell: Cell) -> bool:
+        if self.moves and (self.keeps == "moves" or (self.keeps and cell in self.guesses)):
+            self.positions[cell] = self.cells.tobytes()
         self.moves.append(cell)
         return self.click_and_flood(cell)

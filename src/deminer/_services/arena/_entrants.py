@@ -20,8 +20,8 @@ from deminer._services.arena.external import Connection, Declined, ExternalBot, 
 from deminer._solver.bots.batch_bot import BatchBot, name_of
 from deminer._solver.bots.bot_games import Finished, OnFoul, play_bot, play_in_turn
 from deminer._solver.bots.referee import BOTS_TURN, Bot, Foul, Reason, is_address
-from deminer._solver.simulation import Schedule, Simulation, Tally, play_strategy, share_out
-from deminer._solver.strategy import Strategy, as_strategy
+from deminer._solver.simulation import Schedule, Simulation, Tally, play_strategy
+from deminer._solver.strategy import Strategy, as_strategy, share_out
 from deminer.errors import InvalidInput
 
 _TURN_SECONDS: Final = 0.25
@@ -101,7 +101,7 @@ def enter(
         raise InvalidInput(f"expected a strategy, a function or an ExternalBot, not {show(bot)}")
     player = bot if callable(bot) else as_strategy(bot)
     play = partial(_play_in_process, player, timeout)
-    return Entrant(name_of(player), play, *share_out(player, schedule.recipe.level, workers))
+    return Entrant(name_of(player), play, *share_out(player, schedule.recipe.level.cells, workers))
 
 
 def _enter_program(

@@ -8,13 +8,13 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 from deminer._kernel.checks import show
-from deminer._kernel.cluster import WorkerPool
+from deminer._kernel.cluster import Progress, WorkerPool, as_progress
 from deminer._kernel.types import Cell, Start
 from deminer._services.arena._entrants import Entrant, enter
 from deminer._services.arena._results import Comparison
 from deminer._services.arena.external import ExternalBot, as_seconds
 from deminer._solver.bots.referee import Bot
-from deminer._solver.simulation import Interrupted, Progress, Schedule, Simulation, as_progress
+from deminer._solver.simulation import Interrupted, Schedule, Simulation
 from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.level import LevelLike

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from deminer._kernel import backend
-from deminer._kernel.checks import MAX_SOLVER_CELLS, as_cells, as_int, show
+from deminer._kernel.checks import MAX_SOLVER_CELLS, as_bool, as_cells, as_int, show
 from deminer._kernel.types import Cell, Cells
 from deminer._solver.bots.replies import read_moves
 from deminer.errors import InconsistentPosition, InvalidInput
@@ -65,8 +65,7 @@ class BatchBot:
     def __post_init__(self) -> None:
         if not callable(self.function):
             raise InvalidInput(f"a BatchBot needs a function, not {show(self.function)}")
-        if not isinstance(self.guesses_only, bool | np.bool_):
-            raise InvalidInput(f"guesses_only must be True or False, not {show(self.guesses_only)}")
+        as_bool(self.guesses_only, "guesses_only")
         object.__setattr__(self, "size", as_int(self.size, "size", 1))
 
     def __call__(self, position: Position) -> Cell | list[Cell]:

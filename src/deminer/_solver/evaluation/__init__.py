@@ -1,6 +1,8 @@
 """A chance to win for every move."""
 
+from concurrent.futures import Executor
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, Final, get_args
 
 import numpy as np
@@ -8,8 +10,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from deminer._boards.generation import Recipe
 from deminer._kernel.checks import MAX_SOLVER_CELLS, as_cells, as_choice, as_totals, show
+from deminer._kernel.cluster import Progress, WorkerPool
 from deminer._kernel.display import Displayable
-from deminer._kernel.driver import as_threads, fill_on_threads
 from deminer._kernel.types import FLAG, Cell, Cells, Start
 from deminer._solver.analysis import (
     Analysis,
@@ -28,6 +30,7 @@ from deminer.position import Position
 
 MAX_EFFORT: Final = 1e6
 
+_POSITIONS_PER_PART: Final = 4
 _TIE: Final = 1e-9
 _WELL_JUDGED_CELLS: Final = 1_000
 _HIGHEST_ESTIMATE: Final = 0.9999  # The value network can round to 1, which only a proof may claim.
@@ -95,22 +98,32 @@ def evaluate_many(
     effort: float = 1.0,
     start: Start = "safe",
     threads: int | None = None,
+    executor: Executor | Any | None = None,
+    progress: Progress | None = None,
 ) -> Evaluations:
     """Evaluate a stack of positions' cells. `mines` is one total, or one for each position."""
     stack = as_cells(cells, (3,), MAX_SOLVER_CELLS)
     count, height, width = stack.shape
     totals, effort = as_totals(mines, count, height * width), as_effort(effort)
-    start = as_choice(start, "start", get_args(Start))
-    result = Evaluations(np.empty(stack.shape), np.empty(count, np.bool_))
+    work = partial(evaluate_rows, effort, as_choice(start, "start", get_args(Start)))
+    out = np.empty(stack.shape), np.empty(count, np.bool_)
+    WorkerPool.of(threads, executor, progress).fill(work, (stack, totals), out, _POSITIONS_PER_PART)
+    return Evaluations(*out)
 
-    def work(part: range) -> None:
-        for index in part:
-            with naming_position(index):
-                one = evaluate(Position(stack[index], totals[index]), effort=effort, start=start)
-            result.win_chances[index], result.exact[index] = one.win_chances, one.exact
 
-    fill_on_threads(work, count, as_threads(threads), 4)
-    return result
+def evaluate_rows(
+    effort: float,
+    start: Start,
+    first: int,
+    stack: Cells,
+    totals: NDArray[np.int64],
+    win_chances: NDArray[np.float64],
+    exact: NDArray[np.bool_],
+) -> None:
+    for row, cells in enumerate(stack):
+        with naming_position(first + row):
+            one = evaluate(Position(cells, totals[row]), effort=effort, start=start)
+        win_chances[row], exact[row] = one.win_chances, one.exact
 
 
 def evaluation_from(
