@@ -106,7 +106,7 @@ def core_modules() -> list[Extension]:
     modules = [
         Extension(
             ".".join(source.with_suffix("").parts[1:]),
-            [source.as_posix()],
+            [path.as_posix() for path in (source, *sorted(source.parent.glob("*.c")))],
             include_dirs=[CORE.as_posix()],
             depends=headers,
         )

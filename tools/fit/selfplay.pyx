@@ -32,9 +32,7 @@ from deminer._kernel.core.guessing.guess cimport Guess
 from deminer._kernel.core.guessing.inputs cimport (
     BOARD_FEATURES, BOARD_MAIN_LOWEST_RISK, BOARD_OTHER_REGIONS, DENSE_LINKED_CELLS, CellFeatures
 )
-from deminer._kernel.core.guessing.network cimport (
-    NetworkScratch, apply_policy, apply_value, policy_output, take_scratch
-)
+from deminer._kernel.core.guessing.network cimport NetworkScratch, policy_output, take_scratch
 from deminer._kernel.core.guessing.search cimport (
     MOST_CANDIDATES, Candidate, Search, begin_search, find_unavoidable_guess, guess_value,
     leaf_value, position_value, shortlist
@@ -44,6 +42,7 @@ from deminer._kernel.core.logic.knowledge cimport (
     SAFE, UNDECIDED, Knowledge, allocate, cell_at, col_of, copy, deallocate, load, row_of,
     show_number
 )
+from deminer._kernel.core.simd.dispatch cimport simd
 from deminer._kernel.core.weights cimport Weights
 
 
@@ -387,10 +386,10 @@ def core_outputs(Weights weights, examples):
         first = <const CellFeatures*>&per_cell[starts[example], 0]
         count, board_row = starts[example + 1] - starts[example], &board[example, 0]
         if len(examples.candidates):
-            apply_policy(weights.networks, first, count, board_row, &scratch)
+            simd.apply_policy(weights.networks, first, count, board_row, &scratch)
             results += [policy_output(&scratch, index) for index in range(count)]
         else:
-            results.append(apply_value(weights.networks, first, count, board_row, &scratch))
+            results.append(simd.apply_value(weights.networks, first, count, board_row, &scratch))
     free_workspace(&work)
     return np.array(results)
 

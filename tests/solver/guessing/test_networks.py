@@ -49,21 +49,6 @@ def test_arrays_that_do_not_fit_are_refused(name, change):
 
 @native
 @pytest.mark.parametrize("level", LEVELS)
-def test_plain_arithmetic_gives_the_same_bits(level):
-    from deminer._kernel.core.weights import Weights
-
-    weights, no_book = Weights(read_networks(), True), np.empty((0, 3), np.uint64)
-    for position in stuck_in_play(level, 8):
-        usual, plain = make_player(position.shape, STRONG), make_player(position.shape, None)
-        plain.equip(vars(STRONG), weights, no_book)
-        question = position.cells, position.mines
-        assert plain.leaf_value(*question) == usual.leaf_value(*question)
-        if level != "expert":
-            assert plain.guess(*question) == usual.guess(*question)
-
-
-@native
-@pytest.mark.parametrize("level", LEVELS)
 def test_a_position_is_worth_the_same_every_way_up(level):
     for position in stuck_in_play(level, 8):
         values = [

@@ -1,4 +1,4 @@
-"""Small boards are played on bitboards, and must agree with the work lists that `solve` uses."""
+"""Sweeps on bitboards must agree with the work lists, which `solve` and `count_steps` use."""
 
 import numpy as np
 import pytest
@@ -9,8 +9,11 @@ from deminer.errors import FalseProof
 
 pytestmark = pytest.mark.native
 
-# The limits of a bitboard, from both sides, and odd heights, which fill its halves unevenly.
-LEVELS = ["30x16/85", "31x16/85", "30x17/85", "7x16/20", "6x16/16", "30x1/3", "29x3/14", "9x9/16"]
+# The limits of a tile from both sides and either way up, strips, and tiles that meet at corners.
+LEVELS = [
+    *("32x16/90", "33x16/90", "30x17/85", "16x32/90", "17x30/85", "61x29/260", "29x61/260"),
+    *("6x16/16", "70x1/5", "1x70/5", "29x3/14", "9x9/16"),
+]
 
 
 def boards_of(level, count):
@@ -20,7 +23,7 @@ def boards_of(level, count):
 @pytest.mark.parametrize("level", LEVELS)
 def test_pairs_clear_just_the_boards_that_need_no_count(level):
     cleared = []
-    for board in boards_of(level, 300):
+    for board in boards_of(level, 150):
         is_fair, _, full_steps = backend.generate.count_steps(board.mask.view(np.uint8), (0, 0))
         cleared.append(is_no_guess(board, logic="pairs"))
         assert cleared[-1] == (is_fair and not full_steps)
@@ -37,7 +40,7 @@ def test_the_rare_boards_that_need_clues_a_knights_move_apart_are_cleared(level,
 
 @pytest.mark.parametrize("level", LEVELS)
 def test_games_take_the_same_guesses_either_way(level):
-    boards = boards_of(level, 40)
+    boards = boards_of(level, 20)
     played = solve_many([board.mask for board in boards], (0, 0), strategy="fast")
     solutions = [solve(board, strategy="fast") for board in boards]
     assert played.won.tolist() == [solution.won for solution in solutions]

@@ -5,7 +5,7 @@ cimport cython
 from libc.stdint cimport int32_t, int8_t
 
 from deminer._kernel.core.adviser cimport Adviser
-from deminer._kernel.core.logic.incremental_sweep cimport IncrementalSweep
+from deminer._kernel.core.simd.dispatch cimport Told
 
 
 cdef enum:  # what a question returns, in place of an answer
@@ -22,11 +22,10 @@ cdef class IncrementalSolver(Adviser):
     cdef bint started
     cdef int outcome  # of the inference on this very position, or STALE
 
-    # Where the board can be swept, the sweep is told first, and the Knowledge catches up later.
-    cdef bint uses_sweeps
-    cdef IncrementalSweep sweep
-    cdef int32_t* pending  # the cells that only the sweep has been told
+    # The sweep is told first, and the Knowledge catches up once the rules prove no more.
+    cdef Told* pending  # what the Knowledge has not been told
     cdef int pending_count
+    cdef int swept_count  # how many of those the sweep has
 
     # False, with no change, if the arguments are out of range. NULL is an untouched position.
     cdef bint restart(self, int mines, const int8_t* cells) noexcept nogil
@@ -42,5 +41,4 @@ cdef class IncrementalSolver(Adviser):
     cdef void recover(self) noexcept nogil
 
     cdef int update(self, bint until_safe) except -1 nogil
-    cdef bint tell_sweep(self, int cell, int number) noexcept nogil
     cdef int run_sweep(self) noexcept nogil

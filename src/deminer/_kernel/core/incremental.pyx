@@ -8,14 +8,12 @@ from deminer._kernel.core.counting.inference cimport (
     ESTIMATED, FOUND_SAFE, IMPOSSIBLE, infer, infer_until_safe
 )
 from deminer._kernel.core.guessing.guess cimport Guess
-from deminer._kernel.core.logic.deduce cimport deduce_until_safe
-from deminer._kernel.core.logic.incremental_sweep cimport (
-    SweepTotals, can_sweep, incremental_knows_mine, incremental_learn, incremental_load,
-    incremental_store, incremental_sweep
-)
+from deminer._kernel.core.logic.deduce cimport deduce_singles, deduce_until_safe
 from deminer._kernel.core.logic.knowledge cimport (
-    EXPLODED, HIDDEN, MINE, SAFE, Knowledge, cell_at, is_cleared, load, show_number
+    EXPLODED, HIDDEN, MINE, OPEN, SAFE, Knowledge, begin_sweep, cell_at, is_cleared, load,
+    show_number
 )
+from deminer._kernel.core.simd.dispatch cimport simd
 
 
 cdef enum:
@@ -26,11 +24,11 @@ cdef enum:
 cdef class IncrementalSolver(Adviser):
     def __cinit__(self, int height, int width, double budget=1.0):
         cdef int count = height * width, cell
-        self.places = <int32_t*>malloc((2 * count + self.known.size) * sizeof(int32_t) + count)
+        self.places = <int32_t*>malloc((3 * count + self.known.size) * sizeof(int32_t) + count)
         if self.places == NULL:
             raise MemoryError
-        self.cell_count, self.uses_sweeps = count, can_sweep(height, width)
-        self.pending, self.indices = self.places + count, self.places + 2 * count
+        self.cell_count = count
+        self.pending, self.indices = <Told*>(self.places + count), self.places + 3 * count
         self.shown = <int8_t*>(self.indices + self.known.size)
         for cell in range(count):
             self.places[cell] = cell_at(&self.known, cell // width, cell % width)
@@ -55,12 +53,14 @@ cdef class IncrementalSolver(Adviser):
         cdef bint possible = self.outcome != IMPOSSIBLE
         if not possible or self.shown[cell] == number:
             return possible
+        if not self.pending_count:
+            possible, self.swept_count = deduce_singles(&self.known), 0
+            begin_sweep(self.known.tiling)
         if self.shown[cell] >= 0 or self.known.state[place] == MINE:
             possible = False
-        elif self.uses_sweeps:
-            possible = self.tell_sweep(cell, number)
         else:
-            show_number(&self.known, place, number)
+            self.pending[self.pending_count] = Told(place, number)
+            self.pending_count += 1
         self.shown[cell], self.outcome = number, STALE if possible else IMPOSSIBLE
         return possible
 
@@ -101,7 +101,7 @@ cdef class IncrementalSolver(Adviser):
     cdef int update(self, bint until_safe) except -1 nogil:
         """Run the inference, unless that has been done, and return its outcome."""
         cdef Knowledge* known = &self.known
-        cdef int outcome = STALE, index, cell
+        cdef int outcome = STALE, index
         if self.outcome != STALE:
             return self.outcome
         if self.pending_count and until_safe:
@@ -109,8 +109,7 @@ cdef class IncrementalSolver(Adviser):
             if outcome == FOUND_SAFE:
                 return outcome
         for index in range(self.pending_count):
-            cell = self.pending[index]
-            show_number(known, self.places[cell], self.shown[cell])
+            show_number(known, self.pending[index].cell, self.pending[index].number)
         self.pending_count = 0
         _keep_safe(known)
         if outcome == IMPOSSIBLE or not deduce_until_safe(known):
@@ -127,16 +126,6 @@ cdef class IncrementalSolver(Adviser):
         self.outcome = STALE if outcome == FOUND_SAFE else outcome
         return outcome
 
-    cdef bint tell_sweep(self, int cell, int number) noexcept nogil:
-        cdef Knowledge* known = &self.known
-        cdef int row = cell // known.width, col = cell % known.width
-        if not self.pending_count:
-            incremental_load(&self.sweep, known.state, known.size, known.height, known.width)
-        incremental_learn(&self.sweep, row, col, number)
-        self.pending[self.pending_count] = cell
-        self.pending_count += 1
-        return not incremental_knows_mine(&self.sweep, row, col)
-
     cdef int run_sweep(self) noexcept nogil:
         """FOUND_SAFE, with the cells in the Knowledge's list; IMPOSSIBLE; or else STALE."""
         cdef Knowledge* known = &self.known
@@ -145,20 +134,21 @@ cdef class IncrementalSolver(Adviser):
             known.safe[count] = known.safe[index]
             count += self.shown[self.indices[known.safe[index]]] < 0
         if not count:
-            count = incremental_sweep(&self.sweep, known.safe, known.height, known.width)
+            count = simd.sweep_until_safe(
+                known, self.pending + self.swept_count, self.pending_count - self.swept_count
+            )
+            self.swept_count = self.pending_count
         known.safe_count = max(count, 0)
         if count:
             return FOUND_SAFE if count > 0 else IMPOSSIBLE
 
-        cdef SweepTotals found = incremental_store(
-            &self.sweep, known.state, known.size, known.height, known.width
-        )
-        for index in range(self.pending_count):
-            known.need[self.places[self.pending[index]]] += self.shown[self.pending[index]]
+        cdef Told told
+        for told in self.pending[:self.pending_count]:
+            known.state[told.cell] = OPEN
+            known.need[told.cell] += told.number
+            known.live[told.cell] = known.around[told.cell] != 0
         known.opened += self.pending_count
-        known.mines_left -= found.mines
-        known.undecided = found.undecided
-        known.changed_count = known.unpaired_count = self.pending_count = 0
+        self.pending_count = 0
         return STALE
 
 

@@ -6,21 +6,18 @@ from libc.string cimport memcpy
 from deminer._kernel.core.guessing.inputs cimport BOARD_FEATURES, DENSE_FEATURES, EMBEDDING_ROWS
 from deminer._kernel.core.guessing.network cimport (
     HEAD_BLOCKS, HEAD_INPUTS, HEAD_UNITS, LARGEST_WEIGHT, PAIRED_UNITS, UNITS, PolicyNetwork,
-    ValueNetwork, has_avx2
+    ValueNetwork
 )
 
 from deminer.errors import InvalidInput
 
 
 cdef class Weights:
-    """With `plain`, the networks do without AVX2, and give the same answers."""
-
-    def __cinit__(self, arrays, bint plain=False):
+    def __cinit__(self, arrays):
         self.memory = calloc(1, sizeof(Networks) + 64)
         if self.memory == NULL:
             raise MemoryError
         self.networks = <Networks*>((<size_t>self.memory + 63) & ~(<size_t>63))  # on a cache line
-        self.networks.avx2 = has_avx2() and not plain
         _load_value(&self.networks.value, arrays)
         _load_policy(&self.networks.policy, arrays)
 

@@ -23,6 +23,18 @@
 #define DEMINER_KEEP_LOOP
 #endif
 
+/* Has a loop of a few rounds written out, or a longer one four rounds at a time. */
+#if defined(__clang__)
+#define DEMINER_UNROLL _Pragma("unroll")
+#define DEMINER_UNROLL_BY_FOUR _Pragma("unroll 4")
+#elif defined(__GNUC__)
+#define DEMINER_UNROLL _Pragma("GCC unroll 16")
+#define DEMINER_UNROLL_BY_FOUR _Pragma("GCC unroll 4")
+#else
+#define DEMINER_UNROLL
+#define DEMINER_UNROLL_BY_FOUR
+#endif
+
 /* Promises that a loop's stores do not reach what its other rounds load. */
 #if defined(__clang__)
 #define DEMINER_NO_OVERLAP _Pragma("clang loop vectorize(assume_safety)")
@@ -61,12 +73,16 @@ static inline int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
 #define DEMINER_PERMIT(start, size) ((void)0)
 #endif
 
-/* Written out: without a flag that breaks old processors, the builtin is a library call. */
+/* Written out for x86 without AVX2, where the builtin would be a library call. */
 static inline int count_bits(uint64_t bits) {
+#if defined(__GNUC__) && (defined(SIMD_AVX2) || !defined(__x86_64__))
+    return __builtin_popcountll(bits);
+#else
     bits -= (bits >> 1) & 0x5555555555555555u;
     bits = (bits & 0x3333333333333333u) + ((bits >> 2) & 0x3333333333333333u);
     bits = (bits + (bits >> 4)) & 0x0f0f0f0f0f0f0f0fu;
     return (int)((bits * 0x0101010101010101u) >> 56);
+#endif
 }
 
 #endif

@@ -36,7 +36,6 @@ cdef class Playout(Solver):
 
     # Open all that `logic` proves safe. If the game is not won by then, the mines that it proves
     # are marked, and FULL logic fills `counts` and returns whether that is EXACT or ESTIMATED.
-    # No open cell may be BLANK.
     cdef int open_all_safe(self, Logic logic) except -1 nogil
 
     # Raise FalseProof if the solver has run out of moves or of layouts in a game that goes on.

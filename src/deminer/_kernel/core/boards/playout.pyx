@@ -4,21 +4,14 @@ from libc.stdlib cimport calloc, free
 
 from deminer._kernel.core.boards.referee cimport MINED, deal, is_won, reveal
 from deminer._kernel.core.counting.inference cimport EXACT, IMPOSSIBLE, infer_until_safe
-from deminer._kernel.core.logic.deduce cimport deduce_singles, deduce_until_safe
+from deminer._kernel.core.logic.deduce cimport deduce_singles, deduce_until_safe, is_worth_a_sweep
 from deminer._kernel.core.logic.knowledge cimport (
     SAFE, UNDECIDED, Knowledge, col_of, is_cleared, load, number_on, row_of, show_number,
     show_safe_number
 )
+from deminer._kernel.core.simd.dispatch cimport simd
 
 from deminer.errors import FalseProof
-
-
-cdef extern from "boards/sweep_playout.h" nogil:
-    ctypedef struct SweepPlayout:
-        int opened, mines, undecided, conflict, refused
-
-    bint can_sweep(int height, int width) noexcept
-    SweepPlayout play_by_sweeps(uint8_t* block, int size, uint8_t* numbers, int, int) noexcept
 
 
 cdef class Playout(Solver):
@@ -68,12 +61,14 @@ cdef class Playout(Solver):
         cdef Knowledge* known = &self.known
         cdef int outcome = EXACT
         cdef bint consistent
-        cdef bint by_sweeps = logic != SINGLE and can_sweep(known.height, known.width)
+        cdef bint by_sweeps
         while True:
-            if by_sweeps and known.safe_count:
+            # Most guesses prove nothing, and the work lists are the quicker to see that.
+            by_sweeps = logic != SINGLE and (known.safe_count or is_worth_a_sweep(known))
+            _open_proved(known, &self.referee)
+            if by_sweeps:
                 consistent = _open_by_sweeps(known, &self.referee)
             else:
-                _open_proved(known, &self.referee)
                 consistent = deduce_singles(known) if logic == SINGLE else deduce_until_safe(known)
             if is_won(&self.referee):
                 return EXACT
@@ -109,18 +104,10 @@ cdef inline int _open_proved(Knowledge* known, Referee* referee) except -1 nogil
 
 cdef int _open_by_sweeps(Knowledge* known, Referee* referee) except -1 nogil:
     """Open all that the rules of one and two clues lead to. False on a conflict."""
-    cdef SweepPlayout done = play_by_sweeps(
-        known.state, known.size, referee.numbers, known.height, known.width
-    )
-    if done.refused:
-        _refute(known, done.refused)
-    referee.safe_left -= done.opened
-    known.opened += done.opened
-    known.undecided = done.undecided
-    known.mines_left -= done.mines
-    known.conflict = done.conflict
-    known.changed_count = known.unpaired_count = known.safe_count = 0
-    return not done.conflict
+    cdef int fault = simd.sweep(known, referee)
+    if fault > 0:
+        _refute(known, fault)
+    return not fault
 
 
 cdef int _refute(const Knowledge* known, int cell) except -1 with gil:

@@ -1,41 +1,25 @@
-# The game that a solver plays against. It alone sees the board, and it alone says won or lost.
-#
-# It is like a Field without floods or flags, on the grid of a Knowledge. A solver opens the
-# neighbours of a 0 by its own logic, so those proofs are checked too.
+# The game that a solver plays against. The header says what each member holds.
 
 from libc.stdint cimport int8_t, uint8_t
-from libc.string cimport memcpy
 
-from deminer._kernel.core.base.adjacency cimport ring_sum
 from deminer._kernel.core.logic.knowledge cimport HIDDEN
+from deminer._kernel.core.simd.dispatch cimport simd
 
 
-cdef enum:  # what is added to a cell's number
-    MINED = 16
-    SHOWN = 32
+cdef extern from "boards/referee.h" nogil:
+    enum:
+        MINED, SHOWN
 
-
-cdef struct Referee:
-    int height, width, stride, size  # those of the Knowledge
-    uint8_t* mines  # 1 on each, and 0 on the border
-    uint8_t* numbers  # each cell's, plus MINED and SHOWN
-    int safe_left  # safe cells still covered
+    ctypedef struct Referee:
+        int height, width, stride, size
+        uint8_t* mines
+        uint8_t* numbers
+        int safe_left
 
 
 cdef inline int deal(Referee* referee, const uint8_t* mask) noexcept nogil:
     """Start a game on a mask in rows. Returns its number of mines."""
-    cdef Py_ssize_t width = referee.width, stride = referee.stride, size = referee.size, cell
-    cdef uint8_t* mines = referee.mines
-    cdef uint8_t* numbers = referee.numbers
-    cdef int row, count = 0
-    for row in range(referee.height):
-        memcpy(mines + (row + 2) * stride + 2, mask + row * width, width)
-    for cell in range(stride + 1, size - stride - 1):
-        numbers[cell] = ring_sum(mines + cell, stride) + MINED * mines[cell]
-    for cell in range(size):
-        count += mines[cell]
-    referee.safe_left = referee.height * referee.width - count
-    return count
+    return simd.deal_board(referee, mask)
 
 
 cdef inline void skip_to(Referee* referee, const int8_t* cells) noexcept nogil:

@@ -4,7 +4,7 @@
 #ifndef DEMINER_CLUE_FEATURES_H
 #define DEMINER_CLUE_FEATURES_H
 
-#include "guessing/input_planes.h"
+#include "guessing/fill_planes.h"
 #include "guessing/inputs.h"
 
 enum {
@@ -58,8 +58,7 @@ DEMINER_INLINE void add_closest_clues(const InputPlanes *planes, ptrdiff_t cell,
 }
 
 /* Add the two features to the `chosen` cells. */
-DEMINER_VECTORISED
-static inline void add_clue_features(const InputPlanes *planes, const int32_t *cells,
+static void add_clue_features(const InputPlanes *planes, const int32_t *cells,
                                      const uint16_t *chosen, int count,
                                      CellFeatures *DEMINER_RESTRICT per_cell) {
     for (int index = 0; index < count; index++)

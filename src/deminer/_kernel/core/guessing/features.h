@@ -2,24 +2,24 @@
 #ifndef DEMINER_FEATURES_H
 #define DEMINER_FEATURES_H
 
-#include "guessing/input_planes.h"
+#include "guessing/fill_planes.h"
 #include "guessing/inputs.h"
 
 enum {
     LANES = 16,                           /* cells in a vector */
-    TILE_SPARSE = SPARSE_CLOSEST_CLUE,    /* how many sparse features are extracted here, */
-    TILE_PAIRS = DENSE_CLUSTER_SHARE / 2, /* and how many pairs of dense ones */
+    PATCH_SPARSE = SPARSE_CLOSEST_CLUE,    /* how many sparse features are extracted here, */
+    PATCH_PAIRS = DENSE_CLUSTER_SHARE / 2, /* and how many pairs of dense ones */
     HALO = 2,                             /* how far from a cell its dense features look */
-    TILE_WIDTH = LANES - 2 * HALO,        /* the most, without its halo */
+    PATCH_WIDTH = LANES - 2 * HALO,        /* the most, without its halo */
     STRIP_LANES = 12 * LANES              /* A lane's number must fit a byte. */
 };
 
-/* A row of the board seldom has more than a few selected cells. So tiles of the planes round them
+/* A row of the board seldom has more than a few selected cells. So patches of the planes round them
  * are copied side by side into a strip, which about halves the vectors to be worked on. */
 typedef struct {
     uint16_t risk[3 * STRIP_LANES], wall[(2 * HALO + 1) * STRIP_LANES]; /* in rows */
-    uint16_t pairs[TILE_PAIRS][STRIP_LANES]; /* the result: two dense features to a word */
-} TileStrip;
+    uint16_t pairs[PATCH_PAIRS][STRIP_LANES]; /* the result: two dense features to a word */
+} PatchStrip;
 
 #define EACH_LANE DEMINER_KEEP_LOOP DEMINER_NO_OVERLAP for (ptrdiff_t i = 0; i < LANES; i++)
 
@@ -71,7 +71,7 @@ DEMINER_INLINE void add_square_threat(const uint16_t *risk, const uint16_t *wall
 #define IS_CLEAR(direction) (uint16_t)~risk[steps[direction]]
 #define IS_MINED(direction) (uint16_t)(risk[steps[direction]] - 1)
 
-DEMINER_INLINE void extract_dense(TileStrip *strip, ptrdiff_t lane, uint16_t lowest) {
+DEMINER_INLINE void extract_dense(PatchStrip *strip, ptrdiff_t lane, uint16_t lowest) {
     const ptrdiff_t stride = STRIP_LANES;
     const uint16_t *risks = strip->risk + stride + lane;
     const uint16_t *walls = strip->wall + HALO * stride + lane;
@@ -144,7 +144,7 @@ DEMINER_INLINE void extract_sparse(const InputPlanes *given, ptrdiff_t first, ui
 }
 
 /* Copy the surroundings of the cells from `first` on, so that `first` lands in this lane. */
-DEMINER_INLINE void copy_tile(const InputPlanes *planes, ptrdiff_t first, TileStrip *strip,
+DEMINER_INLINE void copy_patch(const InputPlanes *planes, ptrdiff_t first, PatchStrip *strip,
                               ptrdiff_t lane) {
     const uint16_t *risk = planes->risk + (first - HALO), *wall = planes->wall + (first - HALO);
     for (ptrdiff_t row = -1; row <= 1; row++)
@@ -162,7 +162,7 @@ DEMINER_INLINE void store_sparse(const InputPlanes *planes, ptrdiff_t cell,
     uint16_t kind_row = (uint16_t)(SPARSE_RANGE * ((code >> 4) + 2 * (code & 1)));
     DEMINER_KEEP_LOOP for (uint16_t k = 0; k < SPARSE_FEATURES; k++)
         per_cell->sparse[k] = (uint16_t)(SPARSE_RANGE * CELL_KINDS * k + kind_row);
-    for (int k = 0; k < TILE_SPARSE; k++) per_cell->sparse[k] += extracted[k * LANES];
+    for (int k = 0; k < PATCH_SPARSE; k++) per_cell->sparse[k] += extracted[k * LANES];
 }
 
 DEMINER_INLINE void store_neighbours(const InputPlanes *planes, ptrdiff_t cell,
@@ -177,17 +177,17 @@ DEMINER_INLINE void store_neighbours(const InputPlanes *planes, ptrdiff_t cell,
 /* Extract the features of as many cells as fit one strip, and return how many that is. */
 DEMINER_INLINE int extract_strip(const InputPlanes *planes, const int32_t *cells, int count,
                                  uint16_t lowest, CellFeatures *DEMINER_RESTRICT per_cell) {
-    TileStrip strip;
-    uint8_t sparse[TILE_SPARSE * LANES], lanes[STRIP_LANES];
-    ptrdiff_t first = -TILE_WIDTH;    /* the last tile's first cell, */
+    PatchStrip strip;
+    uint8_t sparse[PATCH_SPARSE * LANES], lanes[STRIP_LANES];
+    ptrdiff_t first = -PATCH_WIDTH;    /* the last patch's first cell, */
     ptrdiff_t start = 0, end = -HALO; /* and its lanes */
     int done;
     for (done = 0; done < count; done++) {
         ptrdiff_t cell = cells[done];
-        if (cell >= first + TILE_WIDTH) {
-            if (end > STRIP_LANES - 3 * LANES) break; /* no room for a tile and the filler */
+        if (cell >= first + PATCH_WIDTH) {
+            if (end > STRIP_LANES - 3 * LANES) break; /* no room for a patch and the filler */
             first = cell, start = end + 2 * HALO;
-            copy_tile(planes, first, &strip, start);
+            copy_patch(planes, first, &strip, start);
             extract_sparse(planes, first, sparse);
         }
         lanes[done] = (uint8_t)(start + cell - first);
@@ -195,11 +195,11 @@ DEMINER_INLINE int extract_strip(const InputPlanes *planes, const int32_t *cells
         store_sparse(planes, cell, sparse + (cell - first), &per_cell[done]);
         store_neighbours(planes, cell, &per_cell[done]);
     }
-    copy_tile(planes, first, &strip, end + 2 * HALO); /* a filler for the last vector to read */
+    copy_patch(planes, first, &strip, end + 2 * HALO); /* a filler for the last vector to read */
     for (ptrdiff_t lane = HALO; lane < end; lane += LANES) extract_dense(&strip, lane, lowest);
     for (int index = 0; index < done; index++) {
         uint8_t *dense = per_cell[index].dense;
-        for (int pair = 0; pair < TILE_PAIRS; pair++)
+        for (int pair = 0; pair < PATCH_PAIRS; pair++)
             memcpy(dense + 2 * pair, &strip.pairs[pair][lanes[index]], 2);
         dense[DENSE_CLUSTER_SHARE] = dense[DENSE_CLUSTER_LOWEST_RISK] = 0;
     }
@@ -208,8 +208,7 @@ DEMINER_INLINE int extract_strip(const InputPlanes *planes, const int32_t *cells
 
 /* The cells are in ascending order. The features of clues, linked cells, clusters and regions are
  * added later. */
-DEMINER_VECTORISED
-static inline void extract_cell_features(const InputPlanes *given, const int32_t *cells, int count,
+static void extract_cell_features(const InputPlanes *given, const int32_t *cells, int count,
                                          uint16_t lowest, CellFeatures *DEMINER_RESTRICT per_cell) {
     const InputPlanes planes = *given;
     for (int done = 0; done < count;)

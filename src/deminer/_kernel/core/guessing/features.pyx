@@ -11,22 +11,12 @@ from deminer._kernel.core.counting.count cimport Part
 from deminer._kernel.core.guessing cimport inputs
 from deminer._kernel.core.guessing.cluster_features cimport add_cluster_features
 from deminer._kernel.core.guessing.input_planes cimport (
-    CERTAIN, FRONTIER, INTERIOR, PLANE_SLACK, derive_planes, fill_as_interior, nonzero_among_64,
-    nonzero_bytes
+    CERTAIN, FRONTIER, INTERIOR, PLANE_SLACK, nonzero_among_64, nonzero_bytes
 )
 from deminer._kernel.core.guessing.inputs cimport squash
 from deminer._kernel.core.guessing.region_features cimport add_region_features, take_run_list
 from deminer._kernel.core.logic.knowledge cimport MINE, OPEN, SAFE, cell_at, col_of, row_of
-
-
-cdef extern from "guessing/features.h" nogil:
-    void extract_cell_features(
-        const InputPlanes*, const int32_t*, int, uint16_t, CellFeatures*
-    ) noexcept
-
-
-cdef extern from "guessing/clue_features.h" nogil:
-    void add_clue_features(const InputPlanes*, const int32_t*, const uint16_t*, int, void*) noexcept
+from deminer._kernel.core.simd.dispatch cimport simd
 
 
 cdef enum:
@@ -142,7 +132,7 @@ cdef void _fill_planes(
     cdef const Part* part
     cdef const CellBox* box
     cdef unsigned ring
-    fill_as_interior(&features.planes, known.state, kind, chance)
+    simd.fill_as_interior(&features.planes, known.state, kind, chance)
     memset(features.risk_counts, 0, RISK_BUCKETS)
     for index in range(counts.part_count):
         part = &counts.parts[index]
@@ -161,7 +151,7 @@ cdef void _fill_planes(
     if opened:
         planes.kind[opened], planes.risk[opened], planes.wall[opened] = OPEN, 0, 0
     features.lowest, features.uncertain = lowest, uncertain
-    derive_planes(&features.planes, &features.edges, &features.corners)
+    simd.derive_planes(&features.planes, &features.edges, &features.corners)
 
 
 cdef inline uint16_t _fixed_point(double chance) noexcept nogil:
@@ -225,7 +215,7 @@ cdef void _extract_cells(
     cdef bint is_safe
     for index in range(count):
         planes.place[features.cells[index]] = index + 1
-    extract_cell_features(planes, features.cells, count, features.lowest, features.per_cell)
+    simd.extract_cell_features(planes, features.cells, count, features.lowest, features.per_cell)
     for index in range(count):
         cell, dense = features.cells[index], &features.per_cell[index].dense[0]
         planes.place[cell] = 0
@@ -237,7 +227,7 @@ cdef void _extract_cells(
         useful_safe += is_safe
         wanting_clues[chosen] = index
         chosen += clues_for_all | is_safe | (dense[inputs.DENSE_NEAR_SAFEST] > NEAR_ENOUGH_TO_GUESS)
-    add_clue_features(planes, features.cells, wanting_clues, chosen, features.per_cell)
+    simd.add_clue_features(planes, features.cells, wanting_clues, chosen, features.per_cell)
     features.useful_safe = useful_safe
     risk = _fixed_point(counts.interior_chance)
     add_region_features(

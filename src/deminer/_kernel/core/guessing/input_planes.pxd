@@ -24,7 +24,5 @@ cdef extern from "guessing/input_planes.h" nogil:
         uint8_t* deep
         uint8_t* in_region
 
-    void fill_as_interior(const InputPlanes*, const uint8_t* state, uint8_t kind, uint16_t) noexcept
-    void derive_planes(const InputPlanes*, int* edges, int* corners) noexcept
     unsigned nonzero_bytes(const uint8_t* sixteen) noexcept
     uint64_t nonzero_among_64(const uint8_t* bytes, Py_ssize_t count) noexcept

@@ -6,6 +6,7 @@
 
 #include "base/adjacency.h"
 #include "base/compiler.h"
+#include "logic/knowledge.h"
 
 /* `ring_size` in a form that vectorises: few processors can shift a vector of bytes. */
 static inline uint8_t ring_size_of_byte(uint8_t ring) {
@@ -17,16 +18,14 @@ static inline uint8_t ring_size_of_byte(uint8_t ring) {
     return size;
 }
 
-/* Of the undecided cells (state 0) with no live clue beside them, the first with the fewest
- * undecided neighbours; or 0. The planes are those of a Knowledge. */
-DEMINER_VECTORISED
-static inline int loneliest_inside(const uint8_t *state, const uint8_t *around, const uint8_t *live,
-                                   ptrdiff_t stride, ptrdiff_t size) {
+static int loneliest_inside(const Knowledge *known) {
+    const uint8_t *state = known->state, *around = known->around, *live = known->live;
+    const ptrdiff_t stride = known->stride, end = (known->height + 2) * stride;
     enum { BLOCK = 1024, NONE = 255 };
     uint8_t counts[BLOCK], fewest = NONE;
     /* Whole vectors, with no odd cells left over. The first and last may read a little of the
      * planes on either side, but only for cells of the border. */
-    ptrdiff_t choice = 0, end = size - 2 * stride;
+    ptrdiff_t choice = 0;
     for (ptrdiff_t first = 2 * stride & ~31; first < end; first += BLOCK) {
         const ptrdiff_t length = (end - first < BLOCK ? end - first + 31 : BLOCK) & ~31;
         uint8_t least = NONE;

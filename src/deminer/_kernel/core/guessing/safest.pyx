@@ -1,19 +1,11 @@
 """The guess of the `fast` strategy."""
 
-from libc.stdint cimport uint8_t
-
 from deminer._kernel.core.base.adjacency cimport ring_size
 from deminer._kernel.core.base.bits cimport lowest_bit
 from deminer._kernel.core.counting.component cimport CellBox
 from deminer._kernel.core.counting.count cimport Part
 from deminer._kernel.core.guessing.guess cimport is_tied
-
-
-cdef extern from "guessing/safest.h" nogil:
-    int loneliest_inside(
-        const uint8_t* state, const uint8_t* around, const uint8_t* live, Py_ssize_t stride,
-        Py_ssize_t size,
-    ) noexcept
+from deminer._kernel.core.simd.dispatch cimport simd
 
 
 cdef int safest_cell(const Knowledge* known, const ModelCount* counts) noexcept nogil:
@@ -30,7 +22,7 @@ cdef int safest_cell(const Knowledge* known, const ModelCount* counts) noexcept 
                 lowest = min(lowest, part.chances[place])
 
     if counts.interior and is_tied(counts.interior_chance, lowest):
-        choice = loneliest_inside(known.state, known.around, known.live, known.stride, known.size)
+        choice = simd.loneliest_inside(known)
         fewest = ring_size(known.around[choice]) if choice else 9
     for index in range(counts.part_count):
         part = &counts.parts[index]

@@ -24,12 +24,11 @@ from deminer._kernel.core.guessing.features cimport (
 )
 from deminer._kernel.core.guessing.guess cimport FIFTY_FIFTY, LOOKAHEAD, SEALED_REGION
 from deminer._kernel.core.guessing.input_planes cimport InputPlanes
-from deminer._kernel.core.guessing.network cimport (
-    apply_policy, apply_value, policy_output, take_scratch
-)
+from deminer._kernel.core.guessing.network cimport policy_output, take_scratch
 from deminer._kernel.core.guessing.quick_fifty_fifties cimport find_fifty_fifty
 from deminer._kernel.core.guessing.sealed_regions cimport guess_in_sealed_region
 from deminer._kernel.core.logic.knowledge cimport SAFE, branch, show_number
+from deminer._kernel.core.simd.dispatch cimport simd
 
 
 cdef enum:
@@ -174,7 +173,7 @@ cdef int shortlist(
     cdef int count = 0, index, place, later
     cdef double score, same = search.effort.same_score
     extract_policy_features(features, known, counts, &search.effort)
-    apply_policy(
+    simd.apply_policy(
         search.networks, features.per_cell, features.count, features.board, &search.scratch
     )
     for index in range(features.count):
@@ -345,7 +344,7 @@ cdef double leaf_value(
     if _has_at_most(counts, 1):
         return 1
     extract_value_features(features, known, counts, opened)
-    return apply_value(
+    return simd.apply_value(
         search.networks, features.per_cell, features.count, features.board, &search.scratch
     )
 

@@ -10,7 +10,10 @@ cdef bint deduce_singles(Knowledge* known) noexcept nogil
 # All that any one or two clues prove, likewise.
 cdef bint deduce_pairs(Knowledge* known) noexcept nogil
 
-# The same, but it stops once `known.safe` holds a cell: opening that is the cheaper way on.
+# Whether so many clues have changed that a sweep is quicker than the work lists.
+cdef bint is_worth_a_sweep(const Knowledge* known) noexcept nogil
+
+# `deduce_pairs`, until `known.safe` holds a cell: opening that is the cheaper way on.
 cdef bint deduce_until_safe(Knowledge* known) noexcept nogil
 
 # Decide those of a ring of cells round `centre` that are still undecided.

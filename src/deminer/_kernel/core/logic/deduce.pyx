@@ -7,10 +7,12 @@ from deminer._kernel.core.base.adjacency cimport (
 )
 from deminer._kernel.core.base.bits cimport lowest_bit
 from deminer._kernel.core.logic.knowledge cimport prove_mine, prove_safe
+from deminer._kernel.core.simd.dispatch cimport simd
 
 
 cdef enum:
     CENTRE = 18  # the middle of a stencil of 5x5 cells
+    CLUES_WORTH_A_SWEEP = 12  # changed ones, and one more for each tile
 
 
 cdef bint deduce_singles(Knowledge* known) noexcept nogil:
@@ -38,7 +40,14 @@ cdef bint deduce_singles(Knowledge* known) noexcept nogil:
 
 
 cdef bint deduce_pairs(Knowledge* known) noexcept nogil:
+    # After a conflict the sweep has changed nothing, and the work lists find a clue to blame.
+    if is_worth_a_sweep(known) and not simd.sweep(known, NULL):
+        return True
     return _deduce_pairs(known, False)
+
+
+cdef bint is_worth_a_sweep(const Knowledge* known) noexcept nogil:
+    return known.changed_count > CLUES_WORTH_A_SWEEP + known.tiling.down * known.tiling.across
 
 
 cdef bint deduce_until_safe(Knowledge* known) noexcept nogil:

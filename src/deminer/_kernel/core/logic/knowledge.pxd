@@ -1,49 +1,44 @@
-# What a player knows: the position, and all that has been proved from it. The board is the
-# referee's, and nothing that takes a Knowledge can reach it.
-#
-# A cell is an index into a grid with a border two cells deep, so no loop checks bounds. The
-# byte planes lie in one block: a copy is one memcpy. `sweep.h` relies on their order, and on the
-# numbers of the states.
+# What a player knows. The header says what each member holds.
 
 from libc.stdint cimport int32_t, int8_t, uint8_t
 
 from deminer._kernel.core.base.workspace cimport Workspace
 
 
-cdef enum:  # the states of a cell
-    UNDECIDED
-    SAFE  # proved, and still covered
-    MINE
-    OPEN
-    BORDER
+cdef extern from "logic/knowledge.h" nogil:
+    enum:
+        UNDECIDED "STATE_UNDECIDED"
+        SAFE "STATE_SAFE"
+        MINE "STATE_MINE"
+        OPEN "STATE_OPEN"
+        BORDER "STATE_BORDER"
+        HIDDEN "CELL_HIDDEN"
+        FLAG "CELL_FLAG"
+        EXPLODED "CELL_EXPLODED"
+        BLANK "CELL_BLANK"
 
+    ctypedef struct Tiling:
+        int down, across
 
-cdef enum:  # the values of a position's cells, beside 0 to 8
-    HIDDEN = -1
-    FLAG = -2
-    EXPLODED = -3
-    BLANK = 9  # open, with a number that is to be ignored
+    ctypedef struct Knowledge:
+        int height, width, stride, size
+        int offsets[8]
+        int undecided, mines_left, opened, conflict
+        uint8_t* state
+        uint8_t* around
+        int8_t* need
+        uint8_t* live
+        uint8_t* listed
+        int32_t* changed
+        int32_t* unpaired
+        int32_t* safe
+        int changed_count, unpaired_count, safe_count
+        int32_t* marks
+        Tiling* tiling
 
-
-cdef struct Knowledge:
-    int height, width, stride, size  # `stride` and `size` count the border
-    int offsets[8]  # from a cell to its neighbour in each direction
-    int undecided  # cells
-    int mines_left  # among the undecided cells
-    int opened  # cells
-    int conflict  # a clue that cannot be met, or 0
-
-    uint8_t* state  # UNDECIDED, SAFE, ...
-    uint8_t* around  # the ring of undecided neighbours
-    int8_t* need  # the cell's number, or 0 if it shows none, less the known mines beside it
-    uint8_t* live  # 1 on a clue with undecided neighbours, unless it is waiting in `changed`
-    uint8_t* listed  # 1 on a clue that is in `unpaired`
-
-    int32_t* changed  # clues that the one-clue rule has yet to see
-    int32_t* unpaired  # clues that the two-clue rule has yet to see
-    int32_t* safe  # cells that became SAFE; the caller empties it
-    int changed_count, unpaired_count, safe_count
-    int32_t* marks  # scratch, which is 0 on every cell between calls
+    size_t plan_tiling(Tiling* tiling, int height, int width) noexcept
+    void place_tiles(Tiling* tiling, void* memory) noexcept
+    void begin_sweep(Tiling* tiling) noexcept
 
 
 cdef inline int cell_at(const Knowledge* known, int row, int col) noexcept nogil:

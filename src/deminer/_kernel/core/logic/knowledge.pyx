@@ -3,8 +3,8 @@
 from libc.stdlib cimport calloc, free
 from libc.string cimport memcpy, memset
 
-from deminer._kernel.core.base.adjacency cimport flagged_ring, ring_sum
 from deminer._kernel.core.base.workspace cimport out_of_memory, take
+from deminer._kernel.core.simd.dispatch cimport simd
 
 
 cdef enum:
@@ -14,8 +14,12 @@ cdef enum:
 
 cdef int allocate(Knowledge* known, int height, int width) except -1 nogil:
     cdef int stride = width + 2, direction, place
-    cdef int size = ((height + 4) * stride + 16 + 31) & ~31  # Planes are read by the vector.
-    known.state = <uint8_t*>calloc(size, PLANES + LISTS * sizeof(int32_t))
+    cdef int size = ((height + 4) * stride + 32 + 31) & ~31  # Planes are read by the vector.
+    cdef size_t planes_and_lists = size * (PLANES + LISTS * sizeof(int32_t))
+    cdef Tiling tiling
+    memset(&tiling, 0, sizeof(Tiling))
+    cdef size_t tiles = plan_tiling(&tiling, height, width)
+    known.state = <uint8_t*>calloc(1, planes_and_lists + sizeof(Tiling) + tiles)
     if known.state == NULL:
         out_of_memory()
     known.height, known.width, known.stride, known.size = height, width, stride, size
@@ -27,6 +31,9 @@ cdef int allocate(Knowledge* known, int height, int width) except -1 nogil:
     known.unpaired = known.changed + size
     known.safe = known.unpaired + size
     known.marks = known.safe + size
+    known.tiling = <Tiling*>(known.marks + size)
+    place_tiles(&tiling, known.tiling + 1)
+    known.tiling[0] = tiling
     return 0
 
 
@@ -38,52 +45,7 @@ cdef void deallocate(Knowledge* known) noexcept nogil:
 cdef void load(
     Knowledge* known, const int8_t* cells, int mines, bint trust_flags
 ) noexcept nogil:
-    # Two planes that must end up 0 are borrowed, so that every loop here is vectorised.
-    cdef uint8_t* is_undecided = known.live
-    cdef uint8_t* is_mine = known.listed
-    cdef uint8_t* state = known.state
-    cdef uint8_t* around = known.around
-    cdef int8_t* need = known.need
-    cdef Py_ssize_t width = known.width, stride = known.stride, size = known.size, cell
-    cdef int row, col, undecided = 0, known_mines = 0, opened = 0, clues = 0
-    cdef int8_t value, last_covered = HIDDEN if trust_flags else FLAG
-
-    memset(state, BORDER, size)
-    memset(around, 0, (PLANES - 1) * <size_t>size)
-    for row in range(known.height):
-        if cells == NULL:
-            memset(need + cell_at(known, row, 0), HIDDEN, width)
-        else:
-            memcpy(need + cell_at(known, row, 0), cells + row * width, width)
-        memset(state + cell_at(known, row, 0), OPEN, width)
-    for cell in range(size):
-        value = need[cell]
-        is_mine[cell] = value < last_covered
-        is_undecided[cell] = (value < 0) & (value >= last_covered)
-    for cell in range(size):
-        state[cell] -= is_mine[cell] * (OPEN - MINE) + is_undecided[cell] * (OPEN - UNDECIDED)
-        undecided += is_undecided[cell]
-        known_mines += is_mine[cell]
-        opened += state[cell] == OPEN
-    for cell in range(stride + 1, size - stride - 1):
-        around[cell] = flagged_ring(is_undecided + cell, stride)
-    if opened:
-        for row in range(known.height):
-            for col in range(width):
-                cell = cell_at(known, row, col)
-                known.changed[clues] = cell
-                value = need[cell]
-                clues += (<uint8_t>value <= 8) & ((value | around[cell] | known_mines) != 0)
-    for cell in range(size):
-        need[cell] = need[cell] if <uint8_t>need[cell] <= 8 else 0
-    if known_mines:
-        for cell in range(stride + 1, size - stride - 1):
-            need[cell] -= ring_sum(is_mine + cell, stride)
-    memset(known.live, 0, 2 * <size_t>size)
-
-    known.undecided, known.mines_left, known.opened = undecided, mines - known_mines, opened
-    known.changed_count = clues
-    known.unpaired_count = known.safe_count = known.conflict = 0
+    simd.load_position(known, cells, mines, trust_flags)
 
 
 cdef void copy(Knowledge* target, const Knowledge* source) noexcept nogil:

@@ -1,251 +1,258 @@
-/* A sweep is bit-parallel constraint propagation: the rules of `deduce`, applied on bitboards to
- * every clue of a small board at once.
+/* A sweep is bit-parallel constraint propagation over a board of any size.
  *
- * A clue's "need" is the mines among its undecided cells, and its "slack" the safe ones.
+ * A tile is loaded when something changes in it. It applies the rules until they prove no more, and
+ * tells the tiles that overlap it, which then wait for their turn. The planes of the Knowledge are
+ * written once, at the end. `simd/routines.h` says what the routines do for their callers.
  */
 #ifndef DEMINER_SWEEP_H
 #define DEMINER_SWEEP_H
 
-/* On Windows, gcc does not align the stack for the registers that it spills. */
-#if !defined(__x86_64__) || !defined(__GNUC__) || defined(_WIN32) || defined(__CYGWIN__)
-#define DEMINER_SWEEPS 0
-#define can_sweep(height, width) 0
-#else
-#define DEMINER_SWEEPS 1
-#include <stdlib.h>
+#include "logic/tile.h"
 
-#include "base/bitboard.h"
-
-enum { NARROWEST_SWEEP = 7 }; /* Below this, the vector of the last row could leave its plane. */
-
-static inline int can_sweep(int height, int width) {
-    return height <= BITBOARD_HEIGHT && NARROWEST_SWEEP <= width && width <= BITBOARD_WIDTH &&
-           __builtin_cpu_supports("avx2") && __builtin_cpu_supports("popcnt");
+static inline void enqueue(Tiling *tiling, Tile *tile, int rule) {
+    if (tile->queued >> rule & 1) return;
+    tile->queued |= 1u << rule;
+    tile->next_queued[rule] = NULL;
+    *(tiling->first[rule] ? &tiling->last[rule]->next_queued[rule] : &tiling->first[rule]) = tile;
+    tiling->last[rule] = tile;
 }
 
-typedef struct { /* what a player knows */
-    Bitboard open, covered;
-    Bitboard mines;     /* those of the covered cells that are proved */
-    Numbers numbers[2]; /* by half; 0 on a covered cell */
-} Sweep;
-
-typedef struct { /* the cells that a rule decides */
-    Bitboard mines, safe;
-} Proved;
-
-BITBOARD_INLINE Bitboard sweep_undecided(const Sweep *known) {
-    Bitboard undecided;
-    EACH_HALF(half) undecided.half[half] = known->covered.half[half] & ~known->mines.half[half];
-    return undecided;
+DEMINER_INLINE Tile *dequeue(Tiling *tiling, int rule) {
+    Tile *tile = tiling->first[rule];
+    tiling->first[rule] = tile->next_queued[rule];
+    tile->queued ^= 1u << rule;
+    return tile;
 }
 
-BITBOARD_INLINE Numbers need_of(const Sweep *known, int half) {
-    return numbers_minus(known->numbers[half], count_in_blocks(known->mines, half));
-}
-
-BITBOARD_INLINE Numbers slack_of(const Sweep *known, int half) {
-    return numbers_minus(count_in_blocks(known->covered, half), known->numbers[half]);
-}
-
-/* The cells beside a clue that has just as many neighbours in `counted` as its number. */
-BITBOARD_INLINE Bitboard beside_met_clues(const Sweep *known, Bitboard counted) {
-    Bitboard met, beside;
-    EACH_HALF(half) {
-        met.half[half] = known->open.half[half] &
-                         where_equal(known->numbers[half], count_in_blocks(counted, half));
+/* A tile, which is loaded if this sweep has not met it before. */
+static inline Tile *tile_at(const Knowledge *known, const Referee *referee, int row, int col) {
+    Tiling *tiling = known->tiling;
+    Tile *tile = &tiling->tiles[row * tiling->across + col];
+    if (tile->sweep != tiling->sweep) {
+        if (!tile->corner) place_tile(tile, known, row, col);
+        load_tile(tile, known, referee);
+        tile->sweep = tiling->sweep, tile->queued = 0;
+        tile->next_loaded = tiling->loaded, tiling->loaded = tile;
+        enqueue(tiling, tile, ONE_CLUE);
     }
-    EACH_HALF(half) beside.half[half] = widened(met, half);
-    return beside;
+    return tile;
 }
 
-static inline int are_adjacent(int row, int col, int other_row, int other_col) {
-    return abs(row - other_row) <= 1 && abs(col - other_col) <= 1 &&
-           (row != other_row || col != other_col);
+typedef struct { /* a cell, the way that the tiles lie, and the first and last tiles that hold it */
+    int row, col, top, bottom, left, right;
+} Holders;
+
+DEMINER_INLINE Holders holders_of(const Knowledge *known, int cell) {
+    const Tiling *tiling = known->tiling;
+    const int board_row = cell / known->stride - 2, board_col = cell % known->stride - 2;
+    const int row = tiling->sideways ? board_col : board_row;
+    const int col = tiling->sideways ? board_row : board_col;
+    const int bottom = least(row / ROW_STEP, tiling->down - 1);
+    const int right = least(col / COLUMN_STEP, tiling->across - 1);
+    const int top = (row - TILE_OVERLAP) / ROW_STEP, left = (col - TILE_OVERLAP) / COLUMN_STEP;
+    return (Holders){row, col, top, bottom, left, right};
 }
 
-/* Whether a cell beside the clue at (0, 0) is out of the reach of the clue a step away. */
-static inline int is_own_cell(int row, int col, int down, int right) {
-    return are_adjacent(row, col, 0, 0) && (abs(row - down) > 1 || abs(col - right) > 1);
-}
-
-typedef struct { /* the clues whose need, or slack, is 1, 2 or 3, at those indices */
-    Bitboard undecided, need[4], slack[4];
-} ClueSets;
-
-/* The clues that share as many undecided cells with the clue a step away as their slack plus its
-   need. Those cells use up both, so their own cells are mines, and its own cells are safe. */
-BITBOARD_INLINE Rows tight_pairs(const ClueSets *clues, int half, int down, int right) {
-    Rows at_least[5] = {~(Rows){0}}, tight = {0}; /* by the cells that are shared */
-    EACH_STEP(row, col, 1) {
-        if (!are_adjacent(row, col, 0, 0) || !are_adjacent(row, col, down, right)) continue;
-        const Rows shared = look(clues->undecided, half, row, col);
-        EACH(k, 0, 3) at_least[4 - k] |= at_least[3 - k] & shared;
-    }
-    EACH(slack, 1, 3) EACH(need, 1, 3) {
-        if (slack + need > 4) continue;
-        tight |= clues->slack[slack].half[half] & look(clues->need[need], half, down, right) &
-                 at_least[slack + need];
-    }
-    return tight;
-}
-
-/* What pairs of clues prove: either those that are side by side, or all the others. */
-BITBOARD_INLINE Proved prove_by_pairs(const ClueSets *clues, int side_by_side) {
-    Proved towards[3][3] = {0}; /* the clues that prove the cell in each direction */
-    Proved proved = {0};
-    EACH_STEP(down, right, 2) {
-        const int distance = abs(down) + abs(right);
-        if (side_by_side ? distance != 1 : distance < 2) continue;
-        Bitboard tight;
-        EACH_HALF(half) tight.half[half] = tight_pairs(clues, half, down, right);
-        EACH_HALF(half) EACH_STEP(row, col, 1) {
-            Proved *from = &towards[row + 1][col + 1];
-            const Rows partners = look(tight, half, -down, -right);
-            if (is_own_cell(row, col, down, right)) from->mines.half[half] |= tight.half[half];
-            if (is_own_cell(row, col, -down, -right)) from->safe.half[half] |= partners;
+/* Loads the tiles that hold these clues, or all tiles if there are few beside so many clues. */
+static void wake_tiles(const Knowledge *known, const Referee *referee, const int32_t *clues,
+                       int count) {
+    const Tiling *tiling = known->tiling;
+    const int tiles = tiling->down * tiling->across;
+    const int wakes_all = count > 32 * (tiles - 1);
+    for (int index = 0; index < (wakes_all ? 1 : count); index++) {
+        const Holders held = wakes_all ? (Holders){0, 0, 0, tiling->down - 1, 0, tiling->across - 1}
+                                       : holders_of(known, clues[index]);
+        for (int row = held.top; row <= held.bottom; row++) {
+            for (int col = held.left; col <= held.right; col++) tile_at(known, referee, row, col);
         }
     }
-    EACH_HALF(half) EACH_STEP(row, col, 1) {
-        proved.mines.half[half] |= look(towards[row + 1][col + 1].mines, half, -row, -col);
-        proved.safe.half[half] |= look(towards[row + 1][col + 1].safe, half, -row, -col);
-    }
-    EACH_HALF(half) {
-        proved.mines.half[half] &= clues->undecided.half[half];
-        proved.safe.half[half] &= clues->undecided.half[half];
-    }
-    return proved;
 }
 
-BITBOARD_INLINE int proves_nothing(Proved proved) {
-    return is_empty(proved.mines) & is_empty(proved.safe);
-}
-
-BITBOARD_INLINE Proved sweep_pairs(const Sweep *known) {
-    ClueSets clues = {.undecided = sweep_undecided(known)};
-    EACH_HALF(half) {
-        const Numbers need = need_of(known, half), slack = slack_of(known, half);
-        EACH(k, 1, 3) {
-            clues.need[k].half[half] = known->open.half[half] & where_value(need, k);
-            clues.slack[k].half[half] = known->open.half[half] & where_value(slack, k);
-        }
+/* Tells the tile a step away what is news in the cells that the two share. */
+DEMINER_INLINE void tell_tile(const Knowledge *known, const Referee *referee, const Tile *from,
+                              const Bitboard *news, int down, int right) {
+    Bitboard heard;
+    EACH_STRIPE(s) heard.stripe[s] = look(news, s, down * ROW_STEP, right * COLUMN_STEP);
+    if (is_empty(&heard)) return;
+    Tile *tile = tile_at(known, referee, from->row + down, from->col + right);
+    Vector changed = {0};
+    EACH_STRIPE(s) {
+        const Vector mines =
+            heard.stripe[s] & look(&from->known.mines, s, down * ROW_STEP, right * COLUMN_STEP);
+        const Vector safe = heard.stripe[s] ^ mines;
+        changed |= (mines & ~tile->known.mines.stripe[s]) | (safe & tile->known.covered.stripe[s]);
+        tile->known.mines.stripe[s] |= mines;
+        tile->known.covered.stripe[s] &= ~safe;
     }
-    /* Four of the twenty steps find most of what there is. */
-    const Proved proved = prove_by_pairs(&clues, 1);
-    return proves_nothing(proved) ? prove_by_pairs(&clues, 0) : proved;
+    if (!is_zero(changed)) enqueue(known->tiling, tile, ONE_CLUE);
 }
 
-/* Marks mines until some cells are safe, and returns those: none once the rules prove no more. */
-BITBOARD_INLINE Bitboard sweep_until_safe(Sweep *known) {
-    /* A clue with no slack proves mines, and one with no need proves safe cells. */
-    Proved proved = {.mines = beside_met_clues(known, known->covered)};
+/* A tile passes on what it has heard, so that news reaches those at its corners too. */
+static void announce(const Knowledge *known, const Referee *referee, Tile *tile, Bitboard *news) {
+    const Tiling *tiling = known->tiling;
+    EACH_STRIPE(s) {
+        const Vector safe = tile->undecided.stripe[s] & ~tile->known.covered.stripe[s];
+        news->stripe[s] = (safe | tile->known.mines.stripe[s]) & ~tile->announced.stripe[s];
+        tile->announced.stripe[s] |= news->stripe[s];
+    }
+    if (tile->row > 0) tell_tile(known, referee, tile, news, -1, 0);
+    if (tile->col > 0) tell_tile(known, referee, tile, news, 0, -1);
+    if (tile->row < tiling->down - 1) tell_tile(known, referee, tile, news, 1, 0);
+    if (tile->col < tiling->across - 1) tell_tile(known, referee, tile, news, 0, 1);
+}
+
+/* The one place where the solver is told numbers: those of the cells that it has cleared. */
+DEMINER_INLINE void show_numbers(const Unseen *unseen, Sweep *known) {
+    EACH_STRIPE(s) {
+        const Vector clues = unseen->may_show.stripe[s] & ~known->covered.stripe[s];
+        known->clues.stripe[s] = clues;
+        EACH(k, 0, 3) known->numbers[s].digit[k] = unseen->numbers[s].digit[k] & clues;
+    }
+}
+
+/* Applies the one-clue rule once, or until it proves no more. Returns whether it may yet. */
+static int follow_clues(Tile *tile, int once) {
+    Sweep known = tile->known;
+    int found;
     do {
-        EACH_HALF(half) {
-            known->mines.half[half] |= proved.mines.half[half] & known->covered.half[half];
+        show_numbers(&tile->unseen, &known);
+        found = apply_one_clue(&known);
+    } while (found && !once);
+    tile->known = known;
+    return found;
+}
+
+static int has_frontier(const Sweep *known) {
+    Vector frontier = {0};
+    EACH_STRIPE(s) {
+        frontier |= widened(&known->clues, s) & known->covered.stripe[s] & ~known->mines.stripe[s];
+    }
+    return !is_zero(frontier);
+}
+
+/* Gives one tile its turn at the cheapest rule that any waits for. Returns that tile, with what it
+   proved or heard in `news`; or NULL once the rules prove no more. */
+static Tile *take_turn(const Knowledge *known, const Referee *referee, int once, Bitboard *news) {
+    Tiling *tiling = known->tiling;
+    Tile *tile;
+    for (;;) {
+        if (tiling->first[ONE_CLUE]) {
+            tile = dequeue(tiling, ONE_CLUE);
+            break;
         }
-        Bitboard safe = beside_met_clues(known, known->mines);
-        EACH_HALF(half) {
-            safe.half[half] |= proved.safe.half[half];
-            safe.half[half] &= sweep_undecided(known).half[half];
+        if (tiling->first[NEAR_PAIRS]) {
+            tile = dequeue(tiling, NEAR_PAIRS);
+            if (!has_frontier(&tile->known)) continue;
+            if (apply_pairs(&tile->known, NEAR_PAIRS)) break;
+            enqueue(tiling, tile, FAR_PAIRS);
+        } else if (tiling->first[FAR_PAIRS]) {
+            tile = dequeue(tiling, FAR_PAIRS);
+            if (has_frontier(&tile->known) && apply_pairs(&tile->known, FAR_PAIRS)) break;
+        } else {
+            return NULL;
         }
-        if (!is_empty(safe)) return safe;
-        proved = sweep_pairs(known);
-    } while (!proves_nothing(proved));
-    return proved.safe;
-}
-
-/* Learns what some cells of a half show. `numbers` is 0 on all others. */
-BITBOARD_INLINE void sweep_learn(Sweep *known, int half, Rows cells, Numbers numbers) {
-    known->open.half[half] |= cells;
-    known->covered.half[half] &= ~cells;
-    EACH(k, 0, 3) known->numbers[half].digit[k] |= numbers.digit[k];
-}
-
-/* After a sweep, and with its safe cells no longer counted as covered, the clues that cannot be
-   met: their need or slack is negative. */
-BITBOARD_INLINE Bitboard sweep_conflicts(const Sweep *known) {
-    Bitboard conflicts;
-    EACH_HALF(half) {
-        conflicts.half[half] = known->open.half[half] &
-                               (need_of(known, half).digit[3] | slack_of(known, half).digit[3]);
     }
-    return conflicts;
+    enqueue(tiling, tile, follow_clues(tile, once) ? ONE_CLUE : NEAR_PAIRS);
+    announce(known, referee, tile, news);
+    return tile;
 }
 
-/* ---- To and from the planes of a Knowledge ---- */
-
-enum { STATE_MINE = 2, STATE_OPEN = 3 }; /* and 1 for a safe cell, as in `knowledge.pxd` */
-
-typedef struct {
-    uint8_t *state, *around, *need, *live, *listed;
-} KnownPlanes;
-
-static inline KnownPlanes planes_in(uint8_t *block, ptrdiff_t size) {
-    return (KnownPlanes){block, block + size, block + 2 * size, block + 3 * size, block + 4 * size};
-}
-
-/* Returns the covered cells that are proved safe. */
-BITBOARD_INLINE Bitboard sweep_load(Sweep *known, KnownPlanes planes, Shape shape) {
-    Bitboard state[2], need[4], safe;
-    read_bits(planes.state, shape, 0, 2, state);
-    read_bits(planes.need, shape, 0, 4, need);
-    EACH_HALF(half) {
-        const Rows row = (Rows){0, 2, 4, 6, 8, 10, 12, 14} + half;
-        const Rows board = (Rows)(row < (uint32_t)shape.height) & ((2u << shape.width) - 2);
-        known->open.half[half] = state[0].half[half] & state[1].half[half];
-        known->covered.half[half] = board & ~known->open.half[half];
-        known->mines.half[half] = state[1].half[half] & ~state[0].half[half];
-        safe.half[half] = state[0].half[half] & ~state[1].half[half];
+/* The first cell that the referee would not open, or else SWEEP_CONFLICT or 0. */
+static int find_fault(const Knowledge *known) {
+    int32_t cells[TILE_ROWS * TILE_COLUMNS];
+    int fault = 0;
+    for (const Tile *tile = known->tiling->loaded; tile; tile = tile->next_loaded) {
+        const Bitboard refused = cleared_in(tile, &tile->unseen.barred);
+        if (!is_empty(&refused)) return list_tile_cells(known, tile, &refused, cells), cells[0];
+        if (has_conflict(&tile->known)) fault = SWEEP_CONFLICT;
     }
-    EACH_HALF(half) {
-        Numbers numbers;
-        EACH(k, 0, 3) numbers.digit[k] = need[k].half[half];
-        numbers = numbers_plus(numbers, count_in_blocks(known->mines, half));
-        EACH(k, 0, 3) known->numbers[half].digit[k] = numbers.digit[k] & known->open.half[half];
+    return fault;
+}
+
+static void store_tiles(Knowledge *known, Referee *referee) {
+    for (int index = 0; index < known->unpaired_count; index++) {
+        known->listed[known->unpaired[index]] = 0;
     }
-    return safe;
-}
-
-/* A row of cells, as each cell of that row or of one beside it sees them. */
-typedef struct {
-    Bytes own;   /* -1 if the cell in its column is one of them */
-    Bytes count; /* minus how many of the nearest three are */
-    Bytes rings; /* those three, as the left, middle and right columns of a ring */
-} Nearby;
-
-enum { /* the parts of a ring, as signed bytes */
-    RING_LEFT = 0x29, RING_MIDDLE = 0x42, RING_RIGHT = (int8_t)0x94,
-    RING_ABOVE = 0x07, RING_BESIDE = 0x18, RING_BELOW = (int8_t)0xe0
-};
-
-BITBOARD_INLINE Nearby nearby(uint32_t word) {
-    const Bytes left = bytes_of(word << 1), own = bytes_of(word), right = bytes_of(word >> 1);
-    const Bytes rings = (left & RING_LEFT) | (own & RING_MIDDLE) | (right & RING_RIGHT);
-    return (Nearby){own, left + own + right, rings};
-}
-
-/* Writes what was opened and found since the planes were loaded, but for the new cells' numbers,
-   and leaves no clue waiting. */
-BITBOARD_INLINE void sweep_store(Bitboard opened, Bitboard found, KnownPlanes planes, Shape shape) {
-    uint32_t decided_rows[BITBOARD_HEIGHT + 2] = {0}, found_rows[BITBOARD_HEIGHT + 2] = {0};
-    EACH_HALF(half) opened.half[half] |= found.half[half];
-    list_rows(opened, decided_rows);
-    list_rows(found, found_rows);
-    Nearby decided[3] = {0}, mines[3] = {0}; /* the rows above, here and below */
-    for (ptrdiff_t row = -1; row <= shape.height; row++) {
-        EACH(k, 0, 1) decided[k] = decided[k + 1], mines[k] = mines[k + 1];
-        decided[2] = nearby(decided_rows[row + 1]);
-        mines[2] = nearby(found_rows[row + 1]);
-        const Bytes gone = (decided[0].rings & RING_ABOVE) | (decided[1].rings & RING_BESIDE) |
-                           (decided[2].rings & RING_BELOW);
-        const Bytes around = *row_in(planes.around, shape, row) &= ~gone;
-        const Bytes state = *row_in(planes.state, shape, row) |=
-            (mines[1].own & STATE_MINE) | (decided[1].own & ~mines[1].own & STATE_OPEN);
-        *row_in(planes.need, shape, row) +=
-            mines[0].count + mines[1].count + mines[2].count - mines[1].own;
-        *row_in(planes.live, shape, row) = (state == STATE_OPEN) & (around != 0) & 1;
-        *row_in(planes.listed, shape, row) = (Bytes){0};
+    known->changed_count = known->unpaired_count = 0;
+    for (const Tile *tile = known->tiling->loaded; tile; tile = tile->next_loaded) {
+        store_tile(tile, known, referee);
     }
 }
-#endif
+
+/* Makes the changed clues live. Returns 0 if one of them has no cells left for its need. */
+static int revive_changed(const Knowledge *known) {
+    const Knowledge own = *known; /* A byte store could alias the struct. */
+    int unmet = 0;
+    for (int index = 0; index < own.changed_count; index++) {
+        const int32_t clue = own.changed[index];
+        const int has_cells = own.around[clue] != 0;
+        own.live[clue] = (uint8_t)has_cells;
+        unmet |= own.need[clue] & (has_cells - 1);
+    }
+    return !unmet;
+}
+
+static int sweep(Knowledge *known, Referee *referee) {
+    Bitboard news;
+    int fault = SWEEP_CONFLICT;
+    if (revive_changed(known)) {
+        begin_sweep(known->tiling);
+        wake_tiles(known, referee, known->changed, known->changed_count);
+        wake_tiles(known, referee, known->unpaired, known->unpaired_count);
+        while (take_turn(known, referee, 0, &news)) continue;
+        fault = find_fault(known);
+    }
+    if (fault) {
+        for (int index = 0; index < known->changed_count; index++) {
+            known->live[known->changed[index]] = 0;
+        }
+        return fault;
+    }
+    store_tiles(known, referee);
+    for (const Tile *tile = known->tiling->loaded; tile && !referee; tile = tile->next_loaded) {
+        const Bitboard safe = cleared_in(tile, &tile->owned);
+        known->safe_count += list_tile_cells(known, tile, &safe, known->safe + known->safe_count);
+    }
+    return 0;
+}
+
+/* ---- For a game whose numbers are told one by one ---- */
+
+DEMINER_INLINE void set_cell(void *set, int byte, int bit, unsigned value) {
+    ((uint8_t *)set)[byte] |= (uint8_t)(value << bit);
+}
+
+static void learn_number(const Knowledge *known, int cell, int number) {
+    const Holders held = holders_of(known, cell);
+    for (int row = held.top; row <= held.bottom; row++) {
+        for (int col = held.left; col <= held.right; col++) {
+            Tile *tile = tile_at(known, NULL, row, col);
+            const unsigned down = held.row - row * ROW_STEP, right = held.col - col * COLUMN_STEP;
+            const int byte = byte_of(down, right), bit = right % 8;
+            const unsigned need = (unsigned)(number + known->need[cell]);
+            Vector *digits = tile->unseen.numbers[down % STRIPES].digit;
+            ((uint8_t *)&tile->known.covered)[byte] &= (uint8_t) ~(1 << bit);
+            set_cell(&tile->announced, byte, bit, 1);
+            set_cell(&tile->unseen.may_show, byte, bit, ((uint8_t *)&tile->inner)[byte] >> bit & 1);
+            EACH(k, 0, 3) set_cell(&digits[k], byte % VECTOR_BYTES, bit, need >> k & 1);
+            enqueue(known->tiling, tile, ONE_CLUE);
+        }
+    }
+}
+
+static int sweep_until_safe(Knowledge *known, const Told *told, int count) {
+    Bitboard news;
+    if (!known->tiling->loaded) wake_tiles(known, NULL, known->unpaired, known->unpaired_count);
+    for (int index = 0; index < count; index++) {
+        learn_number(known, told[index].cell, told[index].number);
+    }
+    for (const Tile *tile; (tile = take_turn(known, NULL, 1, &news));) {
+        if (has_conflict(&tile->known)) return SWEEP_CONFLICT;
+        const Bitboard safe = cleared_in(tile, &news);
+        if (!is_empty(&safe)) return list_tile_cells(known, tile, &safe, known->safe);
+    }
+    store_tiles(known, NULL);
+    return 0;
+}
 
 #endif

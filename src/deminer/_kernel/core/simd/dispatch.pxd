@@ -1,0 +1,30 @@
+# `simd` holds the routines for this processor. The header says what each does.
+
+from libc.stdint cimport int32_t, int8_t, uint16_t, uint8_t
+
+
+cdef extern from "simd/routines.h" nogil:
+    ctypedef struct Told:
+        int32_t cell, number
+
+    # The structs are `void` here, as their own modules call these.
+    ctypedef struct Routines:
+        const char* name
+        void load_position(void*, const int8_t*, int, bint) noexcept nogil
+        int deal_board(void*, const uint8_t*) noexcept nogil
+        int sweep(void*, void*) noexcept nogil
+        int sweep_until_safe(void*, const Told*, int) noexcept nogil
+        int loneliest_inside(const void*) noexcept nogil
+        void fill_as_interior(const void*, const uint8_t*, uint8_t, uint16_t) noexcept nogil
+        void derive_planes(const void*, int*, int*) noexcept nogil
+        void extract_cell_features(const void*, const int32_t*, int, uint16_t, void*) noexcept nogil
+        void add_clue_features(const void*, const int32_t*, const void*, int, void*) noexcept nogil
+        double apply_value(const void*, const void*, int, const float*, const void*) noexcept nogil
+        void apply_policy(const void*, const void*, int, const float*, const void*) noexcept nogil
+
+    const Routines* avx2_routines() noexcept
+    const Routines* baseline_routines() noexcept
+    const Routines* plain_routines() noexcept
+
+
+cdef const Routines* simd  # It is set once, on import.

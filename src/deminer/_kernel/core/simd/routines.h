@@ -1,0 +1,57 @@
+/* The routines that are compiled once for each instruction set. `dispatch.pyx` picks one table. */
+#ifndef DEMINER_ROUTINES_H
+#define DEMINER_ROUTINES_H
+
+#include "boards/referee.h"
+#include "guessing/input_planes.h"
+#include "guessing/network.h"
+#include "logic/knowledge.h"
+
+enum { SWEEP_CONFLICT = -1 };
+
+typedef struct {
+    int32_t cell, number;
+} Told;
+
+typedef struct {
+    const char *name;
+
+    /* `load` of knowledge.pxd, and `deal` of referee.pxd. */
+    void (*load_position)(Knowledge *, const int8_t *cells, int mines, int trust_flags);
+    int (*deal_board)(Referee *, const uint8_t *mask);
+
+    /* Proves all that one or two clues prove. A referee opens the safe cells, and the sweep goes on
+       with their numbers; with none they are listed in `safe`. Returns 0; or, with nothing changed,
+       SWEEP_CONFLICT or a cell that the referee would not open. */
+    int (*sweep)(Knowledge *, Referee *);
+
+    /* Goes on from `begin_sweep`, at which no clue may be waiting in `changed`, with some more
+       numbers. Writes some safe cells over `safe` and returns how many, or SWEEP_CONFLICT. Only
+       once there are none does the Knowledge change: the cells that were told are then SAFE. */
+    int (*sweep_until_safe)(Knowledge *, const Told *, int count);
+
+    /* Of the undecided cells with no clue beside them, the first with the fewest undecided
+       neighbours; or 0. */
+    int (*loneliest_inside)(const Knowledge *);
+
+    /* The networks' inputs. Each is described where it is written. */
+    void (*fill_as_interior)(const InputPlanes *, const uint8_t *state, uint8_t kind, uint16_t);
+    void (*derive_planes)(const InputPlanes *, int *edges, int *corners);
+    void (*extract_cell_features)(const InputPlanes *, const int32_t *cells, int count,
+                                  uint16_t lowest, CellFeatures *);
+    void (*add_clue_features)(const InputPlanes *, const int32_t *cells, const uint16_t *chosen,
+                              int count, CellFeatures *);
+
+    /* The chance to win; and each cell's score, which is left in the scratch. */
+    double (*apply_value)(const Networks *, const CellFeatures *, int count, const float *board,
+                          const NetworkScratch *);
+    void (*apply_policy)(const Networks *, const CellFeatures *, int count, const float *board,
+                         const NetworkScratch *);
+} Routines;
+
+/* Each is NULL if this build, or this processor, lacks its instructions. */
+const Routines *avx2_routines(void);
+const Routines *baseline_routines(void); /* SSE2, NEON or WebAssembly's: all of a kind have them */
+const Routines *plain_routines(void);
+
+#endif

@@ -1,0 +1,26 @@
+/* Compiles every routine for the instruction set that the including file has named. */
+#include "simd/routines.h"
+
+#include "guessing/clue_features.h"
+#include "guessing/features.h"
+#include "guessing/layers.h"
+#include "guessing/safest.h"
+#include "logic/load.h"
+#include "logic/sweep.h"
+
+#define ROUTINE(name) .name = name
+
+static const Routines ROUTINES = {
+    .name = SIMD_NAME,
+    ROUTINE(load_position),
+    ROUTINE(deal_board),
+    ROUTINE(sweep),
+    ROUTINE(sweep_until_safe),
+    ROUTINE(loneliest_inside),
+    ROUTINE(fill_as_interior),
+    ROUTINE(derive_planes),
+    ROUTINE(extract_cell_features),
+    ROUTINE(add_clue_features),
+    ROUTINE(apply_value),
+    ROUTINE(apply_policy),
+};
