@@ -12,7 +12,7 @@ pytestmark = pytest.mark.native
 # The limits of a tile from both sides and either way up, strips, and tiles that meet at corners.
 LEVELS = [
     *("32x16/90", "33x16/90", "30x17/85", "16x32/90", "17x30/85", "61x29/260", "29x61/260"),
-    *("6x16/16", "70x1/5", "1x70/5", "29x3/14", "9x9/16"),
+    *("6x16/16", "70x3/9", "3x70/9", "29x3/14", "9x9/16"),
 ]
 
 
