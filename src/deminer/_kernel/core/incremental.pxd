@@ -5,7 +5,6 @@ cimport cython
 from libc.stdint cimport int32_t, int8_t
 
 from deminer._kernel.core.adviser cimport Adviser
-from deminer._kernel.core.simd.dispatch cimport Told
 
 
 cdef enum:  # what a question returns, in place of an answer
@@ -23,9 +22,8 @@ cdef class IncrementalSolver(Adviser):
     cdef int outcome  # of the inference on this very position, or STALE
 
     # The sweep is told first, and the Knowledge catches up once the rules prove no more.
-    cdef Told* pending  # what the Knowledge has not been told
+    cdef int32_t* pending  # the cells that only the sweep has been told
     cdef int pending_count
-    cdef int swept_count  # how many of those the sweep has
 
     # False, with no change, if the arguments are out of range. NULL is an untouched position.
     cdef bint restart(self, int mines, const int8_t* cells) noexcept nogil

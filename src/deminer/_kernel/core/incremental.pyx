@@ -24,11 +24,11 @@ cdef enum:
 cdef class IncrementalSolver(Adviser):
     def __cinit__(self, int height, int width, double budget=1.0):
         cdef int count = height * width, cell
-        self.places = <int32_t*>malloc((3 * count + self.known.size) * sizeof(int32_t) + count)
+        self.places = <int32_t*>malloc((2 * count + self.known.size) * sizeof(int32_t) + count)
         if self.places == NULL:
             raise MemoryError
         self.cell_count = count
-        self.pending, self.indices = <Told*>(self.places + count), self.places + 3 * count
+        self.pending, self.indices = self.places + count, self.places + 2 * count
         self.shown = <int8_t*>(self.indices + self.known.size)
         for cell in range(count):
             self.places[cell] = cell_at(&self.known, cell // width, cell % width)
@@ -54,12 +54,13 @@ cdef class IncrementalSolver(Adviser):
         if not possible or self.shown[cell] == number:
             return possible
         if not self.pending_count:
-            possible, self.swept_count = deduce_singles(&self.known), 0
+            possible = deduce_singles(&self.known)
             begin_sweep(self.known.tiling)
         if self.shown[cell] >= 0 or self.known.state[place] == MINE:
             possible = False
-        else:
-            self.pending[self.pending_count] = Told(place, number)
+        elif possible:
+            possible = simd.tell_sweep(&self.known, place, number)
+            self.pending[self.pending_count] = cell
             self.pending_count += 1
         self.shown[cell], self.outcome = number, STALE if possible else IMPOSSIBLE
         return possible
@@ -101,15 +102,15 @@ cdef class IncrementalSolver(Adviser):
     cdef int update(self, bint until_safe) except -1 nogil:
         """Run the inference, unless that has been done, and return its outcome."""
         cdef Knowledge* known = &self.known
-        cdef int outcome = STALE, index
+        cdef int outcome = STALE, cell
         if self.outcome != STALE:
             return self.outcome
         if self.pending_count and until_safe:
             outcome = self.run_sweep()
             if outcome == FOUND_SAFE:
                 return outcome
-        for index in range(self.pending_count):
-            show_number(known, self.pending[index].cell, self.pending[index].number)
+        for cell in self.pending[:self.pending_count]:
+            show_number(known, self.places[cell], self.shown[cell])
         self.pending_count = 0
         _keep_safe(known)
         if outcome == IMPOSSIBLE or not deduce_until_safe(known):
@@ -129,24 +130,21 @@ cdef class IncrementalSolver(Adviser):
     cdef int run_sweep(self) noexcept nogil:
         """FOUND_SAFE, with the cells in the Knowledge's list; IMPOSSIBLE; or else STALE."""
         cdef Knowledge* known = &self.known
-        cdef int index, count = 0
+        cdef int index, cell, place, count = 0
         for index in range(known.safe_count):
             known.safe[count] = known.safe[index]
             count += self.shown[self.indices[known.safe[index]]] < 0
         if not count:
-            count = simd.sweep_until_safe(
-                known, self.pending + self.swept_count, self.pending_count - self.swept_count
-            )
-            self.swept_count = self.pending_count
+            count = simd.sweep_until_safe(known)
         known.safe_count = max(count, 0)
         if count:
             return FOUND_SAFE if count > 0 else IMPOSSIBLE
 
-        cdef Told told
-        for told in self.pending[:self.pending_count]:
-            known.state[told.cell] = OPEN
-            known.need[told.cell] += told.number
-            known.live[told.cell] = known.around[told.cell] != 0
+        for cell in self.pending[:self.pending_count]:
+            place = self.places[cell]
+            known.state[place] = OPEN
+            known.need[place] += self.shown[cell]
+            known.live[place] = known.around[place] != 0
         known.opened += self.pending_count
         self.pending_count = 0
         return STALE

@@ -218,12 +218,18 @@ static int sweep(Knowledge *known, Referee *referee) {
 
 /* ---- For a game whose numbers are told one by one ---- */
 
+DEMINER_INLINE unsigned has_cell(const Bitboard *set, int byte, int bit) {
+    return ((const uint8_t *)set)[byte] >> bit & 1;
+}
+
 DEMINER_INLINE void set_cell(void *set, int byte, int bit, unsigned value) {
     ((uint8_t *)set)[byte] |= (uint8_t)(value << bit);
 }
 
-static void learn_number(const Knowledge *known, int cell, int number) {
+static int tell_sweep(const Knowledge *known, int cell, int number) {
     const Holders held = holders_of(known, cell);
+    unsigned is_mine = 0;
+    if (!known->tiling->loaded) wake_tiles(known, NULL, known->unpaired, known->unpaired_count);
     for (int row = held.top; row <= held.bottom; row++) {
         for (int col = held.left; col <= held.right; col++) {
             Tile *tile = tile_at(known, NULL, row, col);
@@ -232,20 +238,18 @@ static void learn_number(const Knowledge *known, int cell, int number) {
             const unsigned need = (unsigned)(number + known->need[cell]);
             Vector *digits = tile->unseen.numbers[down % STRIPES].digit;
             ((uint8_t *)&tile->known.covered)[byte] &= (uint8_t) ~(1 << bit);
+            is_mine |= has_cell(&tile->known.mines, byte, bit);
             set_cell(&tile->announced, byte, bit, 1);
-            set_cell(&tile->unseen.may_show, byte, bit, ((uint8_t *)&tile->inner)[byte] >> bit & 1);
+            set_cell(&tile->unseen.may_show, byte, bit, has_cell(&tile->inner, byte, bit));
             EACH(k, 0, 3) set_cell(&digits[k], byte % VECTOR_BYTES, bit, need >> k & 1);
             enqueue(known->tiling, tile, ONE_CLUE);
         }
     }
+    return !is_mine;
 }
 
-static int sweep_until_safe(Knowledge *known, const Told *told, int count) {
+static int sweep_until_safe(Knowledge *known) {
     Bitboard news;
-    if (!known->tiling->loaded) wake_tiles(known, NULL, known->unpaired, known->unpaired_count);
-    for (int index = 0; index < count; index++) {
-        learn_number(known, told[index].cell, told[index].number);
-    }
     for (const Tile *tile; (tile = take_turn(known, NULL, 1, &news));) {
         if (has_conflict(&tile->known)) return SWEEP_CONFLICT;
         const Bitboard safe = cleared_in(tile, &news);

@@ -4,16 +4,14 @@ from libc.stdint cimport int32_t, int8_t, uint16_t, uint8_t
 
 
 cdef extern from "simd/routines.h" nogil:
-    ctypedef struct Told:
-        int32_t cell, number
-
     # The structs are `void` here, as their own modules call these.
     ctypedef struct Routines:
         const char* name
         void load_position(void*, const int8_t*, int, bint) noexcept nogil
         int deal_board(void*, const uint8_t*) noexcept nogil
         int sweep(void*, void*) noexcept nogil
-        int sweep_until_safe(void*, const Told*, int) noexcept nogil
+        bint tell_sweep(const void*, int, int) noexcept nogil
+        int sweep_until_safe(void*) noexcept nogil
         int loneliest_inside(const void*) noexcept nogil
         void fill_as_interior(const void*, const uint8_t*, uint8_t, uint16_t) noexcept nogil
         void derive_planes(const void*, int*, int*) noexcept nogil

@@ -10,10 +10,6 @@
 enum { SWEEP_CONFLICT = -1 };
 
 typedef struct {
-    int32_t cell, number;
-} Told;
-
-typedef struct {
     const char *name;
 
     /* `load` of knowledge.pxd, and `deal` of referee.pxd. */
@@ -25,10 +21,12 @@ typedef struct {
        SWEEP_CONFLICT or a cell that the referee would not open. */
     int (*sweep)(Knowledge *, Referee *);
 
-    /* Goes on from `begin_sweep`, at which no clue may be waiting in `changed`, with some more
-       numbers. Writes some safe cells over `safe` and returns how many, or SWEEP_CONFLICT. Only
-       once there are none does the Knowledge change: the cells that were told are then SAFE. */
-    int (*sweep_until_safe)(Knowledge *, const Told *, int count);
+    /* For a game whose numbers come one by one, from a `begin_sweep` at which `changed` is empty.
+       The first returns 0 if the cell is a known mine. The second writes some safe cells over
+       `safe` and returns how many, or SWEEP_CONFLICT. Only once there are none does the Knowledge
+       change: the cells that were told are then SAFE. */
+    int (*tell_sweep)(const Knowledge *, int cell, int number);
+    int (*sweep_until_safe)(Knowledge *);
 
     /* Of the undecided cells with no clue beside them, the first with the fewest undecided
        neighbours; or 0. */

@@ -15,6 +15,7 @@ static const Routines ROUTINES = {
     ROUTINE(load_position),
     ROUTINE(deal_board),
     ROUTINE(sweep),
+    ROUTINE(tell_sweep),
     ROUTINE(sweep_until_safe),
     ROUTINE(loneliest_inside),
     ROUTINE(fill_as_interior),
