@@ -3,12 +3,15 @@
 from collections import deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from typing import Final
 
 import numpy as np
 
 from deminer._kernel.sides import Cut, Side, extend
 from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Cell, Cells, Mask
 from deminer.position import Position
+
+_WALL: Final = 127  # round the grid: neither a clue nor a place
 
 
 class Clues:
@@ -25,7 +28,13 @@ class Clues:
         self.cells = cells if right_flags is None else np.where(right_flags, EXPLODED, cells)
         self.mines = mines
         self.cut = cut
-        self._extended, self._origin = extend(self.cells, cut)
+        extended, (top, left) = extend(self.cells, cut)
+        walled = np.full((len(extended) + 2, extended.shape[1] + 2), _WALL, np.int8)
+        walled[1:-1, 1:-1] = extended
+        self._values = walled.ravel().data
+        self._stride: int = walled.shape[1]
+        self._origin: int = (top + 1) * self._stride + left + 1
+        self._block = [(r, c, r * self._stride + c) for r in (-1, 0, 1) for c in (-1, 0, 1)]
         self._places: dict[Cell, frozenset[Cell]] = {}
 
     @cached_property
@@ -34,7 +43,7 @@ class Clues:
         return Position(self.cells, self.mines, self.cut)
 
     def value(self, cell: Cell) -> int:
-        return int(self._extended.item(cell[0] + self._origin[0], cell[1] + self._origin[1]))
+        return self._values[self._origin + cell[0] * self._stride + cell[1]]
 
     def is_plain_mine(self, place: Cell) -> bool:
         return self.value(place) == EXPLODED
@@ -56,12 +65,13 @@ class Clues:
         return 0 <= cell[0] < height and 0 <= cell[1] < width and self.value(cell) >= 0
 
     def places(self, clue: Cell) -> frozenset[Cell]:
-        if clue not in self._places:
-            self._places[clue] = frozenset(cell for cell, value in self._block(clue) if value < 0)
-        return self._places[clue]
+        places = self._places.get(clue)
+        if places is None:
+            places = self._places[clue] = frozenset(self._around(clue, EXPLODED, HIDDEN))
+        return places
 
     def touching(self, place: Cell) -> list[Cell]:
-        return [cell for cell, value in self._block(place) if value >= 0]
+        return self._around(place, 0, _WALL - 1)
 
     def linked_to(self, places: Iterable[Cell]) -> Iterator[Cell]:
         """The clues that touch `places`, then those that share a place with these, and so on."""
@@ -72,17 +82,18 @@ class Clues:
                 if clue not in seen:
                     fresh = self.places(clue) - seen
                     seen.update(fresh, [clue])
-                    queue.extend(sorted(cell for cell in fresh if not self.is_plain_mine(cell)))
+                    queue += sorted([cell for cell in fresh if self.value(cell) != EXPLODED])
                     yield clue
 
-    def _block(self, cell: Cell) -> Iterator[tuple[Cell, int]]:
-        down, right = self._origin
-        row, col = cell[0] + down, cell[1] + right
-        top, left = max(row - 1, 0), max(col - 1, 0)
-        block = self._extended[top : row + 2, left : col + 2].tolist()
-        for row, values in enumerate(block, top - down):
-            for col, value in enumerate(values, left - right):
-                yield (row, col), value
+    def _around(self, cell: Cell, low: int, high: int) -> list[Cell]:
+        """The cells of its 3x3 block whose values are in `low..high`, in reading order."""
+        (row, col), values = cell, self._values
+        centre = self._origin + row * self._stride + col
+        return [
+            (row + down, col + right)
+            for down, right, step in self._block
+            if low <= values[centre + step] <= high
+        ]
 
 
 class Sight:

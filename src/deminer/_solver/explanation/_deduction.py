@@ -14,7 +14,7 @@ from deminer._solver.explanation._clues import Clues
 _NOWHERE: Final[frozenset[Cell]] = frozenset()
 
 
-@dataclass(frozen=True, slots=True, eq=False)
+@dataclass(slots=True, eq=False)  # A frozen one takes four times as long to make.
 class Inference:
     """The one rule: `needy` must fill every place of its own, and `sated` can fill no more.
 
@@ -68,15 +68,18 @@ class Deduction:
         self.conflict: Inference | None = None
         self.mines = {cell for cell, is_mine in (given or {}).items() if is_mine}
         self.safe = set(given or ()) - self.mines
-        self._clues = clues
         self._region = region
         self._pairs = pairs
-        self._rank = {clue: rank for rank, clue in enumerate(region)}
+        # Each clue's places, its number, and its bit in a support.
+        self._read: dict[Cell | None, tuple[frozenset[Cell], int, int]] = {None: (_NOWHERE, 0, 0)}
+        self._queued = set[Cell]()  # clues whose own step has been found
         self._touching: defaultdict[Cell, list[Cell]] = defaultdict(list)
         self._queue: list[tuple[int, int, int, int, Inference]] = []
         self._arrivals = count()
-        for clue in region:
-            for place in clues.places(clue):
+        for rank, clue in enumerate(region):
+            places = clues.places(clue)
+            self._read[clue] = places, clues.value(clue), 1 << rank
+            for place in places:
                 self._touching[place].append(clue)
         self.mines.update(filter(clues.is_plain_mine, self._touching))
         self._examine(region)
@@ -92,13 +95,15 @@ class Deduction:
             if step.mines & self.safe or step.safe & self.mines:
                 continue  # The conflict is in the queue.
             settled = sorted((step.mines - self.mines) | (step.safe - self.safe))
+            if not settled:
+                continue
             self.steps.update(dict.fromkeys(settled, step))
             self.mines |= step.mines
             self.safe |= step.safe
             for cell in settled:
                 if cell in targets:
                     return cell
-            self._examine(dict.fromkeys(clue for cell in settled for clue in self._touching[cell]))
+            self._examine({clue: None for cell in settled for clue in self._touching[cell]})
         return None
 
     def support(self, cell: Cell) -> list[Cell]:
@@ -125,15 +130,15 @@ class Deduction:
 
     def _examine(self, changed: Iterable[Cell]) -> None:
         for clue in changed:
-            places = self._clues.places(clue)
+            places, value, _ = self._read[clue]
             unsettled = places - self.safe - self.mines
-            need = self._clues.value(clue) - len(places & self.mines)
+            need = value - len(places & self.mines)
             if not unsettled and not need:
                 continue
-            if need <= 0:
-                self._try(None, clue)
-            elif need >= len(unsettled):
-                self._try(clue, None)
+            is_broken = need < 0 or need > len(unsettled)
+            if is_broken or (need in (0, len(unsettled)) and clue not in self._queued):
+                self._queued.add(clue)
+                self._try(*((None, clue) if need <= 0 else (clue, None)))
             if self._pairs:
                 others = {other for place in unsettled for other in self._touching[place]}
                 for other in sorted(others - {clue}):
@@ -141,8 +146,8 @@ class Deduction:
                     self._try(other, clue)
 
     def _try(self, needy: Cell | None, sated: Cell | None) -> None:
-        needy_places, needy_value = self._read(needy)
-        sated_places, sated_value = self._read(sated)
+        needy_places, needy_value, needy_bit = self._read[needy]
+        sated_places, sated_value, sated_bit = self._read[sated]
         filled, emptied = needy_places - sated_places, sated_places - needy_places
         mines, given_mines = filled - self.safe, emptied & self.mines
         excess = (needy_value - len(mines)) - (sated_value - len(given_mines))
@@ -153,18 +158,13 @@ class Deduction:
             mines = safe = _NOWHERE
         elif mines <= self.mines and safe <= self.safe:
             return
-        used = [clue for clue in (needy, sated) if clue is not None]
-        support = sum(1 << self._rank[clue] for clue in used)
+        support, is_pair = needy_bit | sated_bit, needy is not None and sated is not None
         for premise in given_safe | given_mines:
             if premise in self.steps:  # A plain mine needs no proof, nor does what is given.
                 support |= self.steps[premise].support
         step = Inference(needy, sated, mines, safe, given_safe, given_mines, support)
         # Of pairs that rest on as many clues, a 1-1 is the easiest to see.
-        need = needy_value - len(needy_places & self.mines) if len(used) == 2 else 0
-        difficulty = support.bit_count(), len(used), need
-        heapq.heappush(self._queue, (*difficulty, next(self._arrivals), step))
-
-    def _read(self, clue: Cell | None) -> tuple[frozenset[Cell], int]:
-        return (
-            (_NOWHERE, 0) if clue is None else (self._clues.places(clue), self._clues.value(clue))
+        need = needy_value - len(needy_places & self.mines) if is_pair else 0
+        heapq.heappush(
+            self._queue, (support.bit_count(), is_pair, need, next(self._arrivals), step)
         )
