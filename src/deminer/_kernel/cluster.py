@@ -19,6 +19,7 @@ _THREAD_PARTS_PER_SENT_PART: Final = 16
 _FEWEST_PARTS_AHEAD: Final = 128  # enough for workers that join later, or that we cannot count
 # Parts that carry much data are smaller and fewer, so that little memory is in transit.
 _BYTES_PER_PART: Final = 1 << 21
+_BYTES_PER_THREAD_PART: Final = 1 << 19  # The allocator reuses blocks this small.
 _BYTES_AHEAD: Final = 1 << 24
 
 Progress: TypeAlias = Callable[[int, int], object]
@@ -82,7 +83,7 @@ class WorkerPool:
         adds to a part's result.
         """
         if self.executor is None:
-            most = min(most, _BYTES_PER_PART // row_bytes)
+            most = min(most, _BYTES_PER_THREAD_PART // row_bytes)
             return self._told(run_on_threads(work, count, self.count, most), count)
         return self._run_away(lambda part: partial(work, part), count, most, row_bytes)
 

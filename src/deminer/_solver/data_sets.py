@@ -153,7 +153,7 @@ def _record_bot(
     guesses_only: bool,
     endings: NDArray[np.uint8],
     counts: NDArray[np.int32],
-) -> tuple[bytes, bytes]:
+) -> tuple[bytes | bytearray, bytes]:
     """As the back ends' `record_many`, from a second play of the bot's moves."""
     positions, clicks = list[bytes](), list[Cell]()
     for number, mask in enumerate(masks):

@@ -1,7 +1,9 @@
 """Plays whole games."""
 
 cimport cython
+from cpython.bytearray cimport PyByteArray_AS_STRING, PyByteArray_Resize
 from cpython.bytes cimport PyBytes_FromStringAndSize
+from cpython.pyport cimport PY_SSIZE_T_MAX
 from libc.math cimport isnan
 from libc.stdint cimport int32_t, int64_t, int8_t, uint8_t
 from libc.stdlib cimport free, qsort
@@ -24,6 +26,7 @@ from deminer._kernel.core.logic.knowledge cimport (
 
 cdef enum:
     PROVED = -1  # in place of a guess's source
+    USUAL_GUESSES = 4  # in a game
 
 
 @cython.final
@@ -34,30 +37,39 @@ cdef class Recording:
     cdef Py_ssize_t count
     cdef Buffer clicks  # a row and a column for each, as int64
     cdef Buffer sources  # an int8 for each
-    cdef Buffer positions  # the cells before each, if it `has_positions`
-    cdef bint has_positions
+    cdef Py_ssize_t size  # of a position, or 0 if those are not kept
+    cdef bytearray positions  # the cells before each click. It is handed over, not copied
+    cdef int8_t* cells  # its memory
+    cdef Py_ssize_t room  # the positions that it has room for
 
-    def __cinit__(self, bint has_positions):
-        self.has_positions = has_positions
+    def __cinit__(self, Py_ssize_t size=0, Py_ssize_t expected=0):
+        self.size, self.positions = size, bytearray()
+        self.resize(expected)
 
     def __dealloc__(self):
         free(self.clicks.data)
         free(self.sources.data)
-        free(self.positions.data)
+
+    cdef int resize(self, Py_ssize_t room) except -1 with gil:
+        if self.size and room > PY_SSIZE_T_MAX // self.size:
+            raise MemoryError
+        PyByteArray_Resize(self.positions, room * self.size)
+        self.cells, self.room = <int8_t*>PyByteArray_AS_STRING(self.positions), room
+        return 0
 
     cdef int add(self, Player player, int cell, int source) except -1 nogil:
         """Note a click that is about to be made."""
         cdef const Knowledge* known = &player.known
-        cdef size_t size = known.height * known.width, last = self.count
+        cdef Py_ssize_t last = self.count
         cdef int64_t* clicks = <int64_t*>reserve(&self.clicks, 2 * (last + 1) * sizeof(int64_t))
         cdef int8_t* sources = <int8_t*>reserve(&self.sources, last + 1)
-        cdef int8_t* positions
         clicks[2 * last], clicks[2 * last + 1] = row_of(known, cell), col_of(known, cell)
         sources[last] = source
-        if self.has_positions:
-            positions = <int8_t*>reserve(&self.positions, (last + 1) * size)
-            write_position(&player.referee, positions + last * size)
-            check_interrupt(&player.work.poller, size // 8)
+        if self.size:
+            if last == self.room:
+                self.resize(last + last // 2 + 1)
+            write_position(&player.referee, self.cells + last * self.size)
+            check_interrupt(&player.work.poller, self.size // 8)
         self.count += 1
         return 0
 
@@ -79,7 +91,7 @@ cdef class Player(Adviser):
 
     def play_many(self, const uint8_t[:, :, ::1] masks, first_click, const int8_t[:, ::1] cells,
                   uint8_t[::1] endings, int32_t[::1] guess_counts):
-        cdef int first = 0 if first_click is None else self.index(first_click), mines
+        cdef int first = 0 if first_click is None else self.index(first_click)
         cdef const int8_t* position = NULL
         cdef Py_ssize_t game
         if cells is not None:
@@ -88,36 +100,31 @@ cdef class Player(Adviser):
             load(&self.origin, position, 0, False)
             deduce_pairs(&self.origin)
             for game in range(masks.shape[0]):
-                mines = deal(&self.referee, &masks[game, 0, 0])
-                if position != NULL:
-                    skip_to(&self.referee, position)
-                copy(&self.known, &self.origin)
-                self.known.mines_left += mines
+                self.restart(&masks[game, 0, 0], position)
                 endings[game] = self.play(first, &guess_counts[game], NULL, None)
 
     def record_many(self, const uint8_t[:, :, ::1] masks, first_click, bint guesses_only,
                     uint8_t[::1] endings, int32_t[::1] counts):
-        cdef Recording recording = Recording(True)
         cdef int first = self.index(first_click)
         cdef Py_ssize_t size = masks.shape[1] * masks.shape[2], game, before
+        cdef Recording recording = Recording(size, USUAL_GUESSES * masks.shape[0])
         with nogil:
+            load(&self.origin, NULL, 0, False)
             for game in range(masks.shape[0]):
-                self.start(&masks[game, 0, 0])
+                self.restart(&masks[game, 0, 0], NULL)
                 if guesses_only:
                     endings[game] = self.play(first, &counts[game], NULL, recording)
                 else:
                     before = recording.count
                     endings[game] = self.play_by_clicks(first, recording)
                     counts[game] = recording.count - before
-        return (
-            PyBytes_FromStringAndSize(<char*>recording.positions.data, recording.count * size),
-            PyBytes_FromStringAndSize(
-                <char*>recording.clicks.data, recording.count * 2 * sizeof(int64_t)
-            ),
+        recording.resize(recording.count)
+        return recording.positions, PyBytes_FromStringAndSize(
+            <char*>recording.clicks.data, recording.count * 2 * sizeof(int64_t)
         )
 
     def trace(self, const uint8_t[:, ::1] mask, first_click):
-        cdef Recording recording = Recording(False)
+        cdef Recording recording = Recording()
         cdef int first = self.index(first_click), ending
         cdef Py_ssize_t index
         with nogil:
@@ -143,6 +150,14 @@ cdef class Player(Adviser):
                 scores[game] = 0
                 if self.play(first, &guess_count, &scores[game], None) == WON:
                     scores[game] += 1
+
+    cdef void restart(self, const uint8_t* mask, const int8_t* position) noexcept nogil:
+        """Deal a game that goes on from `origin`, which knows this position, if there is one."""
+        cdef int mines = deal(&self.referee, mask)
+        if position != NULL:
+            skip_to(&self.referee, position)
+        copy(&self.known, &self.origin)
+        self.known.mines_left += mines
 
     cdef int play(
         self, int first, int32_t* guess_count, double* score, Recording recording
@@ -193,7 +208,7 @@ cdef class Player(Adviser):
         Cells that are proved together are clicked in reading order. It returns WON or LOST.
         """
         cdef Knowledge* known = &self.known
-        cdef int32_t* flood = self.origin.safe  # `origin` is idle, and lends two lists.
+        cdef int32_t* flood = self.origin.safe  # `origin` lends two of its empty lists.
         cdef int32_t* waiting = self.origin.changed
         cdef Guess guess
         cdef int outcome, count, index
