@@ -31,9 +31,12 @@ def in_a_batch(level, count, **options):
     return Work(make, count)
 
 
-def one_by_one(level, count, **options):
+def one_by_one(level, count):
+    """Each board is dropped at once, as the peer's are."""
+
     def make():
-        return [generate(level, seed=1, index=index, **options).numbers for index in range(count)]
+        for index in range(count):
+            _ = generate(level, seed=1, index=index).numbers
 
     return Work(make, count)
 
@@ -66,7 +69,7 @@ def generation_race(job, work, level, counts, function, target=None, **options):
 
 
 bench_generate = timed(
-    generation_race("A board, one call", one_by_one, "expert", (1000, 500, 1000), "laymine"),
+    generation_race("A board, one call", one_by_one, "expert", (1000, 500, 1000), "laymine", 4),
     generation_race(
         "A board, in a batch", in_a_batch, "expert", (20_000, 500, 10_000), "laymine", 30
     ),

@@ -60,7 +60,7 @@ bench_analyse = timed(
         "`analyse` where logic ends, mean",
         core=partial(one_pass, own_calls, guesses, GAMES),
         fallback=partial(one_pass, own_calls, guesses, FALLBACK_GAMES),
-        peers=[Peer(PEER, "ms_toollib", partial(one_pass, peer_calls, guesses, GAMES), 30)],
+        peers=[Peer(PEER, "ms_toollib", partial(one_pass, peer_calls, guesses, GAMES), 100)],
         rounds=3,
         topic="analysis",
     ),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -12,7 +13,10 @@ from deminer._kernel.display import Displayable
 from deminer._kernel.types import Cell, Mask
 from deminer._text import form
 from deminer.errors import InvalidInput
-from deminer.level import Level
+from deminer.level import Level, level_of
+
+_MINE: Final = np.dtype(np.bool_)
+_NUMBER: Final = np.dtype(np.uint8)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,13 +32,16 @@ class Metrics:
 class Board(Displayable):
     """An immutable layout of mines. Equality and hash go by the mask alone."""
 
-    __slots__ = ("_first_click", "_level", "_mask", "_numbers")
+    # Arrays over bytes can never be made writable. They are made when they are first asked for.
+    __slots__ = ("_bytes", "_first_click", "_level", "_mask", "_numbers")
 
     def __init__(self, mask: ArrayLike, first_click: Cell | None = None) -> None:
-        self._mask: Mask = frozen(as_mask(mask))
-        height, width = self._mask.shape
-        self._level = Level(width, height, int(np.count_nonzero(self._mask)))
+        mines = as_mask(mask)
+        height, width = mines.shape
+        self._bytes = mines.tobytes()
+        self._mask: Mask | None = None
         self._numbers: NDArray[np.uint8] | None = None
+        self._level = level_of(width, height, int(np.count_nonzero(mines)))
         if first_click is not None:
             first_click = as_cell(first_click, height, width, "first_click")
         self._first_click = first_click
@@ -69,21 +76,23 @@ class Board(Displayable):
     @property
     def mask(self) -> Mask:
         """True on each mine."""
+        if self._mask is None:
+            self._mask = np.ndarray((self._level.height, self._level.width), _MINE, self._bytes)
         return self._mask.view()
 
     @property
     def numbers(self) -> NDArray[np.uint8]:
         """The mines among each cell's eight neighbours."""
         if self._numbers is None:
-            numbers = np.empty(self._mask.shape, np.uint8)
-            backend.grid.count_neighbours(self._mask, numbers)
-            self._numbers = frozen(numbers)
+            height, width = shape = self._level.height, self._level.width
+            numbers = backend.generate.number_cells(self._bytes, height, width)
+            self._numbers = np.ndarray(shape, _NUMBER, numbers)
         return self._numbers.view()
 
     @property
     def coordinates(self) -> NDArray[np.intp]:
         """The mines as sorted `(row, col)` rows."""
-        return frozen(np.argwhere(self._mask))
+        return frozen(np.argwhere(self.mask))
 
     @property
     def first_click(self) -> Cell | None:
@@ -91,21 +100,29 @@ class Board(Displayable):
         return self._first_click
 
     def metrics(self) -> Metrics:
-        return Metrics(*backend.metrics.measure(self._mask))
+        return Metrics(*backend.metrics.measure(self.mask))
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Board):
             return NotImplemented
-        return np.array_equal(self._mask, other._mask)
+        return self._level == other._level and self._bytes == other._bytes
 
     def __hash__(self) -> int:
-        return hash((self._mask.shape, self._mask.tobytes()))
+        return hash((self._level.shape, self._bytes))
 
     def __reduce__(self) -> tuple[object, tuple[str]]:
         return type(self).parse, (str(self),)
 
     def __str__(self) -> str:
-        return form.write_board(self._mask, self._first_click)
+        return form.write_board(self.mask, self._first_click)
 
     def __repr__(self) -> str:
         return f"Board.parse({str(self)!r})"
+
+
+def trusted_board(mask: bytes, level: Level, first_click: Cell | None) -> Board:
+    """A board of parts that have been checked, which is many times quicker to make."""
+    board = object.__new__(Board)
+    board._bytes, board._level, board._first_click = mask, level, first_click
+    board._mask = board._numbers = None
+    return board

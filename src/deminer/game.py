@@ -28,6 +28,8 @@ class State(StrEnum):
 
 
 _STATES: Final = tuple(State)
+_OVER: Final = (State.WON, State.LOST)
+_COVERED: Final = np.int8(HIDDEN).tobytes()
 _NO_OPTIONS: Final = (None, False, None, 0, "auto", "full", None, None)
 
 
@@ -71,10 +73,10 @@ class Game(backend.game.GameBase):
                 difficulty=difficulty,
             )
             deal, level = Deal(recipe, as_index(index)), recipe.level
-        covered = bytearray(np.int8(HIDDEN).tobytes()) * level.cells
+        covered = bytearray(_COVERED) * level.cells
         self._begin(level, covered, State.READY, board, deal)
         if first_click is not None:
-            self.reveal(*as_cell(first_click, *level.shape, "first_click"))
+            self.reveal(*as_cell(first_click, level.height, level.width, "first_click"))
 
     @classmethod
     def from_position(cls, position: Position, mask: ArrayLike | Board) -> Self:
@@ -99,7 +101,7 @@ class Game(backend.game.GameBase):
     @property
     def over(self) -> bool:
         """Whether the game is won or lost."""
-        return self.state in (State.WON, State.LOST)
+        return _STATES[self._state] in _OVER
 
     @property
     def cells(self) -> Cells:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from types import MappingProxyType
 from typing import Final, TypeAlias
 
@@ -10,6 +11,8 @@ from deminer._kernel.checks import as_int, check_size, show
 from deminer.errors import InvalidInput
 
 _WRITTEN_LEVEL: Final = re.compile(r"(\d{1,18})\s*[x×*]\s*(\d{1,18})\s*[/x×]\s*(\d{1,18})")
+
+_LONGEST_REMEMBERED: Final = 64
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +39,9 @@ class Level:
         if isinstance(text, Level):
             return text
         if isinstance(text, str):
-            words = text.strip().lower()
-            if preset := LEVELS.get(re.sub(r"[\s_-]+", "-", words)):
-                return preset
-            if match := _WRITTEN_LEVEL.fullmatch(words):
-                return cls(*map(int, match.groups()))
+            read = _read_remembering if len(text) < _LONGEST_REMEMBERED else _read
+            if level := read(text):
+                return level
         raise InvalidInput(
             f"unknown level {show(text)}: give WxH/M, such as 30x16/99, "
             f"or one of {', '.join(LEVELS)}"
@@ -63,8 +64,20 @@ class Level:
         return f"{self.width}x{self.height}/{self.mines}"
 
 
+def _read(text: str) -> Level | None:
+    words = text.strip().lower()
+    if match := _WRITTEN_LEVEL.fullmatch(words):
+        return Level(*map(int, match.groups()))
+    return LEVELS.get(re.sub(r"[\s_-]+", "-", words))
+
+
+# A bot names the same few levels again and again, and a look-up is many times quicker.
+_read_remembering: Final = lru_cache(256)(_read)
+level_of: Final = lru_cache(1024)(Level)  # for a width, a height and mines that are plain ints
+
+
 def check_playable(level: Level) -> None:
-    if level.mines == level.cells:
+    if level.mines == level.width * level.height:
         raise InvalidInput(f"{level} is all mines, so no game can be played on it")
 
 

@@ -5,14 +5,14 @@ from typing import Any, Final, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from deminer._kernel.checks import as_cell, as_cells, as_int, frozen
+from deminer._kernel.checks import MAX_SOLVER_CELLS, as_cell, as_cells, as_int, check_size, show
 from deminer._kernel.display import Displayable
 from deminer._kernel.sides import Cut, CutLike, as_cut
 from deminer._kernel.types import EXPLODED, Cell, Cells
 from deminer._text import form
 from deminer._text.told import MinesLike, SymbolsLike, as_told
 from deminer.errors import InvalidInput
-from deminer.level import Level
+from deminer.level import Level, level_of
 
 _CELL: Final = np.dtype(np.int8)
 
@@ -24,18 +24,21 @@ class Position(Displayable):
     the sides in `cut`: any of "left", "top", "right" and "bottom".
     """
 
-    __slots__ = ("_cells", "_cut", "_level")
+    # An array over bytes can never be made writable. It is made when it is first asked for.
+    __slots__ = ("_bytes", "_cells", "_cut", "_level", "_shape")
 
     def __init__(
         self, cells: ArrayLike, mines: int | Literal["unknown"] | None, cut: CutLike = None
     ) -> None:
-        self._cells: Cells = frozen(as_cells(cells))
+        grid = as_cells(cells)
+        height, width = grid.shape
+        self._bytes, self._shape = grid.tobytes(), (height, width)
+        self._cells: Cells | None = None
         self._cut = as_cut(cut)
         self._level: Level | None = None
         if mines is None or (isinstance(mines, str) and mines == "unknown"):
             return
-        height, width = self._cells.shape
-        self._level = Level(width, height, mines)
+        self._level = level_of(width, height, as_int(mines, "mines"))
         if self._cut:
             raise InvalidInput(
                 "a position with a cut side has no total, since some of the mines are out of "
@@ -55,13 +58,14 @@ class Position(Displayable):
 
     @property
     def cells(self) -> Cells:
+        if self._cells is None:
+            self._cells = np.ndarray(self._shape, _CELL, self._bytes)
         return self._cells.view()
 
     @property
     def shape(self) -> tuple[int, int]:
         """`(height, width)`."""
-        height, width = self._cells.shape
-        return height, width
+        return self._shape
 
     @property
     def mines(self) -> int | Any:  # Any stands for None, so that only users of fragments must check
@@ -83,9 +87,9 @@ class Position(Displayable):
 
     def with_cell(self, cell: Cell, value: int) -> "Position":
         """A copy in which one cell shows `value`. Nothing floods."""
-        height, width = shape = self._cells.shape
+        height, width = shape = self._shape
         row, col = as_cell(cell, height, width)
-        cells = bytearray(self._cells.tobytes())  # quicker than by the buffer protocol
+        cells = bytearray(self._bytes)
         cells[row * width + col] = as_int(value, "value", EXPLODED, 8) & 0xFF
         return trusted_position(bytes(cells), shape, self._level, self._cut)
 
@@ -93,26 +97,39 @@ class Position(Displayable):
         if not isinstance(other, Position):
             return NotImplemented
         alike = self._level == other._level and self._cut == other._cut
-        return alike and np.array_equal(self._cells, other._cells)
+        return alike and self._shape == other._shape and self._bytes == other._bytes
 
     def __hash__(self) -> int:
-        return hash((self._level, self._cut, self._cells.tobytes()))
+        return hash((self._level, self._cut, self._bytes))
 
     def __reduce__(self) -> tuple[object, tuple[str]]:
         return type(self).parse, (str(self),)
 
     def __str__(self) -> str:
-        return form.write_position(self._cells, self.mines, self._cut)
+        return form.write_position(self.cells, self.mines, self._cut)
 
     def __repr__(self) -> str:
         return f"Position.parse({str(self)!r})"
 
 
 def trusted_position(
-    cells: bytes, shape: tuple[int, ...], level: Level | None, cut: Cut
+    cells: bytes, shape: tuple[int, int], level: Level | None, cut: Cut
 ) -> Position:
     """A position of parts that have been checked, which is many times quicker to make."""
     position = object.__new__(Position)
-    position._cells = np.ndarray(shape, _CELL, cells)
+    position._bytes, position._shape, position._cells = cells, shape, None
     position._level, position._cut = level, cut
     return position
+
+
+def solver_parts(position: Position, fragment: bool) -> tuple[bytes, tuple[int, int], int | Any]:
+    """The bytes, shape and total of what must be a position within the solver's limit.
+
+    The total is None for a `fragment`, if the caller can take one.
+    """
+    if not isinstance(position, Position):
+        raise InvalidInput(f"expected a Position, not {show(type(position).__name__)}")
+    level = position._level if fragment else position.level
+    if len(position._bytes) > MAX_SOLVER_CELLS:
+        check_size(*position._shape, MAX_SOLVER_CELLS)
+    return position._bytes, position._shape, None if level is None else level.mines

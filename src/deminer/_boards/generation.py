@@ -3,8 +3,9 @@
 import datetime
 import sys
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields
 from functools import partial
+from operator import attrgetter
 from typing import Any, Final, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -25,7 +26,7 @@ from deminer._kernel.checks import (
 from deminer._kernel.cluster import Progress, WorkerPool
 from deminer._kernel.difficulty import DEMANDS, LOGIC_NEEDED, Difficulty
 from deminer._kernel.types import Cell, Logic, Mask, Start
-from deminer.board import Board
+from deminer.board import Board, trusted_board
 from deminer.errors import GenerationFailed, InvalidInput
 from deminer.level import Level, LevelLike
 
@@ -38,6 +39,11 @@ RADIUS: Final[dict[Start, int]] = {"safe": 0, "opening": 1, "any": -1}
 
 DAILY_SEED: Final = int.from_bytes(b"daily")
 
+_STARTS: Final = get_args(Start)
+_METHODS: Final = get_args(Method)
+_LOGICS: Final = get_args(Logic)
+_DIFFICULTIES: Final = get_args(Difficulty)
+
 _CELLS_PER_PART: Final = 1 << 22
 _FILTERED_CELLS_PER_PART: Final = 1 << 14
 
@@ -48,7 +54,7 @@ _LEAST_CELLS_SOLVED_FOR_EVIL: Final = 2**21
 _OVERHEAD: Final = 64  # What an attempt costs on any board, in cells.
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # Nothing changes one, but a frozen one costs more to make than its board.
 class Recipe:
     """The checked arguments of `generate`: all that a board depends on, but for its index."""
 
@@ -88,28 +94,33 @@ class Recipe:
         recipe = cls(
             level,
             (level.height // 2, level.width // 2),
-            as_choice(start, "start", get_args(Start)),
+            as_choice(start, "start", _STARTS),
             no_guess,
             as_seed(seed),
-            as_choice(method, "method", get_args(Method)),
-            as_choice(logic, "logic", get_args(Logic)),
+            as_choice(method, "method", _METHODS),
+            as_choice(logic, "logic", _LOGICS),
             None if bbbv is None else _as_range(bbbv),
-            None
-            if difficulty is None
-            else as_choice(difficulty, "difficulty", get_args(Difficulty)),
+            None if difficulty is None else as_choice(difficulty, "difficulty", _DIFFICULTIES),
         )
         recipe._check_no_guess_options()
-        recipe._check_range()
-        if first_click is not None:
-            return recipe.at(first_click)
-        recipe._check_fit((0, 0))  # A corner leaves the most room.
+        if recipe.bbbv:
+            recipe._check_range(recipe.bbbv[0])
+        if first_click is None:
+            recipe._check_fit((0, 0))  # A corner leaves the most room.
+        else:
+            recipe._start_at(first_click)
         return recipe
 
     def at(self, first_click: Cell) -> "Recipe":
         """The same recipe for another first click."""
-        cell = as_cell(first_click, *self.level.shape, "first_click")
-        self._check_fit(cell)
-        return replace(self, first_click=cell)
+        recipe = Recipe(*_fields_of(self))
+        recipe._start_at(first_click)
+        return recipe
+
+    @property
+    def is_sifted(self) -> bool:
+        """Whether a board must pass a test, so that the first draw may not do."""
+        return self.no_guess or self.bbbv is not None
 
     def fill(self, out: Mask, index: int) -> None:
         """Write boards `index`, `index + 1`, ... into a C-contiguous stack, on this thread."""
@@ -118,7 +129,7 @@ class Recipe:
             raise InvalidInput(f"{out.dtype} of shape {out.shape} cannot hold {self.level} boards")
         index = as_index(index, len(out))
         deal = self.level.mines, self.first_click, RADIUS[self.start], self.seed, index
-        if not (self.no_guess or self.bbbv):
+        if not self.is_sifted:
             backend.generate.fill(out, *deal)
             return
         cells = self.level.cells
@@ -144,9 +155,18 @@ class Recipe:
             raise GenerationFailed(self._explain_failure(index + row, attempts, in_range))
 
     def board(self, index: int = 0) -> Board:
-        masks = np.empty((1, *self.level.shape), np.bool_)
-        self.fill(masks, index)
-        return Board(masks[0], None if self.start == "any" else self.first_click)
+        level, click = self.level, self.first_click
+        if self.is_sifted:
+            masks = np.empty((1, *level.shape), np.bool_)
+            self.fill(masks, index)
+            mask = masks.tobytes()
+        else:
+            self._check_fit(click)
+            radius, index = RADIUS[self.start], as_int(index, "index", 0, MAX_INDEX)
+            mask = backend.generate.draw_one(
+                level.height, level.width, level.mines, click, radius, self.seed, index
+            )
+        return trusted_board(mask, level, None if self.start == "any" else click)
 
     def masks(
         self,
@@ -161,7 +181,7 @@ class Recipe:
         count = as_int(count, "count", 0, sys.maxsize // self.level.cells)
         index = as_index(index, count)
         workers = WorkerPool.of(threads, executor, progress)
-        if self.no_guess or self.bbbv:
+        if self.is_sifted:
             most = _FILTERED_CELLS_PER_PART // self.level.cells
         else:
             most = _CELLS_PER_PART // self.level.cells
@@ -199,11 +219,15 @@ class Recipe:
             changes.append("the compiled core, which searches longer")
         return f"found no {wanted} in {attempts:,} attempts ({tried}): try {', or '.join(changes)}"
 
-    def _check_range(self) -> None:
+    def _start_at(self, first_click: Cell) -> None:
+        self.first_click = as_cell(first_click, self.level.height, self.level.width, "first_click")
+        self._check_fit(self.first_click)
+
+    def _check_range(self, least: int) -> None:
         safe = self.level.cells - self.level.mines
-        if self.bbbv and self.bbbv[0] > safe:
+        if least > safe:
             raise GenerationFailed(
-                f"no board of {self.level} has a 3BV of {show(self.bbbv[0])} or more, as it has "
+                f"no board of {self.level} has a 3BV of {show(least)} or more, as it has "
                 f"only {safe:,} safe cells: lower the bbbv range"
             )
 
@@ -212,8 +236,8 @@ class Recipe:
             check_size(*self.level.shape, MAX_SOLVER_CELLS)
             if self.start != "opening":
                 raise InvalidInput(f"a no-guess board starts with an opening, not {self.start!r}")
-            logics, needed = get_args(Logic), LOGIC_NEEDED[self.difficulty or "easy"]
-            if logics.index(self.logic) < logics.index(needed):
+            needed = LOGIC_NEEDED[self.difficulty or "easy"]
+            if _LOGICS.index(self.logic) < _LOGICS.index(needed):
                 raise InvalidInput(
                     f"difficulty {self.difficulty!r} needs logic {needed!r}, not {self.logic!r}"
                 )
@@ -225,9 +249,10 @@ class Recipe:
             raise InvalidInput(f"logic {self.logic!r} is for no-guess boards only")
 
     def _check_fit(self, click: Cell) -> None:
-        level, radius = self.level, RADIUS[self.start]
-        if radius < 0:
+        level = self.level
+        if level.mines + 9 <= level.width * level.height or self.start == "any":
             return
+        radius = RADIUS[self.start]
         rows = min(click[0] + radius + 1, level.height) - max(click[0] - radius, 0)
         cols = min(click[1] + radius + 1, level.width) - max(click[1] - radius, 0)
         room = level.cells - rows * cols
@@ -235,6 +260,9 @@ class Recipe:
             spared = f"the opening at {click}" if radius else "the first click"
             cells = "1 cell lies" if room == 1 else f"{room:,} cells lie"
             raise InvalidInput(f"the mines of {level} do not fit: only {cells} outside {spared}")
+
+
+_fields_of: Final = attrgetter(*(field.name for field in fields(Recipe)))
 
 
 def generate(
@@ -318,7 +346,7 @@ def is_no_guess(
     `first_click` defaults to the board's own, and else to the centre. On a mine it gives False.
     """
     mask, click = as_mask_and_click(board, first_click)
-    logic = as_choice(logic, "logic", get_args(Logic))
+    logic = as_choice(logic, "logic", _LOGICS)
     return not mask[click] and backend.generate.is_no_guess(mask, click, logic)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from deminer._kernel import backend
-from deminer._kernel.checks import MAX_SOLVER_CELLS, as_cell, as_cells, as_mask
+from deminer._kernel.checks import MAX_SOLVER_CELLS, as_cell, as_cells, as_mask, check_size
 from deminer._kernel.difficulty import DEMANDS, Difficulty
 from deminer._kernel.types import Cell, Logic, Mask
 from deminer.board import Board
@@ -46,11 +46,14 @@ def grade(board: Board | ArrayLike, first_click: Cell | None = None) -> Grade:
 
 def as_mask_and_click(board: Board | ArrayLike, first_click: Cell | None) -> tuple[Mask, Cell]:
     """The click defaults to the board's own, and else to the centre."""
-    mask = as_mask(board.mask if isinstance(board, Board) else board, limit=MAX_SOLVER_CELLS)
+    if isinstance(board, Board):
+        mask, own = board.mask, board.first_click
+    else:
+        mask, own = as_mask(board, limit=MAX_SOLVER_CELLS), None
     height, width = mask.shape
+    check_size(height, width, MAX_SOLVER_CELLS)
     if first_click is None:
-        own = board.first_click if isinstance(board, Board) else None
-        first_click = own or (height // 2, width // 2)
+        return mask, own or (height // 2, width // 2)
     return mask, as_cell(first_click, height, width, "first_click")
 
 

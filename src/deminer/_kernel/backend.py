@@ -16,6 +16,7 @@ __all__ = [
     "play",
     "playback",
     "sample",
+    "spare",
     "unpack",
     "vector",
 ]
@@ -40,6 +41,7 @@ if _wanted != "python":
             play,
             playback,
             sample,
+            spare,
             unpack,
             vector,
         )
@@ -69,6 +71,7 @@ if BACKEND == "python" and not TYPE_CHECKING:
         play,
         playback,
         sample,
+        spare,
         unpack,
         vector,
     )

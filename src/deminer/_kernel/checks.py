@@ -4,6 +4,7 @@ import operator
 import os
 import reprlib
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, Final, TypeVar
 
 import numpy as np
@@ -15,6 +16,9 @@ from deminer.errors import InvalidInput
 MAX_BOARD_CELLS: Final = 100_000_000
 MAX_SOLVER_CELLS: Final = 1_000_000
 MAX_SEED: Final = 2**64 - 1
+
+# Up to this size, a look at the bytes is over before NumPy has begun.
+_MOST_CELLS_TRANSLATED: Final = 4096
 
 Name = TypeVar("Name", bound=str)
 
@@ -32,7 +36,7 @@ def show(value: object) -> str:
 
 def as_int(value: Any, name: str, low: int | None = 0, high: int | None = None) -> int:
     """A whole number in `low..high`; either end may be None."""
-    if type(value) is int and low is not None and high is not None and low <= value <= high:
+    if type(value) is int and (low is None or low <= value) and (high is None or value <= high):
         return value
     try:
         if isinstance(value, bool | np.bool_):
@@ -48,12 +52,16 @@ def as_int(value: Any, name: str, low: int | None = 0, high: int | None = None) 
 
 
 def as_bool(value: object, name: str) -> bool:
-    if not isinstance(value, bool | np.bool_):
+    if value is True or value is False:
+        return value
+    if not isinstance(value, np.bool_):
         raise InvalidInput(f"{name} must be True or False, not {show(value)}")
     return bool(value)
 
 
 def as_choice(value: object, name: str, choices: Sequence[Name]) -> Name:
+    if type(value) is str and value in choices:
+        return value  # type: ignore[return-value]
     for choice in choices:
         if isinstance(value, str) and value == choice:
             return choice
@@ -62,6 +70,8 @@ def as_choice(value: object, name: str, choices: Sequence[Name]) -> Name:
 
 def as_seed(seed: object) -> int:
     """The seed, or for None a fresh one that is small enough for JavaScript to read."""
+    if type(seed) is int and 0 <= seed <= MAX_SEED:
+        return seed
     if seed is None:
         return int.from_bytes(os.urandom(8)) >> 11  # `secrets` would load OpenSSL at every start.
     return as_int(seed, "seed", 0, MAX_SEED)
@@ -136,7 +146,7 @@ def frozen(array: NDArray[Any]) -> NDArray[Any]:
 
 
 def _as_grid(value: ArrayLike, name: str, dimensions: Sequence[int], limit: int) -> NDArray[Any]:
-    if isinstance(value, list | tuple):
+    if isinstance(value, (list, tuple)):
         _check_nested_size(value, limit)
     try:
         array = np.asarray(value)
@@ -165,10 +175,20 @@ def _check_nested_size(value: Any, limit: int) -> None:
         check_size(shape[-2], shape[-1], limit)
 
 
+@cache
+def _marks_outside(low: int, high: int) -> bytes:
+    """A table that turns each signed byte outside `low..high` into one that is not ASCII."""
+    return bytes(0 if low <= value <= high else 0xFF for value in (*range(128), *range(-128, 0)))
+
+
 def _check_values(array: NDArray[Any], low: int, high: int, rule: str) -> None:
     if array.size == 0:
         return
     kind = array.dtype.kind
+    if array.itemsize == 1 and array.size <= _MOST_CELLS_TRANSLATED:
+        marks = _marks_outside(low if kind == "i" else 0, high)
+        if array.tobytes().translate(marks).isascii():
+            return
     if kind in "biu" and int(array.max()) <= high and (kind != "i" or int(array.min()) >= low):
         return
     # NumPy 1.26's default method fails on uint64 beside negative numbers.

@@ -18,7 +18,6 @@ from deminer._kernel.checks import (
     as_cells,
     as_choice,
     as_totals,
-    check_size,
     show,
 )
 from deminer._kernel.cluster import Progress, WorkerPool
@@ -35,11 +34,12 @@ from deminer.errors import (
     InvalidInput,
 )
 from deminer.level import LEVELS
-from deminer.position import Position
+from deminer.position import Position, solver_parts
 
 DEFAULT_DENSITY: Final = LEVELS["expert"].density
 
 _CELLS_PER_PART: Final = 1 << 19
+_MOST_BUDGET: Final = 1e9
 
 
 @dataclass(slots=True, eq=False, repr=False)
@@ -118,25 +118,27 @@ def analyse_quietly(
     position: Position, trust_flags: bool = False, budget: float = 1.0, density: float | None = None
 ) -> Analysis:
     """`analyse`, for a caller that looks at `meets_total` itself."""
-    cells, mines = solver_cells(position, fragment=True), position.mines
+    cells, shape, mines = solver_parts(position, True)
     trust_flags, budget = bool(trust_flags), as_budget(budget)
     if mines is None:
-        return _analyse_fragment(position, cells, trust_flags, budget, _as_density(density))
+        return _analyse_fragment(position, trust_flags, budget, _as_density(density))
     if density is not None:
         raise InvalidInput(f"a density is for a position with no total, but this has {mines:,}")
-    chances = np.empty(cells.shape)
+    chances = np.empty(shape)
     result = backend.analysis.analyse(cells, mines, trust_flags, budget, chances)
     if result is None:
-        raise inconsistency(cells, mines, trust_flags)
-    if result[0] or _meets_total(cells, mines, chances, trust_flags):
-        return Analysis(position, chances, *result)
-    return Analysis(position, chances, *result, meets_total=False)
+        raise inconsistency(position.cells, mines, trust_flags)
+    exact, log10_layouts = result
+    analysis = Analysis(position, chances, exact, log10_layouts)
+    if not exact:
+        analysis.meets_total = _meets_total(position.cells, mines, chances, trust_flags)
+    return analysis
 
 
 def _analyse_fragment(
-    position: Position, cells: Cells, trust_flags: bool, budget: float, density: float
+    position: Position, trust_flags: bool, budget: float, density: float
 ) -> Analysis:
-    cut, chances = position.cut, np.empty(cells.shape)
+    cells, cut, chances = position.cells, position.cut, np.empty(position.shape)
     result = backend.analysis.analyse_fragment(cells, cut, density, trust_flags, budget, chances)
     if result is None:
         raise inconsistency(cells, None, trust_flags, cut)
@@ -313,12 +315,8 @@ def solver_cells(position: Position, *, fragment: bool = False) -> Cells:
 
     It must have a total too, unless the caller can take a `fragment`.
     """
-    if not isinstance(position, Position):
-        raise InvalidInput(f"expected a Position, not {show(type(position).__name__)}")
-    cells = position.cells
-    height, width = cells.shape if fragment else position.level.shape
-    check_size(height, width, MAX_SOLVER_CELLS)
-    return cells
+    solver_parts(position, fragment)
+    return position.cells
 
 
 def check_alive(cells: Cells) -> None:
@@ -333,8 +331,10 @@ def check_has_move(analysis: Analysis) -> None:
 
 
 def as_budget(budget: Any) -> float:
+    if type(budget) is float and 0.0 < budget <= _MOST_BUDGET:
+        return budget
     if isinstance(budget, float | int | np.floating | np.integer) and budget > 0:
-        return float(min(budget if isinstance(budget, int) else float(budget), 1e9))
+        return float(min(budget if isinstance(budget, int) else float(budget), _MOST_BUDGET))
     raise InvalidInput(f"budget must be a number above 0, not {show(budget)}")
 
 

@@ -106,5 +106,5 @@ def _certain(cells: Cells, mines: int | None = None) -> NDArray[np.bool_] | None
 
 
 def cells_where(flags: NDArray[np.bool_]) -> list[Cell]:
-    rows, cols = flags.nonzero()
-    return list(zip(rows.tolist(), cols.tolist(), strict=True))
+    width = flags.shape[1]
+    return [divmod(index, width) for index in flags.ravel().nonzero()[0].tolist()]

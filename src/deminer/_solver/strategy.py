@@ -2,7 +2,7 @@
 
 from concurrent.futures import Executor
 from dataclasses import dataclass, field
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any, Final, Literal, TypeAlias, get_args
 
 import numpy as np
@@ -21,6 +21,7 @@ from deminer._kernel.checks import (
     show,
 )
 from deminer._kernel.cluster import Progress, WorkerPool
+from deminer._kernel.steps import GuessSource
 from deminer._kernel.types import FLAG, Cell, Cells, Mask, Start
 from deminer._solver.analysis import (
     Analysis,
@@ -40,7 +41,7 @@ from deminer._solver.evaluation.reasons import REASONS, Reason, justify
 from deminer.board import Board
 from deminer.errors import BackendUnavailable, InvalidInput
 from deminer.level import Level, check_playable
-from deminer.position import Position
+from deminer.position import Position, solver_parts
 
 Strategy: TypeAlias = Literal["fast", "strong", "best"]
 
@@ -106,21 +107,32 @@ def best_move(
 
     On an untouched position it is the standard first click for the rule `start`.
     """
-    cells = solver_cells(position)
+    cells, shape, mines = solver_parts(position, False)
     strategy, start = as_strategy(strategy), as_choice(start, "start", _STARTS)
-    if strategy == "fast":  # Bots call this most, and it needs no array of chances.
-        chosen = backend.choice.Chooser(*cells.shape).choose(cells, position.mines)
-        if chosen is not None:
-            return _safest_move(cells, *chosen)
-    check_alive(cells)
-    return move_from(analyse(position), strategy, start)
+    purpose = "moves", strategy
+    chooser = backend.spare.take_spare(purpose, *shape) or _chooser(shape, strategy)
+    if (chosen := chooser.choose(cells, mines)) is None:
+        check_alive(position.cells)
+        return move_from(analyse(position), strategy, start)
+    cell, risk, flagged, win_chance, step = chosen
+    if not risk:
+        move = _safe_move(cell, flagged, win_chance)
+    else:
+        option = words.Option(cell, risk, win_chance)
+        if step == GuessSource.SAFEST:  # Its words need no other cell's chance.
+            text = words.safest(option)
+        else:
+            text = justify(analyse(position), chooser, option, step)
+        move = Move(cell, risk, flagged, win_chance, reason=REASONS[step], text=text)
+    backend.spare.keep_spare(purpose, chooser)
+    return move
 
 
-def _safest_move(cells: Cells, cell: Cell, risk: float) -> Move:
-    option, flagged = words.Option(cell, risk), cells.item(cell) == FLAG
-    if risk:
-        return Move(cell, risk, flagged, None, reason="safest", text=words.safest(option))
-    return Move(cell, risk, flagged, None, reason="safe", text=words.safe(option))
+@lru_cache(4096)
+def _safe_move(cell: Cell, flagged: bool, win_chance: float | None) -> Move:
+    """Most of a game's moves are these, and one is much quicker to look up than to word."""
+    text = words.safe(words.Option(cell, 0.0))
+    return Move(cell, 0.0, flagged, win_chance, reason="safe", text=text)
 
 
 def best_move_many(
@@ -155,9 +167,7 @@ def choose_moves(
     risks: NDArray[np.float64],
 ) -> None:
     _, height, width = stack.shape
-    chooser = backend.choice.Chooser(height, width)
-    equip(chooser, (height, width), EFFORTS.get(strategy))
-    chooser.choose_many(stack, totals, moves, risks)
+    _chooser((height, width), strategy).choose_many(stack, totals, moves, risks)
     for row in np.flatnonzero(moves < 0).tolist():
         with naming_position(first + row):
             move = best_move(Position(stack[row], totals[row]), strategy=strategy, start=start)
@@ -183,10 +193,9 @@ def move_from(
     elif (safe := chances == 0).any():
         unflagged = safe & (cells != FLAG)
         cell = divmod(int((unflagged if unflagged.any() else safe).argmax()), level.width)
-        risk = 0.0
         if strategy != "fast":
             win_chance = _player(level.shape, strategy, budget).win_chance(cells, level.mines)
-        reason, text = "safe", words.safe(words.Option(cell, risk))
+        return _safe_move(cell, bool(cells[cell] == FLAG), win_chance)
     else:
         player = _player(level.shape, strategy, budget)
         cell, win_chance, step = player.guess(cells, level.mines)
@@ -210,8 +219,10 @@ def solve(
     cell = as_cell(first_click, *shape, "first_click")
     if callable(strategy):
         return Solution(*bot_games.trace(strategy, board.mask, cell))
-    player = _player(shape, as_strategy(strategy))
+    name = as_strategy(strategy)
+    player = backend.spare.take_spare(("games", name), *shape) or _player(shape, name)
     won, moves, steps = player.trace(board.mask.view(np.uint8), cell)
+    backend.spare.keep_spare(("games", name), player)
     return Solution(
         won, moves, list(steps), reasons=tuple(REASONS[step] for step in steps.values())
     )
@@ -318,6 +329,12 @@ def _player(
     shape: tuple[int, int], strategy: Strategy, budget: float = 1.0
 ) -> "backend.play.Player":
     return make_player(shape, EFFORTS.get(strategy), budget)
+
+
+def _chooser(shape: tuple[int, int], strategy: Strategy) -> "backend.choice.Chooser":
+    chooser = backend.choice.Chooser(*shape)
+    equip(chooser, shape, EFFORTS.get(strategy))
+    return chooser
 
 
 def check_boards(masks: Mask, position: Position | None, first_index: int) -> None:

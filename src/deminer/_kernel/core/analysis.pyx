@@ -11,19 +11,35 @@ from deminer._kernel.core.counting.inference cimport (
 )
 from deminer._kernel.core.guessing.chance_node cimport ChanceNode, expand_move
 from deminer._kernel.core.logic.knowledge cimport EXPLODED, HIDDEN, cell_at, col_of, load, row_of
+from deminer._kernel.core.memory cimport memory_of
 from deminer._kernel.core.solver cimport Solver
+from deminer._kernel.core.spare cimport keep_spare, take_spare
 
 
-def analyse(const int8_t[:, ::1] cells, int mines, bint trust_flags, double budget,
-            double[:, ::1] chances):
-    cdef Solver solver = Solver(cells.shape[0], cells.shape[1], budget)
-    cdef int outcome
+cdef inline Solver _borrow(int height, int width, double budget=1.0):
+    cdef Solver solver = take_spare("analysis", height, width) if budget == 1 else None
+    return Solver(height, width, budget) if solver is None else solver
+
+
+cdef inline _give_back(Solver solver, double budget=1.0):
+    if budget == 1:
+        keep_spare("analysis", solver)
+
+
+def analyse(cells, int mines, bint trust_flags, double budget, chances):
+    cdef int height, width, outcome
+    height, width = chances.shape
+    cdef const int8_t* shown = <int8_t*>memory_of(cells, height * width, False)
+    cdef double* risks = <double*>memory_of(chances, height * width * sizeof(double), True)
+    cdef Solver solver = _borrow(height, width, budget)
     with nogil:
-        load(&solver.known, &cells[0, 0], mines, trust_flags)
+        load(&solver.known, shown, mines, trust_flags)
         outcome = infer(&solver.known, &solver.work, &solver.counts)
         if outcome != IMPOSSIBLE:
-            solver.write_chances(&cells[0, 0], &chances[0, 0])
-    return _verdict(solver, outcome)
+            solver.write_chances(shown, risks)
+    verdict = _verdict(solver, outcome)
+    _give_back(solver, budget)
+    return verdict
 
 
 def analyse_fragment(const int8_t[:, ::1] cells, tuple cut, double density, bint trust_flags,
@@ -82,7 +98,7 @@ def analyse_stack(const int8_t[:, :, ::1] cells, const int64_t[::1] mines,
 
 
 def count_outcomes(const int8_t[:, ::1] cells, int mines, cell, double[::1] chances):
-    cdef Solver solver = Solver(cells.shape[0], cells.shape[1])
+    cdef Solver solver = _borrow(cells.shape[0], cells.shape[1])
     cdef int place = cell_at(&solver.known, cell[0], cell[1])
     cdef bint counted
     with nogil:
@@ -90,6 +106,7 @@ def count_outcomes(const int8_t[:, ::1] cells, int mines, cell, double[::1] chan
         counted = infer(&solver.known, &solver.work, &solver.counts) == EXACT and (
             _count_numbers(solver, place, &chances[0])
         )
+    _give_back(solver)
     return counted
 
 

@@ -8,8 +8,8 @@ from deminer._kernel.core.adviser import Adviser
 @final
 class Chooser(Adviser):
     def choose(
-        self, cells: NDArray[np.int8], mines: int
-    ) -> tuple[tuple[int, int], float] | None: ...
+        self, cells: bytes, mines: int
+    ) -> tuple[tuple[int, int], float, bool, float | None, int] | None: ...
     def choose_many(
         self,
         cells: NDArray[np.int8],

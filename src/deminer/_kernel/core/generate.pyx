@@ -1,5 +1,6 @@
 """Draws layouts of mines, and sifts them."""
 
+from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.stdint cimport int64_t, uint32_t
 from libc.string cimport memset
 
@@ -9,15 +10,19 @@ from deminer._kernel.core.boards.fairness cimport (
     Demand, Steps, has_look_alike, is_met, play_in_steps, play_out, start
 )
 from deminer._kernel.core.boards.harden cimport harden
+from deminer._kernel.core.boards.neighbours cimport count_all
 from deminer._kernel.core.boards.planes cimport Planes
 from deminer._kernel.core.boards.playout cimport Logic, Playout
 from deminer._kernel.core.boards.repair cimport Repairer
+from deminer._kernel.core.memory cimport memory_of
+from deminer._kernel.core.spare cimport keep_spare, take_spare
 
 from deminer._kernel import difficulty
 
 
 cdef enum:
     MINES_BETWEEN_POLLS = 1 << 16
+    MOST_CELLS_WITH_THE_GIL = 1 << 13  # A few microseconds are not worth a switch of threads.
 
 
 cdef object LOGICS = ("single", "pairs", "full")  # in the order of `Logic`
@@ -65,6 +70,37 @@ def fill(
     with nogil:
         for k in range(out.shape[0]):
             draw(&deal, index + k, 0, &out[k, 0, 0], &poller)
+
+
+def draw_one(
+    int height, int width, int mines, tuple first_click, int radius, uint64_t seed, uint64_t index
+):
+    """Board `index`, as the bytes of its mask."""
+    cdef BoardSpec deal = BoardSpec(
+        height, width, mines, first_click[0], first_click[1], radius, seed
+    )
+    cdef Poller poller = Poller(0)
+    cdef bytes mask = PyBytes_FromStringAndSize(NULL, height * width)
+    cdef uint8_t* out = <uint8_t*>PyBytes_AS_STRING(mask)
+    if height * width <= MOST_CELLS_WITH_THE_GIL:
+        draw(&deal, index, 0, out, &poller)
+    else:
+        with nogil:
+            draw(&deal, index, 0, out, &poller)
+    return mask
+
+
+def number_cells(mask, int height, int width):
+    """The bytes of a board's numbers, from those of its mask."""
+    cdef const uint8_t* mines = <uint8_t*>memory_of(mask, height * width, False)
+    cdef bytes numbers = PyBytes_FromStringAndSize(NULL, height * width)
+    cdef uint8_t* out = <uint8_t*>PyBytes_AS_STRING(numbers)
+    if height * width <= MOST_CELLS_WITH_THE_GIL:
+        count_all(mines, out, height, width)
+    else:
+        with nogil:
+            count_all(mines, out, height, width)
+    return numbers
 
 
 def sift(
@@ -140,18 +176,21 @@ cdef inline int meets(Playout solver, Demand demand) except -1 nogil:
     return play_in_steps(solver, &steps, demand.most_full_steps) and is_met(demand, steps)
 
 
-def is_no_guess(const uint8_t[:, ::1] mask, first_click, logic):
+def is_no_guess(mask, first_click, logic):
     """Whether `logic` clears the board from a first click, which is safe."""
-    cdef Planes planes = Planes(mask.shape[0], mask.shape[1])
-    cdef Playout solver = Playout(mask.shape[0], mask.shape[1])
+    cdef int height, width, row, col
+    (height, width), (row, col) = mask.shape, first_click
+    cdef const uint8_t* mines = <uint8_t*>memory_of(mask, height * width, False)
+    cdef Planes planes = Planes(height, width)
+    cdef Playout solver = take_spare("fairness", height, width) or Playout(height, width)
     cdef Logic level = LOGICS.index(logic)
-    cdef int row = first_click[0], col = first_click[1]
     cdef bint cleared = False
     with nogil:
-        planes.load(&mask[0, 0])
+        planes.load(mines)
         if not has_look_alike(planes, row, col):
-            start(solver, &mask[0, 0], row, col)
+            start(solver, mines, row, col)
             cleared = play_out(solver, level)
+    keep_spare("fairness", solver)
     return cleared
 
 

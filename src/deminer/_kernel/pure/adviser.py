@@ -18,7 +18,7 @@ class Adviser:
     """For positions of one shape. Only the core has the networks, and so the estimates."""
 
     def __init__(self, height: int, width: int, budget: float = 1.0) -> None:
-        self._budget = budget
+        self._shape, self._budget = (height, width), budget
 
     def guess(self, cells: Cells, mines: int) -> tuple[Cell, float | None, GuessSource]:
         """Where no move is safe: the guess, the chance to win if known, and who chose."""

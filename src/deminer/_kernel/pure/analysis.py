@@ -15,9 +15,10 @@ _SAFE, _MINE = 1, 2
 
 
 def analyse(
-    cells: Cells, mines: int, trust_flags: bool, budget: float, chances: NDArray[np.float64]
+    cells: Cells | bytes, mines: int, trust_flags: bool, budget: float, chances: NDArray[np.float64]
 ) -> tuple[bool, float] | None:
     """Fill `chances`. Returns whether they are exact and log10 of the layouts; None if none fit."""
+    cells = np.frombuffer(cells, np.int8).reshape(chances.shape)
     known = Knowledge(cells, mines, trust_flags)
     try:
         counts = infer(known, budget)

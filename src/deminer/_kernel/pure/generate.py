@@ -18,6 +18,7 @@ from deminer._kernel.pure.boards.fairness import (
     steps_to_clear,
 )
 from deminer._kernel.pure.boards.planes import Planes
+from deminer._kernel.pure.grid import numbers_of
 from deminer._kernel.types import Cell, Logic, Mask
 
 
@@ -65,6 +66,18 @@ def fill(out: Mask, mines: int, first_click: Cell, radius: int, seed: int, index
     deal = BoardSpec(out.shape[1], out.shape[2], mines, first_click, radius, seed)
     for k in range(len(out)):
         out[k] = draw(deal, index + k, 0)
+
+
+def draw_one(
+    height: int, width: int, mines: int, first_click: Cell, radius: int, seed: int, index: int
+) -> bytes:
+    """Board `index`, as the bytes of its mask."""
+    return draw(BoardSpec(height, width, mines, first_click, radius, seed), index, 0).tobytes()
+
+
+def number_cells(mask: bytes, height: int, width: int) -> bytes:
+    """The bytes of a board's numbers, from those of its mask."""
+    return numbers_of(np.frombuffer(mask, np.bool_).reshape(height, width)).tobytes()
 
 
 def sift(

@@ -1,17 +1,19 @@
 """The reason for a strategy's guess."""
 
 from collections.abc import Mapping
-from typing import Final, Literal, TypeAlias
+from typing import TYPE_CHECKING, Final, Literal, TypeAlias
 
 import numpy as np
 
-from deminer._kernel import backend
 from deminer._kernel.steps import GuessSource
 from deminer._kernel.types import Cell
 from deminer._solver.analysis import Analysis
 from deminer._solver.effort import Thoroughness
 from deminer._solver.evaluation import words
 from deminer._solver.evaluation.words import Option
+
+if TYPE_CHECKING:
+    from deminer._kernel.core.adviser import Adviser
 
 Reason: TypeAlias = Literal[
     "first", "safe", "fifty-fifty", "endgame", "lookahead", "book", "safest"
@@ -27,13 +29,13 @@ REASONS: Final[Mapping[int, Reason]] = {
 }
 
 
-def justify(analysis: Analysis, player: "backend.play.Player", move: Option, step: int) -> str:
+def justify(analysis: Analysis, player: "Adviser", move: Option, step: int) -> str:
     """Why `player` guessed as it did, with the figures that its own search gives."""
     if step == GuessSource.SAFEST:
         return words.safest(move)
     risks, position = analysis.probabilities, analysis.position
     is_half = abs(move.risk - 0.5) < 1e-9
-    is_safest = move.risk <= np.nanmin(risks) * (1 + 1e-9)
+    is_safest = move.risk <= np.fmin.reduce(risks, axis=None) * (1 + 1e-9)
     if is_safest and not is_half:
         return words.safest(move)
 
@@ -56,7 +58,7 @@ def justify(analysis: Analysis, player: "backend.play.Player", move: Option, ste
 
 
 def _compare(
-    player: "backend.play.Player", cells: tuple[Cell, Cell], width: int, exactly: bool
+    player: "Adviser", cells: tuple[Cell, Cell], width: int, exactly: bool
 ) -> list[float] | list[None]:
     """The two cells' chances to win, by the shallowest search that favours the first."""
     limits = Thoroughness()

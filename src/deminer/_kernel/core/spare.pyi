@@ -1,0 +1,2 @@
+from deminer._kernel.pure.spare import keep_spare as keep_spare
+from deminer._kernel.pure.spare import take_spare as take_spare
