@@ -45,6 +45,7 @@ if TYPE_CHECKING:
     from deminer._solver.data_sets import PlayedPositions, play_positions
     from deminer._solver.evaluation import Evaluation, Evaluations, evaluate, evaluate_many
     from deminer._solver.explanation import Explanation, Hint, Step, explain
+    from deminer._solver.fewest import ClickCounts, Plan, fewest_clicks, fewest_clicks_many
     from deminer._solver.sampling import sample
     from deminer._solver.simulation import Interrupted, Simulation, simulate
     from deminer._solver.strategy import (
@@ -74,6 +75,7 @@ _load_late = lazy_names(
         "_solver.data_sets": "PlayedPositions play_positions",
         "_solver.evaluation": "Evaluation Evaluations evaluate evaluate_many",
         "_solver.explanation": "Explanation Hint Step explain",
+        "_solver.fewest": "ClickCounts Plan fewest_clicks fewest_clicks_many",
         "_solver.sampling": "sample",
         "_solver.simulation": "Interrupted Simulation simulate",
         "_solver.strategy": "Move Moves Solution Solutions best_move best_move_many solve "
@@ -98,6 +100,7 @@ __all__ = [
     "BatchBot",
     "Board",
     "BudgetExceeded",
+    "ClickCounts",
     "Comparison",
     "DeminerError",
     "Difference",
@@ -118,6 +121,7 @@ __all__ = [
     "Move",
     "Moves",
     "Odds",
+    "Plan",
     "PlayedPositions",
     "Position",
     "Positions",
@@ -146,6 +150,8 @@ __all__ = [
     "evaluate",
     "evaluate_many",
     "explain",
+    "fewest_clicks",
+    "fewest_clicks_many",
     "generate",
     "generate_many",
     "get_include",

@@ -24,6 +24,7 @@ def batch_calls():
         partial(dm.best_move_many, cells, totals),
         partial(dm.evaluate_many, cells, totals),
         partial(dm.solve_many, masks, position=position),
+        partial(dm.fewest_clicks_many, masks),
         partial(dm.play_positions, LEVEL, COUNT, guesses_only=False, seed=1),
     ]
     return {call.func.__name__: call for call in calls}

@@ -21,6 +21,8 @@ TAKES_AN_ARRAY = {
     "is_no_guess": (MASK, lambda mask: dm.is_no_guess(mask, (2, 0))),
     "from_position": (MASK, lambda mask: Game.from_position(POSITION, mask).to_json()),
     "solve_many": (np.stack([MASK] * 2), dm.solve_many),
+    "fewest_clicks": (MASK, lambda mask: dm.fewest_clicks(mask).moves),
+    "fewest_clicks_many": (np.stack([MASK] * 2), dm.fewest_clicks_many),
     "dumps": (np.stack([MASK] * 2), dm.dumps),
     "Position": (CELLS, lambda cells: Position(cells, 2)),
     "analyse_many": (np.stack([CELLS] * 2), lambda cells: dm.analyse_many(cells, 2)),

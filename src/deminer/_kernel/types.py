@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 Cell: TypeAlias = tuple[int, int]
 Mask: TypeAlias = NDArray[np.bool_]
 Cells: TypeAlias = NDArray[np.int8]
+Action: TypeAlias = Literal["reveal", "flag", "chord"]
 Start: TypeAlias = Literal["safe", "opening", "any"]
 Logic: TypeAlias = Literal["single", "pairs", "full"]
 

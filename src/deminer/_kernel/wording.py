@@ -3,6 +3,10 @@
 from collections.abc import Sequence
 from typing import Final
 
+from deminer._kernel.types import Action
+
+VERBS: Final[dict[Action, str]] = {"reveal": "open", "flag": "flag", "chord": "chord"}
+
 # In a PNG of ours, for the screenshot reader, which would take all that it shows for fact.
 DRAWN_WITH_DOUBTS: Final = "deminer drew this picture, with doubts or cut sides"
 

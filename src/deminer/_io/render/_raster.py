@@ -105,7 +105,7 @@ def _tile_pixels(tile: Tile, size: int) -> NDArray[np.uint8]:
     from PIL import Image, ImageDraw
 
     if size < _SMALLEST_LEGIBLE // 2:
-        colour = palette.FLAG if tile == Tile(Face.COVERED, flagged=True) else tile.fill
+        colour = palette.FLAG if tile.plain == Tile(Face.COVERED, flagged=True) else tile.fill
         return np.full((size, size, 3), palette.INK if tile.marked else colour, np.uint8)
     side = size * _OVERSAMPLING
     image = Image.new("RGB", (side, side), palette.PAPER)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from deminer._io.render import palette
 from deminer._kernel.checks import MAX_SOLVER_CELLS, as_cell, show
 from deminer._kernel.sides import Cut
-from deminer._kernel.types import EXPLODED, FLAG, Cell
+from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Action, Cell
 from deminer._kernel.wording import percent
 from deminer._solver.analysis import Analysis
 from deminer.board import Board
@@ -18,12 +18,16 @@ from deminer.errors import InvalidInput
 from deminer.position import Position
 
 if TYPE_CHECKING:  # These load only if there is one to draw.
+    from typing_extensions import TypeIs
+
     from deminer._solver.evaluation import Evaluation
     from deminer._solver.explanation import Step
+    from deminer._solver.fewest import Plan
 
-Drawable: TypeAlias = "Board | Position | Analysis | Evaluation"
+Drawable: TypeAlias = "Board | Position | Analysis | Evaluation | Plan"
 
 _MOST_STEPS: Final = 6
+_MOST_NUMBERED_CLICKS: Final = 999
 
 
 class Face(Enum):
@@ -50,6 +54,7 @@ class Tile(NamedTuple):
 
     `steps` are the numbers of the steps in which it plays its `role`, if they are numbered.
     `share_of_best` is a chance to win over the best move's, and None for a chance of a mine.
+    `clicks` are those that a plan makes on it, each with its number in the plan, or else 0.
     """
 
     face: Face
@@ -60,6 +65,7 @@ class Tile(NamedTuple):
     steps: tuple[int, ...] = ()
     share_of_best: float | None = None
     doubted: bool = False
+    clicks: tuple[tuple[Action, int], ...] = ()
 
     @property
     def plain(self) -> "Tile":
@@ -67,7 +73,13 @@ class Tile(NamedTuple):
         return Tile(self.face, self.value, self.flagged, share_of_best=self.share_of_best)
 
     @property
+    def actions(self) -> set[Action]:
+        return {action for action, _ in self.clicks}
+
+    @property
     def fill(self) -> palette.Colour:
+        if self.clicks and self.face is Face.NUMBER:
+            return palette.OPENED if "reveal" in self.actions else palette.CHORDED
         if self.share_of_best is not None:
             return palette.win_colour(self.share_of_best)
         return palette.heat(self.value) if self.face is Face.CHANCE else _FILLS[self.face]
@@ -158,7 +170,7 @@ def compose(
     codes = _codes(thing)
     used = np.bincount(codes.ravel()) > 0
     tiles = [_TILES[code] for code in np.flatnonzero(used)]
-    if not isinstance(thing, Board | Position | Analysis):
+    if not isinstance(thing, Board | Position | Analysis) and not _is_plan(thing):
         best = max(round(100 * thing.win_chance), 1)
         tiles = [
             tile._replace(share_of_best=tile.value / best) if tile.face is Face.CHANCE else tile
@@ -167,6 +179,8 @@ def compose(
     grid = (np.cumsum(used) - 1)[codes]
     cut = subject.cut if isinstance(subject, Position) else ()
     scene = Scene(name, tiles, grid, cut, _chance_means(thing), [])
+    if _is_plan(thing):
+        _mark_clicks(scene, thing)
     if not isinstance(steps, Sequence) or steps:
         _mark_steps(scene, steps)
     for cell in (as_cell(cell, *scene.shape, "a doubtful cell") for cell in doubtful):
@@ -177,22 +191,32 @@ def compose(
     return scene
 
 
+def _is_plan(thing: object) -> "TypeIs[Plan]":
+    if isinstance(thing, Board | Position | Analysis):
+        return False
+    from deminer._solver.fewest import Plan
+
+    return isinstance(thing, Plan)
+
+
 def _subject(thing: Drawable) -> Board | Position:
     if isinstance(thing, Board | Position):
         return thing
     if isinstance(thing, Analysis):
         return thing.position
+    if _is_plan(thing):
+        return thing.board
     from deminer._solver.evaluation import Evaluation
 
     if isinstance(thing, Evaluation):
         return thing.position
     raise InvalidInput(
-        f"only a Board, a Position or an Analysis or Evaluation can be drawn, not {show(thing)}"
+        f"only a Board, Position, Analysis, Evaluation or Plan can be drawn, not {show(thing)}"
     )
 
 
 def _chance_means(thing: Drawable) -> str | None:
-    if isinstance(thing, Board | Position):
+    if isinstance(thing, Board | Position) or _is_plan(thing):
         return None
     if not isinstance(thing, Analysis):
         return f"{'estimated ' * (not thing.exact)}chance to win"
@@ -222,10 +246,23 @@ def _mark_steps(scene: Scene, steps: Sequence["Step"]) -> None:
                 _retile(scene, cell, tile._replace(role=role, steps=tile.steps + label))
 
 
+def _mark_clicks(scene: Scene, plan: "Plan") -> None:
+    clicks: dict[Cell, list[tuple[Action, int]]] = {}
+    for number, (action, cell) in enumerate(plan.moves, 1):
+        shown = number if plan.clicks <= _MOST_NUMBERED_CLICKS else 0
+        clicks.setdefault(cell, []).append((action, shown))
+    places: dict[Tile, int] = {}
+    for cell, made in clicks.items():
+        tile = scene.tiles[scene.grid[cell]]._replace(clicks=tuple(made))
+        tile = tile._replace(flagged=tile.face is Face.COVERED)
+        scene.grid[cell] = places.setdefault(tile, len(scene.tiles) + len(places))
+    scene.tiles.extend(places)
+
+
 def _retile(scene: Scene, cell: Cell, tile: Tile) -> None:
     """Give a cell a tile of its own. Plain tiles are shared, so they are never changed."""
     old = scene.tiles[scene.grid[cell]]
-    if old == old.plain:
+    if old._replace(clicks=()) == old.plain:
         scene.grid[cell] = len(scene.tiles)
         scene.tiles.append(tile)
     else:
@@ -237,6 +274,9 @@ def _codes(thing: Drawable) -> NDArray[np.intp]:
         return np.where(thing.mask, _MINE, thing.numbers.astype(np.intp) + _ZERO)
     if isinstance(thing, Position):
         return thing.cells.astype(np.intp) - EXPLODED
+    if _is_plan(thing):  # The board as it is won: the mines stay covered.
+        mines = np.where(thing.start.cells == FLAG, FLAG, HIDDEN) - EXPLODED
+        return np.where(thing.board.mask, mines, _codes(thing.board))
     cells = thing.position.cells
     if isinstance(thing, Analysis):
         risks = shown = thing.probabilities

@@ -27,6 +27,12 @@ _ROLES: Final = {
     Tile(Face.COVERED, role=ProofRole.SETTLED): "what it proves",
     Tile(Face.COVERED, role=ProofRole.SUPPOSED): "what would follow",
 }
+_CLICKS: Final = {
+    Tile(Face.NUMBER, clicks=(("reveal", 0),)): "open",
+    Tile(Face.NUMBER, clicks=(("chord", 0),)): "chord",
+    Tile(Face.COVERED, flagged=True, clicks=(("flag", 0),)): "flag",
+    Tile(Face.COVERED): "a mine that needs no flag",
+}
 
 Point: TypeAlias = tuple[float, float]
 
@@ -98,6 +104,7 @@ def draw_tile(tile: Tile) -> Iterator[Shape]:
         yield _outline(_circle(14), 4, palette.PAPER)
         yield _outline(_circle(14), 2.5, palette.DOUBT)
     yield from _draw_role(tile)
+    yield from _draw_clicks(tile)
 
 
 def _circle(radius: float) -> list[Point]:
@@ -119,6 +126,21 @@ def _draw_role(tile: Tile) -> Iterator[Shape]:
         centre = 6 + 10 * place, 6
         yield Disc(centre, 5.5, palette.PROOF)
         yield Label(centre, str(step), 9, palette.PAPER, bold=True)
+
+
+def _draw_clicks(tile: Tile) -> Iterator[Shape]:
+    """A box round a cell that is opened, a ring round a chord, and the clicks' numbers."""
+    if "reveal" in tile.actions:
+        yield _outline(_square(1.5), 1.5, palette.INK)
+    if "chord" in tile.actions:
+        yield _outline(_circle(11), 2, palette.SAFE)
+    numbers = [str(number) for _, number in tile.clicks if number]
+    # A cell is clicked twice at most, but for the removal of a wrong flag.
+    for text, top in zip(numbers[-2:], (0.5, SIDE - 10.5), strict=False):
+        left, right = SIDE - 3 - 5 * len(text), SIDE - 0.5
+        corners = [(left, top), (right, top), (right, top + 10), (left, top + 10)]
+        yield Polygon(corners, palette.INK)
+        yield Label(((left + right) / 2, top + 5), text, 8.5, palette.PAPER)
 
 
 def lay_out(scene: Scene) -> Layout:
@@ -169,6 +191,8 @@ def _key(scene: Scene) -> list[tuple[Tile, str]]:
         ]
     roles = {tile.role for tile in scene.tiles if not tile.marked}
     key += [(tile, meaning) for tile, meaning in _ROLES.items() if tile.role in roles]
+    if any(tile.clicks for tile in scene.tiles):
+        key += _CLICKS.items()
     if any(tile.doubted for tile in scene.tiles):
         key.append((Tile(Face.COVERED, doubted=True), "in doubt"))
     return key + [(Tile(Face.CUT), "the board goes on")] * bool(scene.cut)

@@ -57,6 +57,7 @@ def _name(tile: Tile) -> str:
     name += "d" * tile.doubted + (
         "" if tile.share_of_best is None else f"-{bytes(tile.fill).hex()}"
     )
+    name += "".join(f"-{action}{number}" for action, number in tile.clicks)
     if tile.role is ProofRole.NONE:
         return name
     return f"{name}-{tile.role.name.lower()}{''.join(map(str, tile.steps))}"

@@ -24,6 +24,12 @@ _MEANINGS: Final = {
     "!": "wrong flag",
     "X": "exploded mine",
 }
+_CLICK_LETTERS: Final = {
+    (False, False): "",
+    (True, False): "o",
+    (False, True): "c",
+    (True, True): "b",
+}
 _LETTERS: Final = "abcde"
 _WIDE, _COMPACT, _NARROW = 4, 3, 2  # the columns for one cell of a heat map
 
@@ -36,6 +42,7 @@ class _Notation(NamedTuple):
 
     def symbol(self, tile: Tile) -> str:
         prefix = ">" if tile.marked else "~" * tile.doubted
+        prefix = prefix or _CLICK_LETTERS["reveal" in tile.actions, "chord" in tile.actions]
         if tile.face is Face.NUMBER:
             return prefix + str(tile.value or ".")
         if tile.face is not Face.CHANCE:
@@ -67,10 +74,11 @@ def text(
     margin = len(str(rows - 1))
     columns = None if columns is None else as_int(columns, "columns")
     notation = _notation(scene, None if columns is None else (columns - margin - 1) // cols)
+    least = _COMPACT if _has_clicks(scene) else _NARROW
     if notation.width == _NARROW:
         width, stride = _NARROW, 1 if cols <= 10 else 2
     else:
-        width = max(len(str(cols - 1)) + 1, notation.width if scene.chance_means else _NARROW)
+        width = max(len(str(cols - 1)) + 1, notation.width if scene.chance_means else least)
         stride = 1
     cells = [notation.symbol(tile).rjust(width) for tile in scene.tiles]
     if colour:
@@ -82,6 +90,10 @@ def text(
     if key := _key(scene, notation):
         lines += ["", *_packed(key, columns)]
     return "\n".join(lines)
+
+
+def _has_clicks(scene: Scene) -> bool:
+    return any(tile.clicks for tile in scene.tiles)
 
 
 def _notation(scene: Scene, room: int | None) -> _Notation:
@@ -110,6 +122,8 @@ def _key(scene: Scene, notation: _Notation) -> list[str]:
             entries.append(f"{flags[0]} unproved flag")
         if any(tile.marked for tile in scene.tiles):
             entries.append("> next move")
+    if _has_clicks(scene):
+        entries += ["o open", "c chord", "b both", "F flag", "? a mine that needs no flag"]
     if any(tile.doubted and not tile.marked for tile in scene.tiles):
         entries.append("~ in doubt")
     return entries + [f"cut on the {listed(scene.cut)}"] * bool(scene.cut)

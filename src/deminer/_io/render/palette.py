@@ -20,6 +20,8 @@ MINE: Final = (48, 44, 52)
 FLAG: Final = (176, 48, 0)
 PROOF: Final = (130, 20, 160)
 DOUBT: Final = (230, 0, 126)
+OPENED: Final = (255, 226, 130)
+CHORDED: Final = (176, 222, 250)
 BLAST: Final = (200, 70, 0)
 NUMBERS: Final = (
     OPEN,

@@ -7,9 +7,10 @@ from deminer._io.replays._headers import FORMATS, HEAD_BYTES, WRITTEN_FORMATS, r
 
 if TYPE_CHECKING:
     from deminer._io.replays._files import dumps_replay, load_replay, load_replays, save_replay
-    from deminer._io.replays._replay import Action, Replay, TimedMove
+    from deminer._io.replays._replay import Replay, TimedMove
     from deminer._io.replays._statistics import Statistics
     from deminer._io.replays._track import Track
+    from deminer._kernel.types import Action
 else:
     __getattr__ = lazy_names(
         __name__,

@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Iterable, Iterator
 from functools import cached_property
-from typing import Any, Final, Literal, NamedTuple, Self, TypeAlias
+from typing import Any, Final, NamedTuple, Self
 
 import numpy as np
 
@@ -21,14 +21,12 @@ from deminer._io.replays._track import Track, track_of
 from deminer._kernel import backend, mouse
 from deminer._kernel.checks import as_cell, as_choice, as_int, show
 from deminer._kernel.mouse import Events
-from deminer._kernel.types import Cell
+from deminer._kernel.types import Action, Cell
 from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.game import Game, State
 from deminer.level import check_playable
 from deminer.position import Position
-
-Action: TypeAlias = Literal["reveal", "flag", "chord"]
 
 MAX_MILLISECONDS: Final = 10**12 - 1
 

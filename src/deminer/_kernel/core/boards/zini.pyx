@@ -19,6 +19,7 @@ cdef enum:
     DONE = 16  # open, or flagged
     LISTED = 32
     COUNTED = 64
+    CHORDED = 128
 
     # Premiums are stored with this added, which leaves 0 for the cells that have none.
     EVEN = 16
@@ -35,6 +36,11 @@ ctypedef struct ZiniPlayer:
 
 
 cdef int count_zini(Planes planes) except -1 nogil:
+    return play_zini(planes, NULL)
+
+
+cdef int play_zini(Planes planes, uint8_t* chorded) except -1 nogil:
+    cdef int row, col, clicks
     cdef int size = (planes.height + 2) * (planes.width + 2)
     cdef ZiniPlayer player
     player.poller.work = 0
@@ -50,7 +56,13 @@ cdef int count_zini(Planes planes) except -1 nogil:
                 raise MemoryError
         lay_out(&player, planes)
         set_premiums(&player, size)
-        return play(&player, size)
+        clicks = play(&player, size)
+        for row in range(planes.height if chorded else 0):
+            for col in range(planes.width):
+                chorded[row * planes.width + col] = (
+                    player.cells[(col + 1) * (planes.height + 2) + row + 1] >= CHORDED
+                )
+        return clicks
     finally:
         free(player.cells)
         free(player.tree)
@@ -127,6 +139,7 @@ cdef int chord(ZiniPlayer* player, int cell) except -1 nogil:
             clicks += 1
         elif player.cells[other] & SAFE and not player.cells[other] & DONE:
             reveal(player, other)
+    player.cells[cell] |= CHORDED
     return clicks
 
 

@@ -26,6 +26,7 @@ class ZiniPlayer:
         units = [[bit] for bit in bits_of(planes.lone)] + planes.groups(planes.zeros)
         self.unit_of = {bit: unit for unit in units for bit in unit}
         self.offers: list[tuple[int, int]] = []  # A heap of (-premium, cell), some outdated.
+        self.chorded: list[int] = []
 
     def play(self) -> int:
         for cell in self.numbers:
@@ -59,6 +60,7 @@ class ZiniPlayer:
 
     def chord(self, cell: int) -> int:
         clicks = self.cost(cell)
+        self.chorded.append(cell)
         flags = self.unflagged.intersection(self.block(cell))
         self.unflagged -= flags
         self.offer_around(flags)

@@ -1,0 +1,1 @@
+"""The chords that clear a known board in the fewest clicks."""

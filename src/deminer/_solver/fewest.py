@@ -1,0 +1,133 @@
+"""The fewest clicks that clear a board whose mines are known."""
+
+import math
+from concurrent.futures import Executor
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any, Final
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from deminer._boards.clicking import Clearing
+from deminer._boards.metrics import bbbv
+from deminer._kernel.checks import MAX_SOLVER_CELLS, as_cell, as_mask, check_size, frozen
+from deminer._kernel.cluster import Progress, WorkerPool
+from deminer._kernel.display import Displayable
+from deminer._kernel.interrupt import poll
+from deminer._kernel.types import HIDDEN, Action, Cell, Cells, Mask
+from deminer._solver.analysis import as_budget
+from deminer.board import Board
+from deminer.errors import GameOver, InvalidInput
+from deminer.game import Game, State
+from deminer.position import Position
+
+_CELLS_PER_PART: Final = 1 << 14
+
+
+@dataclass(frozen=True, repr=False)
+class Plan(Displayable):
+    """Clicks that win `board` from `start`. To take a flag off is a "flag" too."""
+
+    moves: list[tuple[Action, Cell]]
+    lower_bound: int  # No way takes fewer clicks.
+    bbbv: int  # that is left to solve at the start
+    board: Board
+    start: Position = field(compare=False)
+
+    @property
+    def clicks(self) -> int:
+        return len(self.moves)
+
+    @property
+    def exact(self) -> bool:
+        """Whether these are proved to be the fewest."""
+        return self.clicks == self.lower_bound
+
+    @property
+    def efficiency(self) -> float:
+        """The 3BV over the clicks, or NaN if nothing is left to do."""
+        return self.bbbv / self.clicks if self.moves else math.nan
+
+    def __repr__(self) -> str:
+        proof = "the fewest" if self.exact else f"at least {self.lower_bound:,} are needed"
+        return f"<Plan for {self.board.level} with clicks={self.clicks:,}: {proof}>"
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ClickCounts:
+    """The `clicks`, `exact` and `lower_bound` of each board's plan."""
+
+    clicks: NDArray[np.int64]
+    exact: NDArray[np.bool_]
+    lower_bound: NDArray[np.int64]
+
+    def __len__(self) -> int:
+        return len(self.clicks)
+
+
+def fewest_clicks(
+    board: Board | ArrayLike,
+    first_click: Cell | None = None,
+    *,
+    position: Position | None = None,
+    budget: float = 1.0,
+) -> Plan:
+    """The shortest way to clear a board. An open, a flag, its removal and a chord are a click each.
+
+    The first click is `first_click`, else the board's own, else any. With a `position` the plan
+    goes on from there, with its flags. `budget` is a multiple of the default work: past it, the
+    plan is the best that was found.
+    """
+    board, budget = board if isinstance(board, Board) else Board(board), as_budget(budget)
+    shape = board.level.shape
+    check_size(*shape, MAX_SOLVER_CELLS)
+    if position is None:
+        position = Position(np.full(shape, HIDDEN, np.int8), board.level.mines)
+    game = Game.from_position(position, board)
+    if game.state is State.LOST:
+        raise GameOver("the game is over: it was lost")
+    cell = board.first_click if first_click is None else as_cell(first_click, *shape, "first_click")
+    if game.state is not State.READY:
+        if first_click is not None and position.cells[cell] < 0:
+            raise InvalidInput(f"the game has begun, so its first click cannot be {cell}")
+        cell = None
+    if cell is not None and board.mask[cell]:
+        raise InvalidInput(f"the first click, {cell}, is on a mine")
+    clearing = Clearing(board.mask, position.cells, cell)
+    chords = clearing.search(budget)
+    left = bbbv(board) - game.solved_bbbv
+    return Plan(clearing.moves(chords), chords.lower_bound, left, board, position)
+
+
+def fewest_clicks_many(
+    masks: ArrayLike,
+    *,
+    budget: float = 1.0,
+    threads: int | None = None,
+    executor: Executor | Any | None = None,
+    progress: Progress | None = None,
+) -> ClickCounts:
+    """What `fewest_clicks` counts for each mask of a stack, from any first click."""
+    stack, budget = as_mask(masks, (3,), MAX_SOLVER_CELLS), as_budget(budget)
+    clicks, bounds = np.empty((2, len(stack)), np.int64)
+    most = max(_CELLS_PER_PART // math.prod(stack.shape[1:]), 1)
+    workers = WorkerPool.of(threads, executor, progress)
+    workers.fill(partial(_count_clicks, budget), (stack,), (clicks, bounds), most)
+    return ClickCounts(frozen(clicks), frozen(clicks == bounds), frozen(bounds))
+
+
+def count_fewest(mask: Mask, cells: Cells, first_click: Cell | None, budget: float) -> int | None:
+    """The clicks of a plan, if it is exact. The arguments are not checked."""
+    return Clearing(mask, cells, first_click).prove(budget)[0]
+
+
+def _count_clicks(
+    budget: float, first: int, masks: Mask, clicks: NDArray[np.int64], bounds: NDArray[np.int64]
+) -> None:
+    for k, mask in enumerate(masks):
+        poll()
+        clearing = Clearing(mask)
+        chords = clearing.search(budget)
+        bounds[k] = chords.lower_bound
+        clicks[k] = chords.lower_bound if chords.is_swept else len(clearing.moves(chords))
