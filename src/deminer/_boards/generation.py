@@ -3,7 +3,7 @@
 import datetime
 import sys
 from concurrent.futures import Executor
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from functools import partial
 from operator import attrgetter
 from typing import Any, Final, Literal, TypeAlias, get_args
@@ -11,6 +11,7 @@ from typing import Any, Final, Literal, TypeAlias, get_args
 import numpy as np
 from numpy.typing import ArrayLike
 
+from deminer._boards.efficiency import Efficiency, as_efficiency, find_board
 from deminer._boards.metrics import as_mask_and_click
 from deminer._kernel import backend
 from deminer._kernel.checks import (
@@ -67,6 +68,7 @@ class Recipe:
     logic: Logic
     bbbv: tuple[int, int] | None
     difficulty: Difficulty | None
+    efficiency: Efficiency | None
 
     @classmethod
     def of(
@@ -81,6 +83,7 @@ class Recipe:
         logic: Logic = "full",
         bbbv: tuple[int, int] | None = None,
         difficulty: Difficulty | None = None,
+        efficiency: Efficiency | None = None,
     ) -> "Recipe":
         """Check the arguments, and draw a seed if there is none.
 
@@ -101,7 +104,10 @@ class Recipe:
             as_choice(logic, "logic", _LOGICS),
             None if bbbv is None else _as_range(bbbv),
             None if difficulty is None else as_choice(difficulty, "difficulty", _DIFFICULTIES),
+            None if efficiency is None else as_efficiency(efficiency),
         )
+        if recipe.efficiency:
+            check_size(*level.shape, MAX_SOLVER_CELLS)
         recipe._check_no_guess_options()
         if recipe.bbbv:
             recipe._check_range(recipe.bbbv[0])
@@ -120,7 +126,7 @@ class Recipe:
     @property
     def is_sifted(self) -> bool:
         """Whether a board must pass a test, so that the first draw may not do."""
-        return self.no_guess or self.bbbv is not None
+        return self.no_guess or self.bbbv is not None or self.efficiency is not None
 
     def fill(self, out: Mask, index: int) -> None:
         """Write boards `index`, `index + 1`, ... into a C-contiguous stack, on this thread."""
@@ -128,6 +134,9 @@ class Recipe:
         if out.dtype != np.bool_ or out.shape[1:] != self.level.shape:
             raise InvalidInput(f"{out.dtype} of shape {out.shape} cannot hold {self.level} boards")
         index = as_index(index, len(out))
+        if self.efficiency:
+            self._fill_by_efficiency(out, index, self.efficiency)
+            return
         deal = self.level.mines, self.first_click, RADIUS[self.start], self.seed, index
         if not self.is_sifted:
             backend.generate.fill(out, *deal)
@@ -181,7 +190,9 @@ class Recipe:
         count = as_int(count, "count", 0, sys.maxsize // self.level.cells)
         index = as_index(index, count)
         workers = WorkerPool.of(threads, executor, progress)
-        if self.is_sifted:
+        if self.efficiency:
+            most = 1
+        elif self.is_sifted:
             most = _FILTERED_CELLS_PER_PART // self.level.cells
         else:
             most = _CELLS_PER_PART // self.level.cells
@@ -193,6 +204,18 @@ class Recipe:
 
     def _fill_part(self, index: int, first: int, out: Mask) -> None:
         self.fill(out, index + first)
+
+    def _fill_by_efficiency(self, out: Mask, index: int, efficiency: Efficiency) -> None:
+        def draw(seed: int, first: int, count: int) -> Mask:
+            masks = np.empty((count, *self.level.shape), np.bool_)
+            replace(self, seed=seed, bbbv=None, efficiency=None).fill(masks, first)
+            return masks
+
+        per_cell = 2000 if self.difficulty else 200 if self.no_guess else 1
+        work = per_cell * (self.level.cells + _OVERHEAD)  # to draw one, as the search counts it
+        click = None if self.start == "any" else self.first_click
+        for k in range(len(out)):
+            out[k] = find_board(draw, work, self.seed, index + k, click, efficiency, self.bbbv)
 
     def _explain_failure(self, index: int, attempts: int, in_range: int) -> str:
         wanted = f"no-guess board of {self.level}" if self.no_guess else f"board of {self.level}"
@@ -277,6 +300,7 @@ def generate(
     logic: Logic = "full",
     bbbv: tuple[int, int] | None = None,
     difficulty: Difficulty | None = None,
+    efficiency: Efficiency | None = None,
 ) -> Board:
     """A random board: the same for the same arguments, on every machine and in every release.
 
@@ -285,7 +309,8 @@ def generate(
 
     With `no_guess`, reasoning no harder than `logic` clears the board from `first_click`, and
     `method` says how such a board is found. `difficulty` is the one that `grade` must give it.
-    `bbbv` is an inclusive range for the board's 3BV.
+    `bbbv` is an inclusive range for the board's 3BV, and `efficiency` for that 3BV over the
+    fewest clicks from `first_click`. Its high end may be None.
     """
     recipe = Recipe.of(
         level,
@@ -297,6 +322,7 @@ def generate(
         logic=logic,
         bbbv=bbbv,
         difficulty=difficulty,
+        efficiency=efficiency,
     )
     return recipe.board(index)
 
@@ -317,6 +343,7 @@ def generate_many(
     logic: Logic = "full",
     bbbv: tuple[int, int] | None = None,
     difficulty: Difficulty | None = None,
+    efficiency: Efficiency | None = None,
 ) -> Mask:
     """A `(count, height, width)` stack whose row `k` is `generate(..., index=index + k).mask`."""
     recipe = Recipe.of(
@@ -329,6 +356,7 @@ def generate_many(
         logic=logic,
         bbbv=bbbv,
         difficulty=difficulty,
+        efficiency=efficiency,
     )
     return recipe.masks(count, index, threads, progress, executor)
 
