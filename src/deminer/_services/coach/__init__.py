@@ -1,6 +1,7 @@
-"""Advice, verdicts and the review of a game. Nothing here sees the mines or knows of a screen."""
+"""Advice, verdicts and the review of a game. Only clicks are judged with the mines in view."""
 
 from deminer._services.coach._advice import Advice, Chances, advise, after_loss, chances, comment
+from deminer._services.coach._clicks import ClickHabits, ClickReview, Loss, click_habits
 from deminer._services.coach._habits import Habits, Summary, habits, summarise
 from deminer._services.coach._review import NOT_FAIR, Review, ReviewedMove, review, review_moves
 from deminer._services.coach._verdicts import (
@@ -18,8 +19,11 @@ __all__ = [
     "VERDICTS",
     "Advice",
     "Chances",
+    "ClickHabits",
+    "ClickReview",
     "Habits",
     "Judgement",
+    "Loss",
     "Review",
     "ReviewedMove",
     "Summary",
@@ -27,6 +31,7 @@ __all__ = [
     "advise",
     "after_loss",
     "chances",
+    "click_habits",
     "comment",
     "habits",
     "judge",

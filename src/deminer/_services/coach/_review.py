@@ -3,7 +3,7 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from functools import partial
 from typing import Final, TypeAlias, get_args
 
@@ -15,6 +15,7 @@ from deminer._kernel import interrupt
 from deminer._kernel.checks import as_choice, show
 from deminer._kernel.types import Start
 from deminer._kernel.wording import counted
+from deminer._services.coach._clicks import ClickJudge, ClickReview
 from deminer._services.coach._verdicts import (
     MISTAKES,
     VERDICTS,
@@ -32,6 +33,7 @@ from deminer._services.records import Record
 from deminer._services.study import Study
 from deminer._solver.analysis import solver_cells
 from deminer._solver.evaluation import as_effort
+from deminer._solver.fewest import Plan
 from deminer._solver.strategy import solve_many
 from deminer.board import Board
 from deminer.errors import InvalidInput
@@ -70,6 +72,8 @@ class Review:
 
     `luck` is the chance of surviving all the risks that were taken, or None if none was judged.
     `no_guess` says that it was reviewed as a board that logic alone would clear.
+    `idle_clicks` changed nothing, so they are not in `played`. `empty_chords` are the chords among
+    them, if the game tells.
     """
 
     board: Board
@@ -80,6 +84,8 @@ class Review:
     luck: float | None
     notes: tuple[str, ...] = ()
     no_guess: bool = False
+    idle_clicks: int = 0
+    empty_chords: int | None = None
     _effort: float = field(default=1.0, kw_only=True)
 
     @property
@@ -125,6 +131,22 @@ class Review:
             found.append(chance)
         return found
 
+    def fewest_clicks(self, *, budget: float = 1.0) -> Plan:
+        """The shortest way to win from the player's own first click."""
+        return ClickJudge(self.board, self.start, self.played, budget).plan()
+
+    def wasted(self, *, budget: float = 1.0) -> list[int | None]:
+        """For each of `played`: 1 + the fewest clicks left after it - the fewest before it.
+
+        The first reveal costs 0, and a fatal move is None. It is exact, or raises BudgetExceeded.
+        """
+        return ClickJudge(self.board, self.start, self.played, budget).wasted()
+
+    def clicks(self, *, budget: float = 1.0) -> ClickReview:
+        """Both of those, with the losses that cost most and the habits that show."""
+        judge = ClickJudge(self.board, self.start, self.played, budget)
+        return judge.review(self.idle_clicks, self.empty_chords)
+
     def __repr__(self) -> str:
         mistakes = counted(sum(move.verdict in MISTAKES for move in self.moves), "mistake")
         return f"<Review of {self.board.level}, {self.state}: {mistakes}>"
@@ -148,18 +170,22 @@ def review(
     if isinstance(replay, Record):
         opening, moves = replay.history.opening(replay.board), replay.history.moves
         no_guess = replay.no_guess if no_guess is None else no_guess
-        return judged(opening, moves, start=replay.start, no_guess=no_guess)
+        found = judged(opening, moves, start=replay.start, no_guess=no_guess)
+        return replace(found, idle_clicks=max(replay.clicks - len(moves), 0))
     if not isinstance(replay, Replay):
         raise InvalidInput(f"replay must be a Replay, as load_replay gives, not {show(replay)}")
     game = Game(Board(replay.board.mask))
     if replay.mines_moved:
         note = f'Its mode, "{replay.mode}", moves mines during play, so no move is judged.'
-        return Review(replay.board, game.position, replay.moves, replay.state, (), None, (note,))
-    notes = []
-    if replay.mode in _FOREKNOWN:
-        notes.append(f'Its mode is "{replay.mode}": a guess may have been no risk to the player.')
-    no_guess = replay.mode in _NO_GUESS if no_guess is None else no_guess
-    return judged(game, replay.moves, start=start, no_guess=no_guess, notes=notes)
+        found = Review(replay.board, game.position, replay.moves, replay.state, (), None, (note,))
+    else:
+        note = f'Its mode is "{replay.mode}": a guess may have been no risk to the player.'
+        notes = [note] if replay.mode in _FOREKNOWN else []
+        no_guess = replay.mode in _NO_GUESS if no_guess is None else no_guess
+        found = judged(game, replay.moves, start=start, no_guess=no_guess, notes=notes)
+    made, chords = replay.statistics, sum(move.action == "chord" for move in replay.moves)
+    idle = max(made.clicks - len(replay.moves), 0)
+    return replace(found, idle_clicks=idle, empty_chords=min(max(made.double - chords, 0), idle))
 
 
 def review_moves(

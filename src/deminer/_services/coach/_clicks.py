@@ -1,0 +1,298 @@
+"""What each click of a game cost against the shortest way on, and what was better."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise, product, starmap
+from statistics import fmean
+from typing import Final
+
+import numpy as np
+
+from deminer._io.replays import TimedMove
+from deminer._kernel.types import FLAG, HIDDEN, Action, Cell
+from deminer._solver.analysis import analyse_quietly, as_budget
+from deminer._solver.fewest import Plan, count_fewest, fewest_clicks
+from deminer.board import Board
+from deminer.errors import BudgetExceeded
+from deminer.game import Game, State
+from deminer.position import Position
+
+_MOVES_AT_ONCE: Final = 8
+_MOST_LOSSES: Final = 5
+# Wasted clicks are one loss if they are this close in the game, and on the board.
+_MOVES_APART: Final = 3
+_CELLS_APART: Final = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Loss:
+    """Wasted clicks that came together. `moves` are their places among those played.
+
+    `better` is how the shortest way from `position` clears that spot. If `was_in_sight`, it is a
+    chord that could be made there and then, on mines that were proved.
+    """
+
+    moves: tuple[int, ...]
+    clicks: int
+    position: Position
+    better: tuple[tuple[Action, Cell], ...]
+    was_in_sight: bool
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class ClickReview:
+    """`wasted` has an entry for each of `played`, and `losses` are the costliest, in game order.
+
+    `unused_flags` are those that no chord used, and `missed_chords` the numbers on which a chord
+    was in sight when a click was wasted beside them. `empty_chords` are among the `idle_clicks`.
+    """
+
+    plan: Plan
+    played: tuple[TimedMove, ...]
+    won: bool
+    solved_bbbv: int
+    wasted: tuple[int | None, ...]
+    losses: tuple[Loss, ...]
+    unused_flags: tuple[Cell, ...]
+    missed_chords: tuple[Cell, ...]
+    idle_clicks: int
+    empty_chords: int | None
+
+    @property
+    def clicks(self) -> int:
+        return len(self.played) + self.idle_clicks
+
+    @property
+    def wasted_clicks(self) -> int:
+        return sum(filter(None, self.wasted))
+
+    @property
+    def efficiency(self) -> float | None:
+        return self.solved_bbbv / self.clicks if self.clicks else None
+
+
+@dataclass(frozen=True, slots=True)
+class ClickHabits:
+    """Means for a game. The efficiencies are those of the wins, or None if there is none."""
+
+    games: int
+    efficiency: float | None
+    best_efficiency: float | None
+    wasted_clicks: float
+    idle_clicks: float
+    unused_flags: float
+    missed_chords: float
+    empty_chords: float | None  # of the games that tell
+
+
+class ClickJudge:
+    """Follows the moves that were `played` on a board, from the position at the `start`."""
+
+    def __init__(
+        self, board: Board, start: Position, played: Sequence[TimedMove], budget: float
+    ) -> None:
+        self._start, self._played, self._budget = start, tuple(played), as_budget(budget)
+        self._board = Board(board.mask)
+        first = next((move.cell for _, move, after in self._steps() if _has_begun(after)), None)
+        if first is not None and not board.mask[first] and start.cells.max() < 0:
+            self._board = Board(board.mask, first)
+
+    def plan(self) -> Plan:
+        return fewest_clicks(self._board, position=self._start, budget=self._budget)
+
+    def wasted(self) -> list[int | None]:
+        return self._wasted(self._clicks_left())
+
+    def review(self, idle_clicks: int, empty_chords: int | None) -> ClickReview:
+        left = self._clicks_left()
+        wasted = self._wasted(left)
+        missed: dict[int, list[tuple[Action, Cell]]] = {}
+        end = first = Game.from_position(self._start, self._board)
+        for index, (before, move, after) in enumerate(self._steps()):
+            end = after
+            is_new_waste = move.action == "reveal" and wasted[index] and _has_begun(before)
+            if is_new_waste and (chord := self._chord_in_sight(before, move.cell, left[index])):
+                missed[index] = chord
+        runs = sorted(self._runs(wasted), key=lambda run: -sum(wasted[k] or 0 for k in run))
+        losses = [self._loss(run, wasted, missed) for run in sorted(runs[:_MOST_LOSSES])]
+        return ClickReview(
+            self.plan(),
+            self._played,
+            end.state is State.WON,
+            end.solved_bbbv - first.solved_bbbv,
+            tuple(wasted),
+            tuple(losses),
+            self._unused_flags(end),
+            tuple(dict.fromkeys(chord[-1][1] for chord in missed.values())),
+            idle_clicks,
+            empty_chords,
+        )
+
+    def _steps(self) -> Iterator[tuple[Game, TimedMove, Game]]:
+        after = Game.from_position(self._start, self._board)
+        for move in self._played:
+            before, after = after, _after(after, [(move.action, move.cell)])
+            yield before, move, after
+
+    def _clicks_left(self) -> list[int]:
+        """At the start, and after each move that did not lose."""
+        games = [Game.from_position(self._start, self._board)]
+        left = [self._fewest(games[0])]
+        survived = (after for *_, after in self._steps() if after.state is not State.LOST)
+        while len(games := [games[-1], *islice(survived, _MOVES_AT_ONCE)]) > 1:
+            last = self._fewest(games[-1])
+            left += [*self._clicks_between(games, left[-1], last), last]
+        return left
+
+    def _clicks_between(self, games: list[Game], first: int, last: int) -> list[int]:
+        """By bisection. A plain move saves one click or none, so the two ends often tell all."""
+        moves = len(games) - 1
+        if moves == 1:
+            return []
+        if first - last in (0, moves) and all(starmap(self._is_plain, pairwise(games))):
+            return [first - k * (first > last) for k in range(1, moves)]
+        half = moves // 2
+        middle = self._fewest(games[half])
+        earlier = self._clicks_between(games[: half + 1], first, middle)
+        return [*earlier, middle, *self._clicks_between(games[half:], middle, last)]
+
+    def _is_plain(self, before: Game, after: Game) -> bool:
+        """Whether a move can have lost no ground: no flag came off, and none is wrong."""
+        wrong = ((after.cells == FLAG) & ~self._board.mask).any()
+        return _has_begun(before) and after.mines_left <= before.mines_left and not wrong
+
+    def _fewest(self, game: Game) -> int:
+        first_click = None if _has_begun(game) else self._board.first_click
+        clicks = count_fewest(self._board.mask, game.cells, first_click, self._budget)
+        if clicks is None:
+            raise BudgetExceeded(
+                f"the fewest clicks on this {self._board.level} board cannot be proved within the "
+                "budget, so the cost of each click is unknown"
+            )
+        return clicks
+
+    def _wasted(self, left: list[int]) -> list[int | None]:
+        costs = [1 + after - before for before, after in pairwise(left)]
+        if self._board.first_click is not None:
+            # If the first reveal ran into a wrong flag, the fault lies with the flags before it.
+            first = next(k for k, (*_, after) in enumerate(self._steps()) if _has_begun(after))
+            if costs[first]:
+                costs[first - 1], costs[first] = costs[first - 1] + costs[first], 0
+        return [*costs, *[None] * (len(self._played) - len(costs))]
+
+    def _chord_in_sight(self, game: Game, cell: Cell, left: int) -> list[tuple[Action, Cell]]:
+        """A chord beside the cell, with its flags, that would have wasted nothing."""
+        risks = analyse_quietly(game.position, False, 1.0, None).probabilities
+        cells, mask = game.cells, self._board.mask
+        for number in _around(cell, mask.shape):
+            if cells[number] < 0:
+                continue
+            around = _around(number, mask.shape)
+            flags = [near for near in around if mask[near] and cells[near] != FLAG]
+            if all(risks[near] == 1 for near in flags):
+                moves: list[tuple[Action, Cell]] = [("flag", near) for near in flags]
+                moves.append(("chord", number))
+                if len(moves) + self._fewest(_after(game, moves)) == left:
+                    return moves
+        return []
+
+    def _runs(self, wasted: list[int | None]) -> list[list[int]]:
+        runs: list[list[int]] = []
+        for index in (index for index, cost in enumerate(wasted) if cost):
+            last, cell = runs[-1][-1] if runs else None, self._played[index].cell
+            if (
+                last is None
+                or index - last > _MOVES_APART
+                or cell not in _around(self._played[last].cell, self._start.shape, _CELLS_APART)
+            ):
+                runs.append([])
+            runs[-1].append(index)
+        return runs
+
+    def _loss(
+        self, run: list[int], wasted: list[int | None], missed: dict[int, list[tuple[Action, Cell]]]
+    ) -> Loss:
+        steps = list(islice(self._steps(), run[0], run[-1] + 1))
+        clicks = sum(wasted[index] or 0 for index in run)
+        for index in run:
+            if index in missed:
+                seen = steps[index - run[0]][0].position
+                return Loss(tuple(run), clicks, seen, tuple(missed[index]), True)
+        game, spot = steps[0][0], set()
+        for move in (self._played[index] for index in run):
+            # A needless flag on a mine was meant for the cells around it.
+            is_alone = move.action != "chord" and not self._board.mask[move.cell]
+            spot.update([move.cell] if is_alone else _around(move.cell, self._start.shape))
+        return Loss(tuple(run), clicks, game.position, self._way_through(game, spot), False)
+
+    def _way_through(self, game: Game, spot: set[Cell]) -> tuple[tuple[Action, Cell], ...]:
+        """The moves of the shortest way that open these cells, with the flags that they need."""
+        plan = fewest_clicks(self._board, position=game.position, budget=self._budget)
+        game, way, flags = game.copy(), [], []
+        cells = game.cells
+        for action, cell in plan.moves:
+            covered = [each for each in spot if cells[each] == HIDDEN]
+            getattr(game, action)(*cell)
+            if action == "flag":
+                flags.append(cell)
+            elif any(cells[each] >= 0 for each in covered):
+                around = _around(cell, cells.shape) if action == "chord" else []
+                way += [("flag", flag) for flag in flags if flag in around] + [(action, cell)]
+        return tuple(dict.fromkeys(way))
+
+    def _unused_flags(self, end: Game) -> tuple[Cell, ...]:
+        """In a game that ended early, a flag that might yet have been used is left out."""
+        unused: dict[Cell, None] = {}
+        for before, move, after in self._steps():
+            if move.action == "flag" and after.cells[move.cell] == FLAG:
+                unused[move.cell] = None
+            elif move.action == "chord" and not np.array_equal(before.cells, after.cells):
+                for near in _around(move.cell, self._start.shape):
+                    if before.cells[near] == FLAG:
+                        unused.pop(near, None)
+        to_open = (end.cells < 0) & ~self._board.mask
+        return tuple(
+            flag
+            for flag in unused
+            if end.cells[flag] != FLAG
+            or not any(to_open[near] for near in _around(flag, to_open.shape, 2))
+        )
+
+
+def click_habits(reviews: Iterable[ClickReview]) -> ClickHabits | None:
+    """What the clicks of many games have in common, or None if there is no game."""
+    games = list(reviews)
+    if not games:
+        return None
+    wins = [game for game in games if game.won and game.plan.clicks]
+    empty = [game.empty_chords for game in games if game.empty_chords is not None]
+    return ClickHabits(
+        len(games),
+        fmean(game.efficiency or 0.0 for game in wins) if wins else None,
+        fmean(game.plan.efficiency for game in wins) if wins else None,
+        fmean(game.wasted_clicks for game in games),
+        fmean(game.idle_clicks for game in games),
+        fmean(len(game.unused_flags) for game in games),
+        fmean(len(game.missed_chords) for game in games),
+        fmean(empty) if empty else None,
+    )
+
+
+def _has_begun(game: Game) -> bool:
+    return game.state is not State.READY
+
+
+def _after(game: Game, moves: Iterable[tuple[Action, Cell]]) -> Game:
+    game = game.copy()
+    for action, cell in moves:
+        getattr(game, action)(*cell)
+    return game
+
+
+def _around(cell: Cell, shape: tuple[int, ...], reach: int = 1) -> list[Cell]:
+    """The cell too."""
+    rows, cols = (
+        range(max(middle - reach, 0), min(middle + reach + 1, size))
+        for middle, size in zip(cell, shape, strict=True)
+    )
+    return list(product(rows, cols))

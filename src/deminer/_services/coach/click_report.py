@@ -1,0 +1,93 @@
+"""A review of clicks, and a player's habits with them, in sentences."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from deminer._kernel.types import Action, Cell
+from deminer._kernel.wording import VERBS, counted, listed
+from deminer._services.coach._advice import Advice
+from deminer._services.coach._clicks import ClickHabits, ClickReview, Loss
+
+_LESSONS: Final = {
+    "unused flags": "Flag a mine only for a chord that you are about to make.",
+    "missed chords": "Before you open a cell, look for a number beside it that opens several.",
+    "empty chords": "Chord only a number that has all its flags, and a covered cell beside it.",
+}
+
+
+def paragraphs(review: ClickReview) -> list[str]:
+    """The clicks beside the fewest, the habits that show, and the losses that cost most."""
+    return [overview(review), *(moment(review, loss).text for loss in review.losses)]
+
+
+def overview(review: ClickReview) -> str:
+    plan, made = review.plan, counted(review.clicks, "click")
+    text = f"{made}, at an efficiency of {review.efficiency or 0:.0%}." if review.clicks else ""
+    if plan.clicks:
+        text += f" The fewest that win from that start are {plan.clicks:,}: {plan.efficiency:.0%}."
+    lost = [f"{counted(review.wasted_clicks, 'click')} wasted"]
+    lost += [f"{review.idle_clicks:,} more that changed nothing"] * bool(review.idle_clicks)
+    text += f" Against the shortest way on, with the mines known: {listed(lost)}."
+    faults = [
+        counted(count, noun) + fault
+        for count, noun, fault in (
+            (len(review.unused_flags), "flag", " that no chord used"),
+            (review.empty_chords, "chord", " that opened nothing"),
+            (len(review.missed_chords), "missed chord", ""),
+        )
+        if count
+    ]
+    return (f"{text} The game had {listed(faults)}." if faults else text).lstrip()
+
+
+def moment(review: ClickReview, loss: Loss) -> Advice:
+    """One loss: when it came, what it cost, and what was better."""
+    first, last = loss.moves[0] + 1, loss.moves[-1] + 1
+    moves = [review.played[index] for index in loss.moves]
+    when = f"Move {first}" if first == last else f"Moves {first} to {last}"
+    text = f"{when}, at {moves[0].milliseconds / 1000:,.1f} s: {counted(loss.clicks, 'click')} "
+    text += f"lost, to {_told((move.action, move.cell) for move in moves)}."
+    mask = review.plan.board.mask
+    wrong = [move.cell for move in moves if move.action == "flag" and not mask[move.cell]]
+    if wrong:
+        text += f" There is no mine on {listed([*dict.fromkeys(wrong)])}."
+    elif loss.was_in_sight:
+        text += f" Better was to {_told(loss.better)}."
+    elif loss.better:
+        text += f" The shortest way there is to {_told(loss.better)}."
+    else:
+        text += " Nothing was left to open there."
+    return Advice(text, loss.better[-1][1] if loss.better and not wrong else moves[0].cell)
+
+
+def habit_lines(habits: ClickHabits) -> list[str]:
+    lines = []
+    if habits.efficiency is not None:
+        lines.append(
+            f"The wins had a mean efficiency of {habits.efficiency:.0%}, where the fewest clicks "
+            f"give {habits.best_efficiency:.0%}."
+        )
+    rates = {
+        "unused flags": habits.unused_flags,
+        "missed chords": habits.missed_chords,
+        "empty chords": habits.empty_chords or 0.0,
+    }
+    faults = [f"{habits.unused_flags:.1f} flags that no chord used"]
+    if habits.empty_chords is not None:
+        faults.append(f"{habits.empty_chords:.1f} chords that opened nothing")
+    faults.append(f"{habits.missed_chords:.1f} chords that were missed")
+    lines.append(
+        f"A game has {habits.wasted_clicks:.1f} wasted clicks and {habits.idle_clicks:.1f} that "
+        f"change nothing, with {listed(faults)}."
+    )
+    if rates[worst := max(rates, key=rates.__getitem__)]:
+        lines.append(f"To save clicks: fewer {worst}. {_LESSONS[worst]}")
+    return lines
+
+
+def _told(moves: Iterable[tuple[Action, Cell]]) -> str:
+    """As "flag (0, 1) and (0, 2), and chord (1, 1)"."""
+    cells: dict[Action, list[Cell]] = {action: [] for action in VERBS}
+    for action, cell in moves:
+        cells[action].append(cell)
+    return ", and ".join(f"{VERBS[kind]} {listed(on, 4)}" for kind, on in cells.items() if on)
