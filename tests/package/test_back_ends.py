@@ -25,6 +25,7 @@ QUESTION = {"cells": [[0, 1, -1]] * 3, "mines": 1}
         ("hint -", FIFTY_FIFTY, "(0, 2)"),
         ("solve -", BOARD, "Won, after 3 moves"),
         ("metrics - --json", BOARD, '"bbbv": 2'),
+        ("clicks -", BOARD, "2 clicks for a 3BV of 2"),
         ("reveal - 0 0", "..*\n...\n", "B1M"),
         ("convert - --mines 1", ". 1 #\n. 1 #\n", "01?\n01?"),
         ("generate beginner --no-guess --seed 1", "", "9x9/10"),

@@ -32,6 +32,7 @@ def test_every_option_reaches_the_board(command):
         "first_click": [0, 8],
         "start": "opening",
         "bbbv": [30, 35],
+        "efficiency": None,
         "difficulty": None,
         "day": None,
         "count": 1,

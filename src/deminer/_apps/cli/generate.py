@@ -1,6 +1,7 @@
 """`deminer generate`."""
 
 import datetime
+import re
 from dataclasses import asdict
 from typing import Any
 
@@ -13,8 +14,24 @@ from deminer._io.formats import dumps
 from deminer._kernel.checks import as_int, show
 from deminer.errors import InvalidInput
 
+_NUMBER = re.compile(r"[-+]?([\d.]+(e[-+]?\d+)?%?|inf|nan)")
 
-@click.command(epilog=_options.A_LEVEL)
+
+class _Command(click.Command):
+    """Click has no option with an optional second value, so a missing HIGH is filled in."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        words = []
+        for word in args:
+            words += word.split("=", 1) if word.startswith("--efficiency=") else [word]
+        for place in reversed(range(len(words) - 1)):
+            high = "".join(words[place + 2 : place + 3])
+            if words[place] == "--efficiency" and not _NUMBER.fullmatch(high):
+                words.insert(place + 2, "inf")
+        return super().parse_args(ctx, words)
+
+
+@click.command(cls=_Command, epilog=_options.A_LEVEL)
 @click.argument("level", default="expert")
 @click.option("--count", default=1, help="How many boards.")
 @click.option("--daily", is_flag=True, help="Today's no-guess board, by UTC.")
@@ -24,6 +41,12 @@ from deminer.errors import InvalidInput
 @click.option("--logic", help="For --no-guess: full, pairs or single.")
 @click.option("--difficulty", help="No-guess boards that are easy, medium, hard or evil.")
 @click.option("--bbbv", type=(int, int), metavar="LOW HIGH", help="Keep boards of this 3BV.")
+@click.option(
+    "--efficiency",
+    type=(float, float),
+    metavar="LOW [HIGH]",
+    help="Keep boards whose 3BV over their fewest clicks is in this range, such as 1.7.",
+)
 @_options.threads
 @_writing.output_options
 @_options.as_json

@@ -14,12 +14,20 @@ import click
 from deminer._apps.cli import BAD_INPUT, _options
 from deminer._apps.cli._grid import lines_of
 from deminer._apps.cli._output import print_json, progress_bar, say
-from deminer._apps.cli._reviewed import HEADINGS, Row, games_of, to_csv
+from deminer._apps.cli._reviewed import CLICK_HEADINGS, HEADINGS, Row, games_of, to_csv
 from deminer._apps.cli._writing import check_csv_and_plot, write_csv, write_plot
 from deminer._io.columns import aligned
 from deminer._io.replays import FORMATS
 from deminer._kernel.wording import counted
-from deminer._services.coach import NOT_FAIR, Review, habits, report, review
+from deminer._services.coach import (
+    NOT_FAIR,
+    Review,
+    click_habits,
+    click_report,
+    habits,
+    report,
+    review,
+)
 from deminer._services.coach.played import Played, is_record, moves_of
 from deminer._services.coach.plot import plot as draw
 from deminer._services.records import Records
@@ -36,6 +44,7 @@ class _Batch:
 
     judge: Callable[[Played], Review]
     with_moves: bool
+    with_clicks: bool
     rows: list[Row] = field(default_factory=list)
     details: list[dict[str, object]] = field(default_factory=list)
     errors: list[dict[str, str]] = field(default_factory=list)
@@ -59,7 +68,7 @@ class _Batch:
                 self.passed_over[name] = f"the same game as {row.file}"
                 return
         found = self.judge(played)
-        alike.append(row := Row.of(name, played, found))
+        alike.append(row := Row.of(name, played, found, self.with_clicks))
         self.rows.append(row)
         if self.with_moves:
             self.details.append(row.to_json(found))
@@ -73,6 +82,7 @@ class _Batch:
 @click.option("--plot", type=Path, help="Draw one game's win chance: PNG, SVG or PDF.")
 @click.option("--effort", default=1.0, help="A multiple of the search's default work.")
 @click.option("--no-guess", is_flag=True, help="Take the boards to need no guess.")
+@click.option("--clicks", is_flag=True, help="Also hold each click against the fewest.")
 @_options.as_json
 def command(
     files: Sequence[str],
@@ -82,6 +92,7 @@ def command(
     plot: Path | None,
     effort: float,
     no_guess: bool,
+    clicks: bool,
     as_json: bool,
 ) -> None:
     """Judge every move of a game, or sum up the habits in many."""
@@ -99,11 +110,12 @@ def command(
         raise InvalidInput("--plot draws one game, so give one file, or FILE#N of several games")
     check_csv_and_plot(csv, plot, as_json)
     if len(games) != 1:
-        _review_many(_Batch(judge, as_json), files, games, csv)
+        _review_many(_Batch(judge, as_json, clicks), files, games, csv)
         return
     with progress_bar("Reviewing") as progress:
         found = judge(games[0], progress=progress)
-    row = Row.of(files[0] if files else "last game" if last else f"game {game}", games[0], found)
+    name = files[0] if files else "last game" if last else f"game {game}"
+    row = Row.of(name, games[0], found, clicks)
     if as_json:
         print_json(row.to_json(found))
     elif csv != "-":
@@ -151,16 +163,24 @@ def _holds_games(file: str) -> bool:
 
 def _show_batch(batch: _Batch, csv: str | None) -> None:
     summed = habits(row.summary for row in batch.rows)
+    clicked = click_habits(row.clicks for row in batch.rows if row.clicks)
     if batch.rows:
         _write_csv(batch.rows, csv)
     if batch.with_moves:
         skipped = {"errors": batch.errors, "passed_over": batch.passed_over}
-        print_json({"games": batch.details, "habits": summed} | skipped)
+        more = {"click_habits": clicked} if batch.with_clicks else {}
+        print_json({"games": batch.details, "habits": summed} | more | skipped)
     elif csv != "-" and batch.rows:
         names = _short_names([Path(row.file) for row in batch.rows])
-        table = [(name, *row.words()) for name, row in zip(names, batch.rows, strict=True)]
-        print(aligned([("File", *HEADINGS), *table], sys.stdout.encoding), end="\n\n")
-        _print_wrapped([*(report.habit_lines(summed) if summed else ()), *_caveats(batch.rows)])
+        table = [
+            (name, *row.words(), *(row.click_words() if batch.with_clicks else ()))
+            for name, row in zip(names, batch.rows, strict=True)
+        ]
+        headings = "File", *HEADINGS, *(CLICK_HEADINGS if batch.with_clicks else ())
+        print(aligned([headings, *table], sys.stdout.encoding), end="\n\n")
+        lines = report.habit_lines(summed) if summed else []
+        lines += click_report.habit_lines(clicked) if clicked else []
+        _print_wrapped([*lines, *_caveats(batch.rows)])
     sys.stdout.flush()
     _say_skipped(batch)
 
@@ -186,6 +206,8 @@ def _caveats(rows: Sequence[Row]) -> Iterable[str]:
         yield f"Not judged, since mines move during play: {counted(unjudged, 'game')}."
     if unfair := sum(NOT_FAIR in row.notes for row in rows):
         yield f"Judged as ordinary, since their boards need a guess: {counted(unfair, 'game')}."
+    if wide := sum(row.with_clicks and row.clicks is None for row in rows):
+        yield f"Too large for an exact count of clicks: {counted(wide, 'game')}."
     if any(row.summary.luck is not None and row.summary.given_up is None for row in rows):
         yield "Without the compiled core, most guesses are judged by their risk alone."
 
@@ -194,7 +216,8 @@ def _print_review(row: Row, found: Review) -> None:
     made = row.figures
     speed = "" if made.bbbv_per_second is None else f", 3BV/s {made.bbbv_per_second:.2f}"
     _print_wrapped([f"{row.title}. 3BV {made.bbbv:,}{speed}, clicks {made.clicks:,}."])
-    for paragraph in report.paragraphs(found):
+    on_clicks = click_report.paragraphs(row.clicks) if row.clicks else row.notes[len(found.notes) :]
+    for paragraph in [*report.paragraphs(found), *on_clicks]:
         print()
         _print_wrapped([paragraph])
 

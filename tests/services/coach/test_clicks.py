@@ -1,0 +1,112 @@
+"""The review of clicks."""
+
+import json
+
+import numpy as np
+import pytest
+
+from deminer import Board, BudgetExceeded, Game, Replay, fewest_clicks, generate, review, solve
+from deminer.coach import click_habits, click_report
+from deminer.replays import save_replay
+from tests.oracles.click_sequences import fewest_by_search, random_game
+
+CROSS = Board.parse(".*.\n...\n.*.")
+BY_HAND = [("reveal", cell) for cell in [(1, 1), (0, 0), (1, 0), (2, 0), (0, 2), (1, 2), (2, 2)]]
+ROW = Board.parse("*....\n.....")
+
+
+def replay_of(board, moves):
+    return Replay.from_moves(board, [(100 * k, *move) for k, move in enumerate(moves)])
+
+
+def test_each_cost_is_that_of_a_search_of_every_sequence():
+    rng = np.random.default_rng(1)
+    for _ in range(5):
+        board = random_game(rng, 3, 4, 0).board
+        game, moves, left = Game(board), [], []
+        while not game.over:
+            action = rng.choice(["reveal", "flag", "chord"]) if moves else "reveal"
+            cell, before = divmod(int(rng.integers(12)), 4), game.position
+            after = game.copy()
+            getattr(after, action)(*cell)
+            if after.state != "lost" and after.position != before:
+                game = after
+                moves.append((str(action), cell))
+                left.append(fewest_by_search(board.mask, game.cells, wrong_flags=False))
+        found = review(replay_of(board, moves))
+        assert found.wasted() == [0, *(1 + np.diff(left)).tolist()]
+        assert sum(found.wasted()) == len(moves) - found.fewest_clicks().clicks
+
+
+def test_costs_that_are_inferred_are_those_of_a_plan_after_each_move():
+    board = generate("beginner", seed=2)
+    moves = [("reveal", cell) for cell in solve(board, strategy="fast").moves]
+    mine, safe = tuple(board.coordinates[0]), moves[-1][1]
+    moves[3:3] = [("flag", mine), ("flag", mine), ("flag", safe), ("flag", safe)]
+    replay = replay_of(board, moves)
+    left = [fewest_clicks(board, position=after).clicks for *_, after in replay.steps()]
+    assert review(replay).wasted() == [0, *(1 + np.diff(left)).tolist()]
+
+
+def test_the_shortest_game_wastes_nothing():
+    board = generate("beginner", seed=3)
+    plan = fewest_clicks(board)
+    made = review(replay_of(board, plan.moves)).clicks()
+    assert (made.wasted, made.losses, made.unused_flags) == ((0,) * plan.clicks, (), ())
+    assert made.efficiency == plan.efficiency
+
+
+def test_a_fatal_move_has_no_cost():
+    assert review(replay_of(CROSS, [*BY_HAND[:2], ("reveal", (0, 1))])).wasted() == [0, 1, None]
+    assert review(replay_of(CROSS, [("reveal", (0, 1))])).clicks().wasted == (None,)
+    assert review(replay_of(CROSS, [])).clicks().efficiency is None
+
+
+def test_a_wrong_flag_before_the_first_reveal_bears_its_whole_cost():
+    moves = [("flag", (0, 4)), ("reveal", (0, 3)), ("flag", (0, 4)), ("reveal", (0, 4))]
+    found = review(replay_of(ROW, [*moves, ("reveal", (1, 0))]))
+    assert found.wasted() == [3, 0, 0, 0, 0]
+    assert "There is no mine on (0, 4)." in click_report.paragraphs(found.clicks())[1]
+
+
+def test_a_chord_on_mines_that_were_not_proved_was_not_missed():
+    made = review(replay_of(CROSS, BY_HAND)).clicks()
+    (loss,) = made.losses
+    assert (loss.moves, loss.clicks, loss.was_in_sight) == ((1, 2, 3), 3, False)
+    assert made.missed_chords == ()
+    assert click_report.paragraphs(made)[1] == (
+        "Moves 2 to 4, at 0.1 s: 3 clicks lost, to open (0, 0), (1, 0) and (2, 0). "
+        "The shortest way there is to flag (0, 1) and (2, 1), and chord (1, 1)."
+    )
+
+
+def test_the_habits():
+    flags = [("flag", (0, 1)), ("chord", (1, 1)), ("flag", (2, 1)), ("reveal", (1, 1))]
+    made = review(replay_of(CROSS, [BY_HAND[0], *flags, *BY_HAND[1:]])).clicks()
+    assert made.unused_flags == ((0, 1), (2, 1))
+    assert (made.missed_chords, made.idle_clicks, made.empty_chords) == (((1, 1),), 2, 1)
+    assert made.losses[0].better == (("chord", (1, 1)),)
+    habits = click_habits([made, review(replay_of(CROSS, BY_HAND)).clicks()])
+    assert (habits.unused_flags, habits.missed_chords, habits.empty_chords) == (1, 0.5, 0.5)
+    assert habits.best_efficiency == 1.75
+    assert "fewer unused flags" in click_report.habit_lines(habits)[-1]
+    assert click_habits([]) is None
+
+
+def test_it_is_exact_or_refused():
+    with pytest.raises(BudgetExceeded):
+        review(replay_of(CROSS, BY_HAND)).wasted(budget=1e-9)
+
+
+def test_the_command(command, tmp_path):
+    save_replay(replay_of(CROSS, BY_HAND), tmp_path / "one.evf")
+    save_replay(replay_of(CROSS, BY_HAND[:3]), tmp_path / "two.evf")
+    one = tmp_path / "one.evf"
+    assert "The fewest that win from that start are 4" in command("review", one, "--clicks").out
+    told = json.loads(command("review", one, "--clicks", "--json").out)
+    assert (told["fewest_clicks"], told["wasted"]) == (4, [0, 1, 1, 1, 0, 0, 0])
+    assert "wasted" not in command("review", one, "--json").out
+    assert "A game has 2.5 wasted clicks" in command("review", tmp_path, "--clicks").out
+    rows = command("review", tmp_path, "--clicks", "--csv", "-").out.splitlines()
+    assert rows[0].endswith(",missed_chords")
+    assert rows[1].endswith(",4,1.0,1.75,3,0,0,0,0")
