@@ -40,6 +40,7 @@ def test_metrics(command):
     assert command("metrics", "-", "--fewest", stdin=CROSS).out.split()[-2:] == ["4", "175%"]
     on_a_mine = command("metrics", "-", "--fewest", "--json", "--first-click", 0, 1, stdin=CROSS)
     assert json.loads(on_a_mine.out)[0]["fewest_clicks"] is None
+    assert command("metrics", "-", "--fewest", stdin="2x1/2\n**\n").out.split()[-2:] == ["-", "-"]
 
 
 @pytest.mark.parametrize(

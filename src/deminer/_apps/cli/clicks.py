@@ -49,12 +49,10 @@ def command(
         return
     print_grid(plan)
     steps = ", ".join(f"{VERBS[action]} {cell}" for action, cell in plan.moves)
-    print("", *lines_of(_summary(plan), *[f"In order: {steps}."] * bool(steps)), sep="\n")
+    print("", *lines_of(_summary(plan), f"In order: {steps}."), sep="\n")
 
 
 def _summary(plan: Plan) -> str:
-    if not plan.moves:
-        return "The board has no safe cell, so it takes no click."
     kinds = Counter(action for action, _ in plan.moves)
     made = listed([counted(kinds[action], word) for action, word in VERBS.items()])
     proof = "No way takes fewer."

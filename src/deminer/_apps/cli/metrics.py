@@ -51,7 +51,7 @@ class _Row:
 
 @dataclass(frozen=True, slots=True)
 class _Fewest:
-    """All are None for a board that is past the solver, or has a mine under its first click."""
+    """All are None for a board that is past the solver, or has no safe first click."""
 
     fewest_clicks: int | None = None
     efficiency: float | None = None
@@ -61,14 +61,14 @@ class _Fewest:
     @classmethod
     def of(cls, board: Board, first_click: Cell | None) -> Self:
         cell = first_click or board.first_click
-        if board.level.cells > MAX_SOLVER_CELLS or (cell is not None and board.mask[cell]):
+        if board.level.cells > MAX_SOLVER_CELLS or board.mask[cell or ...].all():
             return cls()
         plan = fewest_clicks(board, cell)
         return cls(plan.clicks, plan.efficiency, plan.exact, plan.lower_bound)
 
     def words(self) -> tuple[str, ...]:
-        if not self.fewest_clicks:
-            return "-" if self.fewest_clicks is None else "0", "-"
+        if self.fewest_clicks is None:
+            return "-", "-"
         bound = "" if self.exact else f"{self.lower_bound}-"
         return f"{bound}{self.fewest_clicks}", f"{self.efficiency:.0%}"
 

@@ -12,9 +12,10 @@ from deminer._kernel import backend
 from deminer._kernel.chord_graph import CLICK, COVERED, FIXED, FREE, OPEN, UNFLAGGED, ZERO
 from deminer._kernel.types import FLAG, Action, Cell, Cells, Mask
 
-# A unit of work takes the core some ten nanoseconds.
-_DEFAULT_WORK: Final = 200_000_000
-_DEFAULT_WORK_PER_CELL: Final = 1500
+# At a budget of 1. A unit of work takes the core some ten nanoseconds.
+_WORK_PER_CELL: Final = 10_000
+_LEAST_WORK: Final = 200_000_000
+_MOST_WORK: Final = 1_500_000_000
 
 
 class Chords(NamedTuple):
@@ -84,4 +85,4 @@ class Clearing:
         return self._first_moves + moves_of(self._roles, chords.chosen)
 
     def _work(self, budget: float) -> int:
-        return int(budget * max(_DEFAULT_WORK, _DEFAULT_WORK_PER_CELL * self._mask.size))
+        return int(budget * min(max(_WORK_PER_CELL * self._mask.size, _LEAST_WORK), _MOST_WORK))
