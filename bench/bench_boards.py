@@ -198,14 +198,14 @@ bench_measures_of_boards = timed(
         "3BV, one call",
         core=partial(on_each_board, bbbv_of, 2000),
         fallback=partial(on_each_board, bbbv_of, 2000),
-        peers=[peer("cal_bbbv", peer_on_each_board, 2000)],
+        peers=[peer("cal_bbbv", peer_on_each_board, 2000, target=15)],
         topic="boards",
     ),
     Race(
         "3BV, in a stack",
         core=partial(bbbv_of_a_stack, 2000),
         fallback=partial(bbbv_of_a_stack, 2000),
-        peers=[peer("cal_bbbv", peer_on_each_board, 2000, target=20)],
+        peers=[peer("cal_bbbv", peer_on_each_board, 2000, target=120)],
         topic="boards",
     ),
 )

@@ -147,7 +147,7 @@ bench_environments = timed(
         core=own_batch,
         fallback=own_batch,
         peers=[
-            Peer("popgym", "popgym", popgym_batch, 100),
+            Peer("popgym", "popgym", popgym_batch, 450),
             Peer("jumanji", "jumanji", jumanji_batch, 100),
         ],
         limit=1 / 2_000_000,

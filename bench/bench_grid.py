@@ -129,13 +129,13 @@ def count_race(*size, topic="", more_peers=()):
     )
 
 
-def click_race(side, topic=""):
+def click_race(side, target, topic=""):
     work = partial(clicking, update_board, side)
     return Race(
         f"`update_board`, {side}x{side} array",
         core=work,
         fallback=work if side <= 1000 else None,  # It would take most of a minute a call.
-        peers=[Peer("OpenCV", "cv2", partial(clicking, click_by_opencv, side), 2)],
+        peers=[Peer("OpenCV", "cv2", partial(clicking, click_by_opencv, side), target)],
         rounds=3,
         topic=topic,
     )
@@ -149,8 +149,8 @@ bench_count_neighbours = timed(
     count_race(4000, 4000),
 )
 bench_update_board = timed(
-    click_race(1000, topic="grids"),
-    click_race(4000),
+    click_race(1000, 8, topic="grids"),
+    click_race(4000, 2),
     Race(
         "`update_board`, 200x200 lists",
         core=partial(clicking_lists, update_board, 200),

@@ -8,12 +8,16 @@ import zlib
 import numpy as np
 import pytest
 
-from deminer import HIDDEN, Position, analyse, generate, simulate
+from deminer import HIDDEN, Position, analyse, count_neighbours, generate, simulate, update_board
+from deminer._kernel import backend
+from deminer._kernel.batch import Batch
 from deminer._solver.effort import EFFORTS, make_player
+from deminer.metrics import bbbv
 
 pytestmark = pytest.mark.native
 
 LEVELS = ["expert", "16x30/99", "9x9/10", "3x40/14", "45x37/280"]
+GRIDS = [(1, 1), (2, 3), (40, 1), (9, 9), (5, 16), (16, 30), (7, 33), (20, 97), (3, 1100)]
 
 
 def answers_on(level):
@@ -29,8 +33,33 @@ def answers_on(level):
         yield np.array([player.leaf_value(cells, board.level.mines)], float)
 
 
+def answers_on_grids(height, width):
+    random = np.random.default_rng(width)
+    masks = random.random((6, height, width)) < np.linspace(0, 0.2, 6).reshape(-1, 1, 1)
+    yield count_neighbours(masks)
+    yield bbbv(masks)
+    batch = Batch(len(masks), height, width, height * width)
+    batch.next_levels[:] = height, width, height * width // 12
+    batch.seeds[:] = range(len(masks))
+    stepper = backend.vector.Stepper(batch)
+    stepper.cover(np.arange(len(masks), dtype=np.int64), 0)
+    actions = random.integers(height * width, size=len(masks))
+    stepper.deal(actions, 0)
+    stepper.step(actions)
+    shown = np.empty((2, *masks.shape), np.int8)
+    stepper.show(*shown)
+    yield from (shown, batch.numbers, batch.safe_left)
+    for mask in masks:
+        letters = np.where(mask, b"M", b"E")
+        for cell in random.integers(mask.shape, size=(3, 2)):
+            update_board(letters, cell)
+        yield letters
+
+
 def digests():
-    return [zlib.crc32(each.tobytes()) for level in LEVELS for each in answers_on(level)]
+    answers = [each for level in LEVELS for each in answers_on(level)]
+    answers += [each for shape in GRIDS for each in answers_on_grids(*shape)]
+    return [zlib.crc32(each.tobytes()) for each in answers]
 
 
 def run_with(instructions):

@@ -106,6 +106,20 @@ def test_random_play_matches_naive_code(shape):
                 game = Game.from_position(game.position, mask)
 
 
+@pytest.mark.parametrize("shape", [(70, 1), (1, 70), (6, 31), (6, 32), (6, 33), (6, 64), (3, 130)])
+def test_floods_on_long_rows_match_naive_code(shape):
+    random = np.random.default_rng(2)
+    for density in (0, 0.03, 0.06, 0.1):
+        mask = random.random(shape) < density
+        game, model = Game(Board(mask)), naive.Game(mask)
+        for cell in random.integers(shape, size=(mask.size // 8, 2)):
+            game.flag(*cell), model.flag(*cell)
+        for cell in random.permutation(np.argwhere(~mask))[:20]:
+            if not game.over:
+                assert game.reveal(*cell) == model.reveal(*cell)
+        assert np.array_equal(game.cells, model.cells)
+
+
 @pytest.mark.parametrize("start", [None, "safe", "opening", "any"])
 def test_mines_are_placed_at_the_first_reveal_as_generate_places_them(start):
     game = Game("expert", start=start, seed=7, index=3)

@@ -168,6 +168,24 @@ def test_large_clicks_match_the_fallback_on_any_strides(density):
         assert np.array_equal(whole, expected)
 
 
+@pytest.mark.native
+def test_a_click_on_very_long_rows_matches_the_fallback():
+    board = random_letters(np.random.default_rng(8), (6, 2100), 0.004)
+    expected = board.copy()
+    for col in range(0, 2100, 300):
+        update_board(board, (2, col))
+        pure.update_board(expected, 2, col)
+    assert np.array_equal(board, expected)
+
+
+def test_a_flood_crosses_from_word_to_word_by_a_corner():
+    for first, second in itertools.permutations([(0, 63), (1, 64)]):
+        for view in (lambda a: a, np.flipud):
+            board = np.full((2, 128), b"B")
+            view(board)[first] = view(board)[second] = b"E"
+            assert (update_board(view(board), first) == b"B").all()
+
+
 def test_a_flood_follows_a_winding_path_one_cell_wide():
     board = np.full((9, 199), b"E")
     board[:-1, 1::4] = board[1:, 3::4] = b"B"

@@ -101,6 +101,21 @@ def test_the_back_ends_agree_across_word_boundaries(width):
         assert astuple(board.metrics()) == pure.measure(board.mask)
 
 
+@pytest.mark.native
+@pytest.mark.parametrize("shape", [(7, 7), (9, 9), (16, 30), (8, 63), (8, 64), (7, 200), (70, 8)])
+def test_openings_with_and_without_holes_are_counted(shape):
+    densities = np.linspace(0.01, 0.2, 150).reshape(-1, 1, 1)
+    masks = np.random.default_rng(1).random((len(densities), *shape)) < densities
+    assert bbbv(masks).tolist() == pure.count_bbbv(masks).tolist()
+
+
+@pytest.mark.parametrize("width", [7, 63, 64, 65, 200])
+def test_an_opening_round_a_wall_of_any_length_is_one(width):
+    mask = np.zeros((7, width), bool)
+    mask[3, 3:-3] = True
+    assert bbbv(mask) == 1
+
+
 def test_the_outside_samples(samples):
     expected = json.loads((samples / "expected.json").read_text())
     known = [entry for entry in expected.values() if "zini" in entry]
@@ -127,6 +142,16 @@ def test_a_stack_gives_an_array_and_a_mask_an_int():
 def test_bad_masks_are_refused(mask):
     with pytest.raises(InvalidInput):
         bbbv(mask)
+
+
+@pytest.mark.parametrize("dtype", [bool, "u1", "i1"])
+def test_a_bad_value_is_found_in_any_cell(dtype):
+    for cell in np.ndindex(2, 3, 35):
+        masks = np.zeros((2, 3, 35), np.uint8)
+        masks[cell] = 2
+        for given_masks in (masks, masks[cell[0]]):
+            with pytest.raises(InvalidInput, match="holds 2"):
+                bbbv(given_masks.view(dtype))
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
 from numpy.typing import ArrayLike
 
 from deminer._kernel import backend
@@ -59,11 +58,10 @@ def as_mask_and_click(board: Board | ArrayLike, first_click: Cell | None) -> tup
 
 def bbbv(mask: ArrayLike | Board) -> Any:
     """The 3BV of a mask or a board as an int, or of a stack of masks as an int64 array."""
-    masks = mask.mask if isinstance(mask, Board) else as_mask(mask, (2, 3))
-    stack = masks[np.newaxis] if masks.ndim == 2 else masks
-    values = np.empty(len(stack), np.int64)
-    backend.metrics.fill_bbbv(stack, values)
-    return int(values[0]) if masks.ndim == 2 else values
+    masks = mask.mask if isinstance(mask, Board) else mask
+    # The checks take longer than the count, so the back end makes them in passing where it can.
+    found = backend.metrics.count_bbbv(masks) if backend.grid.has_mask_form(masks) else None
+    return backend.metrics.count_bbbv(as_mask(masks, (2, 3))) if found is None else found
 
 
 def solved_bbbv(mask: ArrayLike, cells: ArrayLike) -> int:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from deminer._kernel.types import HIDDEN, Cells, Mask
 
-# `core/vector.pyx` and `core/boards/batch.h` repeat the numbers of this file.
+# `core/vector.pyx` and `core/boards/field.h` repeat the numbers of this file.
 PADDING: Final = -4  # in `cells`, past the edge of a board
 MINE: Final = 9  # in `numbers`
 NO_ACTION: Final = -1  # The game sits this call out.

@@ -73,7 +73,7 @@ cdef class GameBase:
         field_over(&self.field, height, width, shown, <uint8_t*>(memory + slots), memory)
 
     def __dealloc__(self):
-        PyMem_Free(self.field.queue.slots)
+        PyMem_Free(self.field.slots)
 
     def _lay(self, board, const uint8_t[:, ::1] mask):
         """Take a board and its mask, unless another thread's came first."""

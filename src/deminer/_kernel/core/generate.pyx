@@ -10,11 +10,11 @@ from deminer._kernel.core.boards.fairness cimport (
     Demand, Steps, has_look_alike, is_met, play_in_steps, play_out, start
 )
 from deminer._kernel.core.boards.harden cimport harden
-from deminer._kernel.core.boards.neighbours cimport count_all
 from deminer._kernel.core.boards.planes cimport Planes
 from deminer._kernel.core.boards.playout cimport Logic, Playout
 from deminer._kernel.core.boards.repair cimport Repairer
 from deminer._kernel.core.memory cimport memory_of
+from deminer._kernel.core.simd.dispatch cimport simd
 from deminer._kernel.core.spare cimport keep_spare, take_spare
 
 from deminer._kernel import difficulty
@@ -96,10 +96,10 @@ def number_cells(mask, int height, int width):
     cdef bytes numbers = PyBytes_FromStringAndSize(NULL, height * width)
     cdef uint8_t* out = <uint8_t*>PyBytes_AS_STRING(numbers)
     if height * width <= MOST_CELLS_WITH_THE_GIL:
-        count_all(mines, out, height, width)
+        simd.count_neighbours(mines, out, height, width)
     else:
         with nogil:
-            count_all(mines, out, height, width)
+            simd.count_neighbours(mines, out, height, width)
     return numbers
 
 

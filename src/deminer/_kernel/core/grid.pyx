@@ -11,20 +11,18 @@ from cpython.buffer cimport (
 )
 from cpython.mem cimport PyMem_Calloc, PyMem_Free, PyMem_Malloc
 from libc.stdint cimport int32_t, uint64_t, uint8_t
-from libc.string cimport memset
 
 from deminer._kernel.core.base.interrupt cimport Poller, check_interrupt
 from deminer._kernel.core.base.queue cimport Queue, queue_over, queue_pop, queue_push
-from deminer._kernel.core.boards.neighbours cimport count_all
+from deminer._kernel.core.simd.dispatch cimport simd
 
 import numpy as np
 
 from deminer._kernel import checks
 
 
-cdef extern from "boards/letters.h" nogil:
-    bint read_letters(const uint8_t* letters, uint64_t* mines, uint64_t* covered) noexcept
-    void write_letters(uint8_t* letters, uint64_t opened, const uint64_t* digits) noexcept
+cdef extern from "boards/runs.h" nogil:
+    uint64_t whole_runs(uint64_t seeds, uint64_t allowed, int bits) noexcept
 
 
 cdef enum:
@@ -38,17 +36,21 @@ cdef object BOOL = np.dtype(np.bool_), BYTE = np.dtype(np.uint8), SIGNED = np.dt
 cdef Py_ssize_t MOST_CELLS = checks.MAX_BOARD_CELLS
 
 
-def count_as_given(mask):
-    """The counts of a mask, or a stack, that is valid and needs no converting. Else None."""
+cpdef bint has_mask_form(mask) except -1:
+    """Whether it is an array of bytes with the shape of a mask, or a stack, within the limit."""
     if type(mask) is not ARRAY:
-        return None
+        return False
     dtype = mask.dtype
     if not (dtype is BOOL or dtype is BYTE or dtype in (BOOL, BYTE, SIGNED)):
+        return False
+    return 2 <= <int>mask.ndim <= 3 and 0 < <Py_ssize_t>mask.size <= MOST_CELLS
+
+
+def count_as_given(mask):
+    """The counts of a mask, or a stack, that is valid and needs no converting. Else None."""
+    if not has_mask_form(mask):
         return None
-    cdef tuple shape = mask.shape
-    if not 2 <= len(shape) <= 3 or not 0 < <Py_ssize_t>mask.size <= MOST_CELLS:
-        return None
-    counts = EMPTY(shape, BYTE)
+    counts = EMPTY(mask.shape, BYTE)
     return counts if count_neighbours(mask, counts) else None
 
 
@@ -70,7 +72,9 @@ cpdef bint count_neighbours(mask, out) except -1:
             if target.len != source.len:
                 raise ValueError("the mask and its counts differ in size")
             if 0 < source.len == height * width <= SMALL:
-                return count_all(<uint8_t*>source.buf, <uint8_t*>target.buf, height, width)
+                return simd.count_neighbours(
+                    <uint8_t*>source.buf, <uint8_t*>target.buf, height, width
+                )
             with nogil:
                 valid = count_stack(
                     <uint8_t*>source.buf, <uint8_t*>target.buf, source.len, height, width
@@ -88,26 +92,25 @@ cdef int count_stack(
     cdef Poller poller = Poller(0)
     cdef Py_ssize_t size = height * width, board = 0
     while board < total:
-        if not count_all(masks + board, out + board, height, width):
+        if not simd.count_neighbours(masks + board, out + board, height, width):
             return False
         check_interrupt(&poller, 4 + height + size // 16)
         board += size
     return True
 
 
-ctypedef struct CellWord:  # 64 cells of a row
-    uint64_t mines
-    uint64_t covered  # E
-    uint64_t blank  # covered, with no mine around, and not flooded yet
-    uint64_t touched  # clicked, or beside a flooded cell
-
-
-# Empty words lie around the board, so that every word of it has eight neighbours.
+# Planes of one bit a cell. Empty words lie around the board, so each of its words has eight
+# neighbours.
 ctypedef struct WordGrid:
-    CellWord* words
+    uint64_t* mines
+    uint64_t* covered  # E
+    uint64_t* blank  # covered, with no mine around
+    uint64_t* dry  # blank, and not flooded yet
+    uint64_t* touched  # clicked, or beside a flooded cell
     Py_ssize_t pitch  # words from one row to the next
-    Queue queue
-    Poller poller
+    Py_ssize_t size  # of a plane
+    int32_t* slots  # the queue's
+    uint8_t* spare_row  # NULL if the letters of a row lie side by side
 
 
 def update_board(uint8_t[:, :] board, Py_ssize_t row, Py_ssize_t col):
@@ -120,164 +123,140 @@ def update_board(uint8_t[:, :] board, Py_ssize_t row, Py_ssize_t col):
         board, row, col = board.T, col, row
 
     cdef WordGrid bits
+    cdef Py_ssize_t spare = 0 if board.strides[1] == 1 else board.shape[1]
     bits.pitch = (board.shape[1] + WORD - 1) // WORD + 1
-    bits.poller.work = 0
-    cdef Py_ssize_t size = (board.shape[0] + 2) * bits.pitch + 1
-    bits.words = <CellWord*>PyMem_Calloc(size, sizeof(CellWord))
-    bits.queue = queue_over(<int32_t*>PyMem_Malloc(size * sizeof(int32_t)), <int32_t>size)
+    bits.size = (board.shape[0] + 2) * bits.pitch + 1
+    bits.mines = <uint64_t*>PyMem_Calloc(5 * bits.size, sizeof(uint64_t))
+    bits.slots = <int32_t*>PyMem_Malloc(bits.size * sizeof(int32_t) + spare)
     try:
-        if bits.words == NULL or bits.queue.slots == NULL:
+        if bits.mines == NULL or bits.slots == NULL:
             raise MemoryError
+        bits.covered = bits.mines + bits.size
+        bits.blank = bits.covered + bits.size
+        bits.dry = bits.blank + bits.size
+        bits.touched = bits.dry + bits.size
+        bits.spare_row = <uint8_t*>(bits.slots + bits.size) if spare else NULL
         with nogil:
-            valid = click(&bits, board, row, col)
+            valid = click(bits, board, row, col)
         return valid == 1
     finally:
-        PyMem_Free(bits.words)
-        PyMem_Free(bits.queue.slots)
+        PyMem_Free(bits.mines)
+        PyMem_Free(bits.slots)
 
 
-cdef int click(WordGrid* bits, uint8_t[:, :] board, Py_ssize_t row, Py_ssize_t col) except -1 nogil:
+# The grid goes by value: a word stored in a plane could otherwise be any of its members, and the
+# compiler would load them all again.
+cdef int click(WordGrid bits, uint8_t[:, :] board, Py_ssize_t row, Py_ssize_t col) except -1 nogil:
     if not read_board(bits, board):
         return False
     if board[row, col] == c"M":
         board[row, col] = c"X"
     elif board[row, col] == c"E":
-        find_blanks(bits, board.shape[0])
-        touch(bits, word_index(bits, row, col), <uint64_t>1 << (col % WORD))
-        flood(bits)
+        find_blanks(bits)
+        flood(bits, first_word(bits, row) + col // WORD, <uint64_t>1 << (col % WORD))
         write_board(bits, board)
     return True
 
 
-cdef inline Py_ssize_t word_index(WordGrid* bits, Py_ssize_t row, Py_ssize_t col) noexcept nogil:
-    return (row + 1) * bits.pitch + col // WORD + 1
+cdef inline Py_ssize_t first_word(WordGrid bits, Py_ssize_t row) noexcept nogil:
+    return (row + 1) * bits.pitch + 1
 
 
-cdef int read_board(WordGrid* bits, uint8_t[:, :] board) except -1 nogil:
-    cdef uint8_t spare[WORD]
-    cdef Py_ssize_t row, col
-    cdef CellWord* word
+cdef int read_board(WordGrid bits, uint8_t[:, :] board) except -1 nogil:
+    cdef Poller poller = Poller(0)
+    cdef Py_ssize_t row, first, width = board.shape[1]
+    cdef const uint8_t* letters
     for row in range(board.shape[0]):
-        for col in range(0, board.shape[1], 64):
-            word = bits.words + word_index(bits, row, col)
-            if not read_letters(
-                side_by_side(&board[row, col], board.strides[1], board.shape[1] - col, spare),
-                &word.mines,
-                &word.covered,
-            ):
-                return False
-            check_interrupt(&bits.poller, 8)
+        first = first_word(bits, row)
+        letters = side_by_side(&board[row, 0], board.strides[1], width, bits.spare_row)
+        if not simd.read_letters(letters, width, bits.mines + first, bits.covered + first):
+            return False
+        check_interrupt(&poller, 8 * bits.pitch)
     return True
 
 
-cdef void write_board(WordGrid* bits, uint8_t[:, :] board) noexcept nogil:
-    cdef uint8_t spare[WORD]
-    cdef uint64_t digits[4]
-    cdef Py_ssize_t row, col, k
+cdef void write_board(WordGrid bits, uint8_t[:, :] board) noexcept nogil:
+    cdef Py_ssize_t row, first, index, width = board.shape[1], stride = board.strides[1]
+    cdef uint64_t any_opened
+    cdef uint8_t* start
     cdef uint8_t* letters
-    cdef CellWord* word
     for row in range(board.shape[0]):
-        for col in range(0, board.shape[1], 64):
-            word = bits.words + word_index(bits, row, col)
-            if not word.touched & word.covered:
-                continue
-            count_around(word, bits.pitch, digits)
-            letters = side_by_side(&board[row, col], board.strides[1], board.shape[1] - col, spare)
-            write_letters(letters, word.touched & word.covered, digits)
-            if letters == spare:
-                for k in range(min(WORD, board.shape[1] - col)):
-                    board[row, col + k] = spare[k]
+        first, any_opened = first_word(bits, row), 0
+        for index in range(first, first + bits.pitch - 1):
+            bits.touched[index] &= bits.covered[index]
+            any_opened |= bits.touched[index]
+        if not any_opened:
+            continue
+        start = &board[row, 0]
+        letters = side_by_side(start, stride, width, bits.spare_row)
+        simd.write_letters(letters, width, bits.touched + first, bits.mines + first, bits.pitch)
+        if letters != start:
+            for index in range(width):
+                start[index * stride] = letters[index]
 
 
 cdef inline uint8_t* side_by_side(
-    uint8_t* first, Py_ssize_t stride, Py_ssize_t left, uint8_t* spare
+    uint8_t* start, Py_ssize_t stride, Py_ssize_t width, uint8_t* spare_row
 ) noexcept nogil:
-    """A word's letters: in place if they can be, or else in `spare`, padded with open cells."""
-    cdef Py_ssize_t k
-    if stride == 1 and left >= WORD:
-        return first
-    memset(spare, c"B", WORD)
-    for k in range(min(WORD, left)):
-        spare[k] = first[k * stride]
-    return spare
+    """A row's letters: in place if they can be, or else in the spare row."""
+    cdef Py_ssize_t col
+    if spare_row == NULL:
+        return start
+    for col in range(width):
+        spare_row[col] = start[col * stride]
+    return spare_row
 
 
-cdef inline uint64_t mines_to_left(const CellWord* word) noexcept nogil:
-    return word.mines << 1 | (word - 1).mines >> 63
+cdef inline uint64_t in_column(const uint64_t* word, Py_ssize_t pitch) noexcept nogil:
+    return word[-pitch] | word[0] | word[pitch]
 
 
-cdef inline uint64_t mines_to_right(const CellWord* word) noexcept nogil:
-    return word.mines >> 1 | (word + 1).mines << 63
-
-
-cdef inline uint64_t mines_near(const CellWord* word) noexcept nogil:
-    return mines_to_left(word) | word.mines | mines_to_right(word)
-
-
-cdef void find_blanks(WordGrid* bits, Py_ssize_t height) noexcept nogil:
+cdef void find_blanks(WordGrid bits) noexcept nogil:
     cdef Py_ssize_t index, pitch = bits.pitch
-    cdef CellWord* word
-    for index in range(pitch + 1, (height + 1) * pitch):
-        word = bits.words + index
-        word.blank = word.covered & ~(
-            mines_near(word - pitch) | mines_near(word) | mines_near(word + pitch)
-        )
+    cdef uint64_t before = 0, here = in_column(bits.mines + pitch + 1, pitch), after, near
+    for index in range(pitch + 1, bits.size - pitch - 1):
+        after = in_column(bits.mines + index + 1, pitch)
+        near = widened(here) | before >> 63 | after << 63
+        bits.blank[index] = bits.dry[index] = bits.covered[index] & ~near
+        before, here = here, after
 
 
-cdef inline uint64_t add(uint64_t a, uint64_t b, uint64_t c, uint64_t* carry) noexcept nogil:
-    """64 full adders, side by side."""
-    carry[0] = (a & b) | (c & (a ^ b))
-    return a ^ b ^ c
-
-
-cdef inline void count_around(
-    const CellWord* word, Py_ssize_t pitch, uint64_t* digits
-) noexcept nogil:
-    cdef const CellWord* up = word - pitch
-    cdef const CellWord* down = word + pitch
-    cdef uint64_t twos[4]
-    cdef uint64_t fours[2]
-    digits[0] = add(
-        add(mines_to_left(up), up.mines, mines_to_right(up), &twos[0]),
-        add(mines_to_left(word), 0, mines_to_right(word), &twos[1]),
-        add(mines_to_left(down), down.mines, mines_to_right(down), &twos[2]),
-        &twos[3],
-    )
-    digits[1] = add(add(twos[0], twos[1], twos[2], &fours[0]), twos[3], 0, &fours[1])
-    digits[2] = add(fours[0], fours[1], 0, &digits[3])
-
-
-cdef int flood(WordGrid* bits) except -1 nogil:
-    cdef Py_ssize_t index, side, beside
+cdef int flood(WordGrid bits, Py_ssize_t index, uint64_t clicked) except -1 nogil:
+    cdef Queue queue = queue_over(bits.slots, <int32_t>bits.size)
+    cdef Poller poller = Poller(0)
     cdef uint64_t runs
-    cdef CellWord* word
-    while bits.queue.count:
-        index = queue_pop(&bits.queue)
-        word = bits.words + index
-        runs = whole_runs(word.touched & word.blank, word.blank)
-        word.blank &= ~runs
-        for side in range(-1, 2):
-            beside = index + side * bits.pitch
-            touch(bits, beside, runs << 1 | runs | runs >> 1)
-            touch(bits, beside - 1, runs << 63)
-            touch(bits, beside + 1, runs >> 63)
-        check_interrupt(&bits.poller, 8)
+    touch(bits, &queue, index, clicked)
+    while queue.count:
+        index = queue_pop(&queue)
+        runs = whole_runs(bits.touched[index] & bits.dry[index], bits.dry[index], WORD)
+        bits.dry[index] &= ~runs
+        bits.touched[index] |= widened(runs)
+        touch_from_side(bits, &queue, index - 1, runs << 63)
+        touch_from_side(bits, &queue, index + 1, runs >> 63)
+        touch(bits, &queue, index - bits.pitch, widened(runs))
+        touch(bits, &queue, index + bits.pitch, widened(runs))
+        check_interrupt(&poller, 8)
     return 0
 
 
-cdef inline void touch(WordGrid* bits, Py_ssize_t index, uint64_t cells) noexcept nogil:
-    # A word is in the queue exactly while it has a touched blank, so it never enters twice.
-    cdef CellWord* word = bits.words + index
-    if cells & word.blank and not word.touched & word.blank:
-        queue_push(&bits.queue, <int32_t>index)
-    word.touched |= cells
+cdef inline uint64_t widened(uint64_t cells) noexcept nogil:
+    return cells << 1 | cells | cells >> 1
 
 
-cdef inline uint64_t whole_runs(uint64_t seeds, uint64_t allowed) noexcept nogil:
-    """The runs of ones in `allowed` that hold a seed: up by a carry, down by doubling steps."""
-    cdef uint64_t runs = seeds | (allowed & ~(allowed + seeds))
-    cdef int doubling
-    for doubling in range(6):
-        runs |= allowed & runs >> (1 << doubling)
-        allowed &= allowed >> (1 << doubling)
-    return runs
+cdef inline void touch_from_side(
+    WordGrid bits, Queue* queue, Py_ssize_t index, uint64_t cell
+) noexcept nogil:
+    """Touch a cell, and those above and below it. A blank will touch them itself."""
+    touch(bits, queue, index, cell)
+    if cell & ~bits.blank[index]:
+        touch(bits, queue, index - bits.pitch, cell)
+        touch(bits, queue, index + bits.pitch, cell)
+
+
+cdef inline void touch(
+    WordGrid bits, Queue* queue, Py_ssize_t index, uint64_t cells
+) noexcept nogil:
+    # A word is in the queue exactly while it has a touched dry cell, so it never enters twice.
+    if cells & bits.dry[index] and not bits.touched[index] & bits.dry[index]:
+        queue_push(queue, <int32_t>index)
+    bits.touched[index] |= cells

@@ -1,10 +1,16 @@
 """How much work a board is to clear."""
 
+from cpython.buffer cimport (
+    PyBUF_STRIDES, PyBuffer_IsContiguous, PyBuffer_Release, PyObject_GetBuffer
+)
 from libc.stdint cimport int64_t, uint64_t, uint8_t
 
 from deminer._kernel.core.base.interrupt cimport Poller, check_interrupt
 from deminer._kernel.core.boards.planes cimport Planes, has, root_of
 from deminer._kernel.core.boards.zini cimport count_zini
+from deminer._kernel.core.simd.dispatch cimport simd
+
+import numpy as np
 
 
 def measure(const uint8_t[:, ::1] mask):
@@ -21,16 +27,40 @@ def measure(const uint8_t[:, ::1] mask):
     return openings + lone, openings, islands, zini
 
 
-def fill_bbbv(const uint8_t[:, :, ::1] masks, int64_t[::1] out):
-    """Write the 3BV of each mask of a stack."""
-    cdef Planes planes = Planes(masks.shape[1], masks.shape[2])
+def count_bbbv(masks):
+    """The 3BV of a mask of one-byte items as an int, or of a stack as an array.
+
+    None unless it is C-contiguous and holds only 0 and 1.
+    """
+    cdef Py_buffer source  # A typed memoryview takes longer to make than expert does to count.
+    cdef Planes planes
+    cdef int64_t alone
+    cdef int64_t[::1] each
+    PyObject_GetBuffer(masks, &source, PyBUF_STRIDES)
+    try:
+        if not PyBuffer_IsContiguous(&source, b"C"):
+            return None
+        planes = Planes(source.shape[source.ndim - 2], source.shape[source.ndim - 1])
+        if source.ndim == 2:
+            return alone if fill_bbbv(planes, <uint8_t*>source.buf, &alone, 1) else None
+        each = counts = np.empty(source.shape[0], np.int64)
+        if len(counts) and not fill_bbbv(planes, <uint8_t*>source.buf, &each[0], len(counts)):
+            return None
+        return counts
+    finally:
+        PyBuffer_Release(&source)
+
+
+cdef bint fill_bbbv(Planes planes, const uint8_t* masks, int64_t* out, Py_ssize_t count) except -1:
     cdef Poller poller = Poller(0)
     cdef Py_ssize_t k
     with nogil:
-        for k in range(masks.shape[0]):
+        for k in range(count):
             check_interrupt(&poller, 16 * planes.words)
-            planes.load(&masks[k, 0, 0])
+            if not planes.load(masks + k * planes.height * planes.width):
+                return False
             out[k] = planes.bbbv()
+    return True
 
 
 def solved_bbbv(const uint8_t[:, ::1] mask, const uint8_t[:, ::1] is_open):
@@ -40,8 +70,9 @@ def solved_bbbv(const uint8_t[:, ::1] mask, const uint8_t[:, ::1] is_open):
     cdef int k, solved
     with nogil:
         planes.load(&mask[0, 0])
-        solved = planes.bbbv()
-        planes.pack(&is_open[0, 0], to_open)
+        planes.classify()
+        solved = planes.count_groups(planes.zeros) + planes.count_cells(planes.lone)
+        simd.pack_cells(&is_open[0, 0], planes.height, planes.width, to_open)
         for k in range(planes.words):
             to_open[k] = planes.inside[k] & ~(to_open[k] | planes.mines[k])
             planes.lone[k] &= to_open[k]

@@ -7,26 +7,18 @@ from libc.string cimport memcpy, memset
 
 from deminer._kernel.core.base.interrupt cimport Poller, check_interrupt
 from deminer._kernel.core.boards.field cimport (
-    EXPLODED, HIDDEN, Field, field_flood, field_over, field_slots
+    EXPLODED, HIDDEN, MINE_NUMBER, Field, field_over, field_slots
 )
 from deminer._kernel.core.boards.playout cimport FULL, Playout
 from deminer._kernel.core.boards.referee cimport deal, skip_to
 from deminer._kernel.core.generate cimport BoardSpec, draw
 from deminer._kernel.core.logic.knowledge cimport OPEN, cell_at, load
+from deminer._kernel.core.memory cimport memory_of
+from deminer._kernel.core.simd.dispatch cimport simd
 
 
-cdef extern from "boards/batch.h" nogil:
-    void prefetch(const void* address) noexcept
-    void number_cells(
-        const uint8_t* mask, const uint8_t* joined, Py_ssize_t size, Py_ssize_t width,
-        int8_t* numbers,
-    ) noexcept
-    void show_cells(const int8_t* cells, Py_ssize_t size, int8_t* copy, int8_t* covered) noexcept
-    enum: ROW_BITS
-    bint can_flood_by_rows() noexcept
-    int32_t flood_by_rows(
-        int8_t* cells, const int8_t* numbers, int height, int width, int row, int col
-    ) noexcept
+cdef extern from "base/compiler.h" nogil:
+    void prefetch "DEMINER_PREFETCH"(const void* address) noexcept
 
 
 cdef enum:  # `Event`
@@ -39,12 +31,16 @@ cdef enum:  # `Event`
 
 cdef enum:
     PADDING = -4
-    MINE = 9
-    LOOK_AHEAD = 16  # games; their cells are fetched from memory while earlier games move
+    CACHE_LINE = 64
+    NEAR = 256  # cells before and after a click, which its flood will probably reach
 
 
 cdef struct LevelRow:  # of `Batch.levels`
     int32_t height, width, mines
+
+
+cdef struct Target:  # the cell that a game is about to click
+    int8_t shown, number
 
 
 @cython.final
@@ -65,16 +61,16 @@ cdef class Stepper:
     cdef uint8_t* over
 
     cdef Py_ssize_t count, size, height, width  # of the games, and of a grid
-    cdef Py_ssize_t by_rows  # The games before this one are flooded by `flood_by_rows`.
     cdef int32_t most_clicks
     cdef dict solvers  # by shape
+    cdef Field field  # of the grid's shape, for floods
 
     # Scratch, in one block. A board's rows lie together in `mask` and `position`.
-    cdef int32_t* slots  # the flood's queue
+    cdef Py_ssize_t* chosen  # the games that are to be dealt, or flooded
+    cdef Target* targets
     cdef uint8_t* mask
     cdef int8_t* position
-    cdef uint8_t* joined  # 0xff on each cell that is not the first of its row
-    cdef uint8_t* grid  # a mask in the grid's rows, between margins of 0
+    cdef uint8_t* grid  # a mask in the grid's rows
 
     def __init__(self, batch):
         if self.arrays is not None:
@@ -94,64 +90,73 @@ cdef class Stepper:
         self.over = <uint8_t*>self.hold(batch.over)
         self.count, self.height, self.width = batch.cells.shape
         self.size, self.most_clicks = self.height * self.width, batch.most_clicks
-        if max(self.height, self.width) <= ROW_BITS and can_flood_by_rows():
-            # The words of the last few games would run past the arrays.
-            self.by_rows = self.count - (ROW_BITS - self.width + self.size - 1) // self.size
 
-        cdef Py_ssize_t size = self.size, margin = self.width + 1, cell
         cdef Py_ssize_t slots = field_slots(<int>self.height, <int>self.width)
-        self.slots = <int32_t*>calloc(slots * sizeof(int32_t) + 4 * size + 1 + 2 * margin, 1)
-        if self.slots == NULL:
+        cdef size_t for_games = self.count * (sizeof(Py_ssize_t) + sizeof(Target))
+        self.chosen = <Py_ssize_t*>calloc(for_games + slots * sizeof(int32_t) + 3 * self.size, 1)
+        if self.chosen == NULL:
             raise MemoryError
-        self.mask = <uint8_t*>(self.slots + slots)
-        self.position = <int8_t*>self.mask + size
-        self.joined = <uint8_t*>self.position + size
-        self.grid = self.joined + size + 1 + margin
-        for cell in range(size):
-            self.joined[cell] = 0xff if cell % self.width else 0
+        cdef int32_t* for_floods = <int32_t*>(self.chosen + self.count)
+        field_over(&self.field, <int>self.height, <int>self.width, NULL, NULL, for_floods)
+        self.targets = <Target*>(for_floods + slots)
+        self.mask = <uint8_t*>(self.targets + self.count)
+        self.position = <int8_t*>self.mask + self.size
+        self.grid = <uint8_t*>self.position + self.size
 
     def __dealloc__(self):
-        free(self.slots)
+        free(self.chosen)
 
-    def cover(self, const int64_t[::1] games, uint64_t advance):
-        cdef Py_ssize_t index
+    def cover(self, games, uint64_t advance):
+        cdef Py_ssize_t count = len(games), index
+        cdef const int64_t* each = <int64_t*>memory_of(games, count * sizeof(int64_t), False)
         with nogil:
-            for index in range(games.shape[0]):
-                self.episodes[games[index]] += advance
-                self.cover_game(games[index])
+            for index in range(count):
+                self.episodes[each[index]] += advance
+                self.cover_game(each[index])
 
-    def admit(self, int64_t[::1] actions):
+    def admit(self, actions):
+        cdef int64_t* each = <int64_t*>memory_of(actions, self.count * sizeof(int64_t), True)
         cdef const uint8_t* over = self.over
-        cdef uint64_t size = self.size
-        cdef Py_ssize_t game
-        cdef int64_t ignored, wrong = 0
-        for game in range(self.count):
-            ignored = -<int64_t>over[game]  # NO_ACTION is all ones.
-            wrong |= (<uint64_t>actions[game] >= size) & ~ignored
-            actions[game] |= ignored
-        return not wrong
+        cdef uint64_t size = self.size, action, ignored, wrong = 0
+        cdef Py_ssize_t count = self.count, game
+        for game in range(count):
+            action, ignored = each[game], -<uint64_t>over[game]  # NO_ACTION is all ones.
+            wrong |= (action | size - 1 - action) & ~ignored  # The top bit is set off the grid.
+            each[game] = action | ignored
+        return not wrong >> 63
 
-    def deal(self, const int64_t[::1] actions, int radius):
+    def deal(self, actions, int radius):
+        cdef const int64_t* cells = self.actions_in(actions)
         cdef const uint8_t* fresh = self.fresh
+        cdef Py_ssize_t* chosen = self.chosen
         cdef Poller poller = Poller(0)
-        cdef Py_ssize_t game
+        cdef Py_ssize_t count = self.count, game, index, deals = 0
         with nogil:
-            for game in range(self.count):
-                if fresh[game] and actions[game] >= 0:
-                    self.deal_game(game, <int>actions[game], radius, &poller)
+            for game in range(count):
+                chosen[deals] = game
+                deals += fresh[game] & (cells[game] >= 0)
+            for index in range(deals):
+                self.deal_game(chosen[index], <int>cells[chosen[index]], radius, &poller)
 
-    def step(self, const int64_t[::1] actions):
-        cdef Py_ssize_t game, ahead
+    def step(self, actions):
+        cdef const int64_t* cells = self.actions_in(actions)
+        cdef Py_ssize_t* chosen = self.chosen
+        cdef Py_ssize_t count = self.count, size = self.size, game, cell, index, floods = 0
+        cdef const int8_t* shown = self.cells
+        cdef const int8_t* numbers = self.numbers
+        cdef Target* targets = self.targets
         with nogil:
-            for game in range(self.count):
-                ahead = min(game + LOOK_AHEAD, self.count - 1)
-                ahead = ahead * self.size + max(actions[ahead], 0)
-                prefetch(self.cells + ahead)
-                prefetch(self.numbers + ahead)
-                if actions[game] < 0:
-                    self.events[game] = NOTHING
-                else:
-                    self.step_game(game, <int>actions[game])
+            # Fetched in a loop of their own, many cells are on their way from memory at once.
+            for game in range(count):
+                cell = game * size + max(cells[game], 0)
+                targets[game] = Target(shown[cell], numbers[cell])
+            for game in range(count):
+                chosen[floods] = game
+                floods += self.click(game, <int>cells[game], targets[game])
+            for index in range(floods):
+                game = chosen[min(index + 1, floods - 1)]  # the next
+                self.fetch_near(game * size + cells[game])
+                self.flood(chosen[index], <int>cells[chosen[index]])
 
     def open_safe(self):
         cdef Py_ssize_t game = 0
@@ -171,17 +176,19 @@ cdef class Stepper:
             # Only now is it free for another call, and only a solver that did not fail.
             self.solvers[solver.known.height, solver.known.width] = solver
 
-    def tell(self, const double[::1] table, double[::1] rewards, uint8_t[:, ::1] flags):
+    def tell(self, table, rewards, flags):
+        cdef const double* worth = <double*>memory_of(table, (LOSS + 1) * sizeof(double), False)
+        cdef double* earned = <double*>memory_of(rewards, self.count * sizeof(double), True)
         cdef const uint8_t* events = self.events
         cdef const uint8_t* over = self.over
         cdef Py_ssize_t count = self.count, game
-        cdef uint8_t* terminated = &flags[0, 0]
-        cdef uint8_t* truncated = &flags[1, 0]
-        cdef uint8_t* won = &flags[2, 0]
-        cdef uint8_t* ended = &flags[3, 0]
+        cdef uint8_t* terminated = <uint8_t*>memory_of(flags, 4 * count, True)
+        cdef uint8_t* truncated = terminated + count
+        cdef uint8_t* won = truncated + count
+        cdef uint8_t* ended = won + count
         cdef uint8_t any_over = False
         for game in range(count):
-            rewards[game] = table[events[game]]
+            earned[game] = worth[events[game]]
         for game in range(count):
             terminated[game], won[game] = events[game] >= WIN, events[game] == WIN
         for game in range(count):
@@ -190,14 +197,19 @@ cdef class Stepper:
         memcpy(ended, over, count)
         return any_over != 0
 
-    def show(self, int8_t[:, :, ::1] cells, int8_t[:, ::1] covered):
+    def show(self, cells, covered):
+        cdef Py_ssize_t size = self.count * self.size
+        cdef int8_t* copy = <int8_t*>memory_of(cells, size, True)
+        cdef int8_t* flags = <int8_t*>memory_of(covered, size, True)
         with nogil:
-            show_cells(self.cells, self.count * self.size, &cells[0, 0, 0], &covered[0, 0])
+            simd.show_cells(self.cells, size, copy, flags)
+
+    cdef const int64_t* actions_in(self, actions) except NULL:
+        return <int64_t*>memory_of(actions, self.count * sizeof(int64_t), False)
 
     cdef void* hold(self, array) except NULL:
-        cdef uint8_t[::1] memory = memoryview(array).cast("B")
         self.arrays.append(array)
-        return &memory[0]
+        return memory_of(array, array.nbytes, True)
 
     cdef Playout solver_for(self, LevelRow level):
         solver = self.solvers.pop((level.height, level.width), None)
@@ -235,37 +247,43 @@ cdef class Stepper:
             memset(self.grid, 0, self.size)
             for row in range(level.height):
                 memcpy(self.grid + row * width, self.mask + row * level.width, level.width)
-        number_cells(self.grid, self.joined, self.size, width, self.numbers + game * self.size)
+        simd.number_cells(self.grid, <uint8_t*>self.numbers + game * self.size, self.height, width)
         return 0
 
-    cdef inline void step_game(self, Py_ssize_t game, int cell) noexcept nogil:
+    cdef inline bint click(self, Py_ssize_t game, int action, Target target) noexcept nogil:
+        """Make a game's move, or all of it but a flood. Returns whether it needs one."""
+        # Arithmetic, since these are branches that cannot be predicted.
         cdef LevelRow level = self.levels[game]
-        cdef int8_t* cells = self.cells + game * self.size
-        cdef const int8_t* numbers = self.numbers + game * self.size
-        cdef int32_t clicks = self.clicks[game] + 1, safe_left = self.safe_left[game]
-        cdef int number = numbers[cell], event = WASTED, lost = number == MINE
-        if cells[cell] == HIDDEN:
-            if number == 0:
-                safe_left -= self.flood(game, cell)
-            else:  # Arithmetic, since a branch on a mine is one that cannot be predicted.
-                cells[cell] = number + lost * (<int>EXPLODED - <int>MINE)
-                safe_left -= 1 - lost
-            event = PROGRESS + (safe_left == 0) * (WIN - PROGRESS) + lost * (LOSS - PROGRESS)
-            self.fresh[game], self.safe_left[game] = False, safe_left
-        self.events[game], self.clicks[game] = event, clicks
-        self.over[game] = (event >= WIN) | (
-            clicks >= min(self.most_clicks, level.height * level.width)
-        )
+        cdef Py_ssize_t cell = game * self.size + max(action, 0)
+        cdef int moves = action >= 0, before = target.shown, number = target.number
+        cdef int opens = moves & (before == HIDDEN), floods = opens & (number == 0)
+        cdef int lost = opens & (number == MINE_NUMBER), alone = opens - floods
+        cdef int32_t clicks = self.clicks[game] + moves
+        cdef int32_t safe_left = self.safe_left[game] - alone + lost
+        cdef int won = alone & (safe_left == 0) & ~lost
+        cdef int late = clicks >= min(self.most_clicks, level.height * level.width)
+        cdef int after = number + lost * (<int>EXPLODED - <int>MINE_NUMBER)
+        self.cells[cell] = before + alone * (after - before)
+        self.fresh[game] &= ~opens
+        self.safe_left[game], self.clicks[game] = safe_left, clicks
+        self.events[game] = moves + opens + won * (WIN - PROGRESS) + lost * (LOSS - PROGRESS)
+        self.over[game] = (self.over[game] & ~moves) | won | lost | (moves & late)
+        return floods
 
-    cdef int32_t flood(self, Py_ssize_t game, int cell) noexcept nogil:
-        cdef int height = <int>self.height, width = <int>self.width
-        cdef int8_t* cells = self.cells + game * self.size
-        cdef int8_t* numbers = self.numbers + game * self.size
-        cdef Field field
-        if game < self.by_rows:
-            return flood_by_rows(cells, numbers, height, width, cell // width, cell % width)
-        field_over(&field, height, width, cells, <uint8_t*>numbers, self.slots)
-        return field_flood(field, cell // width, cell % width)
+    cdef inline void fetch_near(self, Py_ssize_t cell) noexcept nogil:
+        cdef Py_ssize_t near = max(cell - NEAR, 0), end = min(cell + NEAR, self.count * self.size)
+        while near < end:
+            prefetch(self.cells + near)
+            prefetch(self.numbers + near)
+            near += CACHE_LINE
+
+    cdef inline void flood(self, Py_ssize_t game, int cell) noexcept nogil:
+        cdef Field field = self.field
+        field.cells = self.cells + game * self.size
+        field.numbers = <uint8_t*>self.numbers + game * self.size
+        self.safe_left[game] -= simd.flood_field(&field, cell // field.width, cell % field.width)
+        if not self.safe_left[game]:
+            self.events[game], self.over[game] = WIN, True
 
     cdef int open_safe_in(self, Py_ssize_t game, Playout solver) except -1 nogil:
         cdef Py_ssize_t height = solver.known.height, width = solver.known.width, row, col
@@ -278,7 +296,7 @@ cdef class Stepper:
         for row in range(height):
             memcpy(self.position + row * width, cells + row * stride, width)
             for col in range(width):
-                mask[row * width + col] = numbers[row * stride + col] == MINE
+                mask[row * width + col] = numbers[row * stride + col] == MINE_NUMBER
         load(&solver.known, self.position, deal(&solver.referee, mask), False)
         skip_to(&solver.referee, self.position)
         solver.open_all_safe(FULL)

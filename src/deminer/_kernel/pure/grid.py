@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable, Iterator
+from typing import Any, TypeGuard
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,11 +12,16 @@ from deminer._kernel.interrupt import poll
 from deminer._kernel.types import Cell, Mask
 
 
+def has_mask_form(mask: object) -> TypeGuard[NDArray[Any]]:
+    """Whether it is an array of bytes with the shape of a mask, or a stack, within the limit."""
+    if type(mask) is not np.ndarray or mask.dtype not in (np.bool_, np.uint8, np.int8):
+        return False
+    return 2 <= mask.ndim <= 3 and 0 < mask.size <= MAX_BOARD_CELLS
+
+
 def count_as_given(mask: object) -> NDArray[np.uint8] | None:
     """The counts of a mask, or a stack, that is valid and needs no converting. Else None."""
-    if type(mask) is not np.ndarray or mask.dtype not in (np.bool_, np.uint8, np.int8):
-        return None
-    if not 2 <= mask.ndim <= 3 or not 0 < mask.size <= MAX_BOARD_CELLS:
+    if not has_mask_form(mask):
         return None
     counts = np.empty(mask.shape, np.uint8)
     return counts if count_neighbours(mask, counts) else None

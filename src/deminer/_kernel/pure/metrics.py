@@ -17,11 +17,20 @@ def measure(mask: Mask) -> tuple[int, int, int, int]:
     return openings + planes.lone.bit_count(), openings, islands, count_zini(planes)
 
 
-def fill_bbbv(masks: Mask, out: NDArray[np.int64]) -> None:
-    """Write the 3BV of each mask of a stack."""
-    for k, mask in enumerate(masks):
+def count_bbbv(masks: Mask) -> int | NDArray[np.int64] | None:
+    """The 3BV of a mask of one-byte items as an int, or of a stack as an array.
+
+    None unless they are all 0 or 1.
+    """
+    if masks.view(np.uint8).max(initial=0) > 1:
+        return None
+    if masks.ndim == 2:
+        return Planes(masks.view(np.bool_)).bbbv()
+    counts = np.empty(len(masks), np.int64)
+    for k, mask in enumerate(masks.view(np.bool_)):
         poll()
-        out[k] = Planes(mask).bbbv()
+        counts[k] = Planes(mask).bbbv()
+    return counts
 
 
 def solved_bbbv(mask: Mask, is_open: Mask) -> int:

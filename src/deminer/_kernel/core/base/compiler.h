@@ -5,17 +5,6 @@
 #include <stdint.h>
 #include <stdlib.h>
 
-/* Compiles a function twice and picks by the processor at load time. It needs glibc's ifunc. */
-#if !defined(DEMINER_VECTORISED) && defined(__x86_64__) && defined(__GLIBC__) && \
-    defined(__has_attribute)
-#if __has_attribute(target_clones)
-#define DEMINER_VECTORISED __attribute__((target_clones("avx2", "default")))
-#endif
-#endif
-#ifndef DEMINER_VECTORISED
-#define DEMINER_VECTORISED
-#endif
-
 /* Keeps gcc from unrolling a short loop before it can vectorise it. */
 #if defined(__GNUC__) && !defined(__clang__)
 #define DEMINER_KEEP_LOOP _Pragma("GCC unroll 1")
@@ -59,6 +48,13 @@ static __inline int lowest_bit(uint64_t bits) {
 #define DEMINER_RESTRICT __restrict__
 #define DEMINER_INLINE static inline __attribute__((always_inline))
 static inline int lowest_bit(uint64_t bits) { return __builtin_ctzll(bits); }
+#endif
+
+/* Asks for memory that will soon be used. */
+#if defined(__GNUC__)
+#define DEMINER_PREFETCH(address) __builtin_prefetch(address)
+#else
+#define DEMINER_PREFETCH(address) ((void)(address))
 #endif
 
 /* Lets AddressSanitizer see overruns within memory that we share out ourselves. */

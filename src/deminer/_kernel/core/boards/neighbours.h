@@ -1,108 +1,96 @@
 /* Counts the mines around each cell.
-
-   The rows between the first and the last are taken as one long row, so that narrow boards fill
-   the vector units too. That wraps around at the sides, which are then counted again.
-
-   Each function returns the OR of the mask's bytes that it read, to check them in passing. */
+ *
+ * The grid is taken as one long row, so that narrow boards fill the vectors too. Each column of
+ * three cells is summed once, and shifted in registers to serve the cells beside it. No sum passes
+ * 9, so the bytes can be added as whole lanes.
+ */
 #ifndef DEMINER_NEIGHBOURS_H
 #define DEMINER_NEIGHBOURS_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "boards/field.h"
+#include "simd/vector.h"
 
-#include "base/compiler.h"
+/* The columns through one vector of cells. */
+typedef struct {
+    Vector mines;
+    Vector sums;   /* of each cell and those above and below it */
+    Vector joined; /* a mask of the cells that do not begin a row */
+} Columns;
 
-/* A row, or several, and how far away the rows above and below lie: 0 where there is none. */
+/* A pass over a mask, one vector at a time. */
 typedef struct {
     const uint8_t *mask;
-    uint8_t *out;
-    ptrdiff_t up, down;
-} Band;
+    ptrdiff_t width;
+    ptrdiff_t last;      /* where the mask's last whole vector begins */
+    const Vector *ends;  /* 0, the mask's first vector, its last, and 0 */
+    const Vector *joins; /* `joined` of a vector in mid row, and of one that begins a row */
+    ptrdiff_t to_row;    /* cells from the start of `here` to the next start of a row */
+    ptrdiff_t drift;     /* by how much that falls at each step */
+    Vector before, seen; /* the sums before `here`; the OR of the bytes so far */
+    Columns here;
+} Pass;
 
-/* The cells from `begin` to `end`, each with a cell on either side. The compiler vectorises it. */
-static inline uint8_t count_between(Band band, ptrdiff_t begin, ptrdiff_t end) {
-    const uint8_t *here = band.mask, *above = here - band.up, *below = here + band.down;
-    const uint8_t has_above = band.up ? 0xff : 0, has_below = band.down ? 0xff : 0;
-    uint8_t *DEMINER_RESTRICT out = band.out;
-    uint8_t seen = 0;
-    ptrdiff_t k;
-    for (k = begin; k < end; k++) {
-        seen |= here[k];
-        out[k] = (uint8_t)(((above[k - 1] + above[k] + above[k + 1]) & has_above) +
-                           ((below[k - 1] + below[k] + below[k + 1]) & has_below) +
-                           here[k - 1] + here[k + 1]);
-    }
-    return seen;
+/* Cells off the mask read as 0. */
+DEMINER_INLINE Vector load_mines(const Pass *pass, ptrdiff_t at, int is_inside) {
+    const ptrdiff_t past = at - pass->last;
+    if (is_inside || (at >= 0 && past < 0)) return load_vector(pass->mask + at);
+    const uint8_t *first = (const uint8_t *)(pass->ends + 1), *last = first + VECTOR_BYTES;
+    if (at < 0) return load_vector(first + (at > -VECTOR_BYTES ? at : -VECTOR_BYTES));
+    return load_vector(last + (past < VECTOR_BYTES ? past : VECTOR_BYTES));
 }
 
-/* Cell k at a side of the board, whose only neighbour in its row is `inward` away, if not 0. */
-static inline uint8_t count_side(Band band, ptrdiff_t k, ptrdiff_t inward) {
-    const uint8_t *here = band.mask + k;
-    const int column = (band.up ? here[-band.up] : 0) + (band.down ? here[band.down] : 0);
-    const int next = (band.up ? here[inward - band.up] : 0) + here[inward] +
-                     (band.down ? here[inward + band.down] : 0);
-    band.out[k] = (uint8_t)(column + (inward ? next : 0));
-    return *here;
+DEMINER_INLINE Columns load_columns(const Pass *pass, ptrdiff_t at, int is_inside) {
+    const Vector mines = load_mines(pass, at, is_inside);
+    const Vector above = load_mines(pass, at - pass->width, is_inside);
+    const Vector below = load_mines(pass, at + pass->width, is_inside);
+    const ptrdiff_t in_joins = pass->to_row < VECTOR_BYTES ? VECTOR_BYTES - pass->to_row : 0;
+    const Vector joined = load_vector((const uint8_t *)pass->joins + in_joins);
+    return (Columns){mines, above + mines + below, joined};
 }
 
-#if defined(__x86_64__) && defined(__GNUC__) && !defined(_MSC_VER)
-#include <immintrin.h>
-
-/* Loads limit `count_between`. Here a column is summed once, and shifted in registers to serve
-   the cells beside it. Counts the first `length` cells, a multiple of 32, and reads 32 more. */
-__attribute__((target("avx2"))) static uint8_t count_with_avx2(Band band, ptrdiff_t length) {
-#define LOAD(k) _mm256_loadu_si256((const __m256i *)(band.mask + (k)))
-    __m256i seen = LOAD(0), behind = _mm256_setzero_si256();
-    __m256i outer = _mm256_add_epi8(LOAD(-band.up), LOAD(band.down));
-    __m256i columns = _mm256_add_epi8(outer, seen);
-    ptrdiff_t k;
-    behind = _mm256_permute2x128_si256(behind, columns, 0x21);
-    for (k = 32; k <= length; k += 32) {
-        const __m256i next = LOAD(k);
-        const __m256i next_outer = _mm256_add_epi8(LOAD(k - band.up), LOAD(k + band.down));
-        const __m256i next_columns = _mm256_add_epi8(next_outer, next);
-        /* Shifts stay within 16 bytes, so each half needs the half behind it and the one ahead. */
-        const __m256i ahead = _mm256_permute2x128_si256(columns, next_columns, 0x21);
-        const __m256i beside = _mm256_add_epi8(_mm256_alignr_epi8(columns, behind, 15),
-                                               _mm256_alignr_epi8(ahead, columns, 1));
-        _mm256_storeu_si256((__m256i *)(band.out + k - 32), _mm256_add_epi8(outer, beside));
-        seen = _mm256_or_si256(seen, next);
-        behind = ahead, outer = next_outer, columns = next_columns;
-    }
-    return _mm256_testz_si256(seen, _mm256_set1_epi8(~1)) ? 1 : 0xff;
-#undef LOAD
-}
-#define NEIGHBOURS_AVX2
-#endif
-
-static inline uint8_t count_band(Band band, ptrdiff_t rows, ptrdiff_t width) {
-    const ptrdiff_t size = rows * width, inward = width > 1;
-    ptrdiff_t done = 1, k;
-    uint8_t seen = 0;
-#ifdef NEIGHBOURS_AVX2
-    if (size >= 64 && band.up && band.down && __builtin_cpu_supports("avx2")) {
-        done = size / 32 * 32 - 32;
-        seen = count_with_avx2(band, done);
-    }
-#endif
-    seen |= count_between(band, done, size - 1);
-    for (k = 0; k < size; k += width) {
-        seen |= count_side(band, k, inward);
-        seen |= count_side(band, k + width - 1, -inward);
-    }
-    return seen;
+/* Returns the counts of the vector at `at`, and moves on to the next. */
+DEMINER_INLINE Vector count_vector(Pass *pass, ptrdiff_t at, int is_inside, int marks_mines) {
+    pass->to_row -= pass->drift;
+    pass->to_row += pass->to_row < 0 ? pass->width : 0;
+    const Columns here = pass->here, after = load_columns(pass, at + VECTOR_BYTES, is_inside);
+    const Vector left = previous_bytes(here.sums, pass->before) & here.joined;
+    const Vector right = next_bytes(here.sums & here.joined, after.sums & after.joined);
+    const Vector counts = left + here.sums - here.mines + right;
+    pass->seen |= here.mines, pass->before = here.sums, pass->here = after;
+    return marks_mines ? choose(zero_bytes(here.mines), counts, repeat_byte(MINE_NUMBER)) : counts;
 }
 
-/* Fills `out` from a height x width mask. Returns 0 if the mask holds a byte above 1. */
-static inline int count_all(const uint8_t *mask, uint8_t *out, ptrdiff_t height, ptrdiff_t width) {
-    const ptrdiff_t last = (height - 1) * width;
-    const Band top = {mask, out, 0, height > 1 ? width : 0};
-    const Band middle = {mask + width, out + width, width, width};
-    const Band bottom = {mask + last, out + last, width, 0};
-    uint8_t seen = count_band(top, 1, width);
-    if (height > 2) seen |= count_band(middle, height - 2, width);
-    if (height > 1) seen |= count_band(bottom, 1, width);
-    return seen <= 1;
+DEMINER_INLINE int count_grid(const uint8_t *mask, uint8_t *out, ptrdiff_t size, ptrdiff_t width,
+                              int marks_mines) {
+    const ptrdiff_t last = size > VECTOR_BYTES ? size - VECTOR_BYTES : 0;
+    uint32_t row_starts = 0;
+    for (ptrdiff_t cell = 0; cell < VECTOR_BYTES; cell += width) row_starts |= 1u << cell;
+    const Vector none = {0}, joins[2] = {~none, spread_bits(~row_starts)};
+    const Vector ends[4] = {none, load_within(mask, size), load_within(mask + last, size), none};
+    Pass pass = {mask, width, last, ends, joins, .drift = VECTOR_BYTES % (uint32_t)width};
+    pass.here = load_columns(&pass, 0, 0);
+
+    ptrdiff_t at = 0;
+    for (; at + VECTOR_BYTES < width; at += VECTOR_BYTES) {
+        store_vector(out + at, count_vector(&pass, at, 0, marks_mines));
+    }
+    for (; at + VECTOR_BYTES + width <= last; at += VECTOR_BYTES) {
+        store_vector(out + at, count_vector(&pass, at, 1, marks_mines));
+    }
+    for (; at < size; at += VECTOR_BYTES) {
+        store_within(out + at, size - at, count_vector(&pass, at, 0, marks_mines));
+    }
+    return is_zero(pass.seen & repeat_byte(0xfe));
+}
+
+/* The mask and the counts are apart. Returns 0 if the mask holds a byte above 1. */
+static int count_neighbours(const uint8_t *mask, uint8_t *out, ptrdiff_t height, ptrdiff_t width) {
+    return count_grid(mask, out, height * width, width, 0);
+}
+
+/* The same, with MINE_NUMBER on each mine. */
+static void number_cells(const uint8_t *mask, uint8_t *out, ptrdiff_t height, ptrdiff_t width) {
+    count_grid(mask, out, height * width, width, 1);
 }
 
 #endif

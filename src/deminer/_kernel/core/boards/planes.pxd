@@ -30,11 +30,10 @@ cdef class Planes:
     cdef uint64_t* _widened
     cdef uint64_t* _memory
 
-    cdef void load(self, const uint8_t* mask) noexcept nogil
-    cdef void classify(self) noexcept nogil
+    # False if the mask holds a byte above 1.
+    cdef bint load(self, const uint8_t* mask) noexcept nogil
 
-    # Bytes of 0 and 1, in row-major order, to bits.
-    cdef void pack(self, const uint8_t* cells, uint64_t* plane) noexcept nogil
+    cdef void classify(self) noexcept nogil
 
     # The cells of `plane` and their neighbours. It may be done in place.
     cdef void spread(self, const uint64_t* plane, uint64_t* out) noexcept nogil
@@ -46,6 +45,8 @@ cdef class Planes:
 
     # Of the loaded mines. It classifies them.
     cdef int bbbv(self) noexcept nogil
+
+    cdef int _count_openings(self) noexcept nogil
 
 
 cdef inline bint has(const uint64_t* plane, int bit) noexcept nogil:

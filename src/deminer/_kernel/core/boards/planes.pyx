@@ -3,8 +3,8 @@
 cimport cython
 from libc.stdlib cimport calloc, free, malloc
 
-from deminer._kernel.core.base.adjacency cimport pack_flags
 from deminer._kernel.core.base.bits cimport count_bits, lowest_bit
+from deminer._kernel.core.simd.dispatch cimport simd
 
 
 cdef enum:
@@ -48,11 +48,11 @@ cdef class Planes:
         free(self.edges)
         free(self.parents)
 
-    cdef void load(self, const uint8_t* mask) noexcept nogil:
-        self.pack(mask, self.mines)
+    cdef bint load(self, const uint8_t* mask) noexcept nogil:
+        return simd.pack_cells(mask, self.height, self.width, self.mines)
 
     cdef void classify(self) noexcept nogil:
-        cdef int k
+        cdef Py_ssize_t k
         self.spread(self.mines, self.zeros)
         for k in range(self.words):
             self.zeros[k] ^= self.inside[k]
@@ -60,32 +60,10 @@ cdef class Planes:
         for k in range(self.words):
             self.lone[k] ^= self.inside[k] ^ self.mines[k]
 
-    cdef void pack(self, const uint8_t* cells, uint64_t* plane) noexcept nogil:
-        cdef int width = self.width
-        cdef const uint8_t* end = cells + self.height * width
-        cdef uint64_t bits, word = 0
-        cdef int left, taken, filled = 0
-        while cells < end:
-            left = width
-            while left:
-                taken = min(left, 32)
-                bits = gather(cells, taken, end)
-                cells += taken
-                left -= taken
-                word |= bits << filled
-                taken += left == 0  # The spare column.
-                filled += taken
-                if filled >= 64:
-                    plane[0] = word
-                    plane += 1
-                    filled -= 64
-                    word = bits >> (taken - filled)
-        if filled:
-            plane[0] = word
-
     cdef void spread(self, const uint64_t* plane, uint64_t* out) noexcept nogil:
         cdef uint64_t* wide = self._widened
-        cdef int k, stride = self.stride
+        cdef Py_ssize_t k
+        cdef int stride = self.stride
         for k in range(self.words):
             wide[k] = shifted(plane + k, -1) | plane[k] | shifted(plane + k, 1)
         for k in range(self.words):
@@ -129,17 +107,35 @@ cdef class Planes:
 
     cdef int bbbv(self) noexcept nogil:
         self.classify()
-        return self.count_groups(self.zeros) + self.count_cells(self.lone)
+        return self._count_openings() + self.count_cells(self.lone)
+
+    cdef int _count_openings(self) noexcept nogil:
+        # The groups less their holes, their Euler number, are their outer corners less their inner
+        # ones, of those that face up and left. A hole has a gap that is closed above and, no
+        # earlier, one closed below. Most small boards have no such pair, and need no joining.
+        cdef const uint64_t* zeros = self.zeros
+        cdef uint64_t here, left, above, below, exposed
+        cdef uint64_t roofed = 0, roof_carry = 0, floor_carry = 0
+        cdef int k, stride = self.stride, corners = 0
+        for k in range(self.words):
+            here, left = zeros[k], shifted(zeros + k, -1)
+            above, below = shifted(zeros + k, -stride), shifted(zeros + k, stride)
+            exposed = ~shifted(zeros + k, -stride - 1)
+            corners += count_bits(exposed & here & ~(left | above))
+            corners -= count_bits(exposed & left & above)
+            roofed |= ends_of_closed_gaps(here, left, above, &roof_carry)
+            if (roofed != 0) & (ends_of_closed_gaps(here, left, below, &floor_carry) != 0):
+                return self.count_groups(zeros)
+        return corners
 
 
-cdef inline uint64_t gather(const uint8_t* cells, int count, const uint8_t* end) noexcept nogil:
-    """Up to 32 bytes of 0 and 1 as bits. Nothing is read from `end` on."""
-    cdef uint64_t bits = 0
-    cdef int k
-    if end - cells < 32:
-        for k in range(count):
-            bits |= <uint64_t>cells[k] << k
-        return bits
-    for k in range(4):
-        bits |= <uint64_t>pack_flags(cells + 8 * k) << (8 * k)
-    return bits & ((1ULL << count) - 1)
+cdef inline uint64_t ends_of_closed_gaps(
+    uint64_t cells, uint64_t left, uint64_t cover, uint64_t* carry
+) noexcept nogil:
+    """The cells that end a gap after another cell, where all of the gap is in `cover`.
+
+    `left` is the cells moved on by one. A carry runs through each gap, and on into the next word.
+    """
+    cdef uint64_t gaps = cover & ~cells, total = gaps + (gaps & left) + carry[0]
+    carry[0] = total < gaps
+    return cells & total

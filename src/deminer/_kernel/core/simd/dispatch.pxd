@@ -1,6 +1,6 @@
 # `simd` holds the routines for this processor. The header says what each does.
 
-from libc.stdint cimport int32_t, int8_t, uint16_t, uint8_t
+from libc.stdint cimport int32_t, int8_t, uint16_t, uint64_t, uint8_t
 
 
 cdef extern from "simd/routines.h" nogil:
@@ -19,6 +19,15 @@ cdef extern from "simd/routines.h" nogil:
         void add_clue_features(const void*, const int32_t*, const void*, int, void*) noexcept nogil
         double apply_value(const void*, const void*, int, const float*, const void*) noexcept nogil
         void apply_policy(const void*, const void*, int, const float*, const void*) noexcept nogil
+        bint count_neighbours(const uint8_t*, uint8_t*, Py_ssize_t, Py_ssize_t) noexcept nogil
+        void number_cells(const uint8_t*, uint8_t*, Py_ssize_t, Py_ssize_t) noexcept nogil
+        bint pack_cells(const uint8_t*, int, int, uint64_t*) noexcept nogil
+        int flood_field(const void*, int, int) noexcept nogil
+        void show_cells(const int8_t*, Py_ssize_t, int8_t*, int8_t*) noexcept nogil
+        bint read_letters(const uint8_t*, Py_ssize_t, uint64_t*, uint64_t*) noexcept nogil
+        void write_letters(
+            uint8_t*, Py_ssize_t, const uint64_t*, const uint64_t*, Py_ssize_t
+        ) noexcept nogil
 
     const Routines* avx2_routines() noexcept
     const Routines* baseline_routines() noexcept

@@ -2,6 +2,7 @@
 #ifndef DEMINER_ROUTINES_H
 #define DEMINER_ROUTINES_H
 
+#include "boards/field.h"
 #include "boards/referee.h"
 #include "guessing/input_planes.h"
 #include "guessing/network.h"
@@ -45,6 +46,17 @@ typedef struct {
                           const NetworkScratch *);
     void (*apply_policy)(const Networks *, const CellFeatures *, int count, const float *board,
                          const NetworkScratch *);
+
+    /* Grids in rows, with no border. Each is described where it is written, under `boards/`. */
+    int (*count_neighbours)(const uint8_t *mask, uint8_t *out, ptrdiff_t height, ptrdiff_t width);
+    void (*number_cells)(const uint8_t *mask, uint8_t *out, ptrdiff_t height, ptrdiff_t width);
+    int (*pack_cells)(const uint8_t *cells, int height, int width, uint64_t *plane);
+    int (*flood_field)(const Field *, int row, int col);
+    void (*show_cells)(const int8_t *cells, ptrdiff_t size, int8_t *copy, int8_t *covered);
+    int (*read_letters)(const uint8_t *letters, ptrdiff_t width, uint64_t *mines,
+                        uint64_t *covered);
+    void (*write_letters)(uint8_t *letters, ptrdiff_t width, const uint64_t *opened,
+                          const uint64_t *mines, ptrdiff_t pitch);
 } Routines;
 
 /* Each is NULL if this build, or this processor, lacks its instructions. */

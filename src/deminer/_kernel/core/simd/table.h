@@ -1,6 +1,10 @@
 /* Compiles every routine for the instruction set that the including file has named. */
 #include "simd/routines.h"
 
+#include "boards/cells.h"
+#include "boards/flood.h"
+#include "boards/letters.h"
+#include "boards/neighbours.h"
 #include "guessing/clue_features.h"
 #include "guessing/features.h"
 #include "guessing/layers.h"
@@ -24,4 +28,11 @@ static const Routines ROUTINES = {
     ROUTINE(add_clue_features),
     ROUTINE(apply_value),
     ROUTINE(apply_policy),
+    ROUTINE(count_neighbours),
+    ROUTINE(number_cells),
+    ROUTINE(pack_cells),
+    ROUTINE(flood_field),
+    ROUTINE(show_cells),
+    ROUTINE(read_letters),
+    ROUTINE(write_letters),
 };

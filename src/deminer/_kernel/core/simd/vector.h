@@ -7,6 +7,7 @@
 #ifndef DEMINER_VECTOR_H
 #define DEMINER_VECTOR_H
 
+#include <stddef.h>
 #include <stdint.h>
 #include <string.h>
 
@@ -61,6 +62,29 @@ DEMINER_INLINE Vector load_vector(const void *from) {
 }
 
 DEMINER_INLINE void store_vector(void *to, Vector vector) { memcpy(to, &vector, sizeof vector); }
+
+/* Fewer bytes than a vector's, in two moves that overlap. A call would spill every register. */
+DEMINER_INLINE void copy_few(uint8_t *to, const uint8_t *from, ptrdiff_t count) {
+    DEMINER_UNROLL for (size_t move = VECTOR_BYTES / 2; move; move /= 2) {
+        if (count < (ptrdiff_t)move) continue;
+        memcpy(to, from, move), memcpy(to + count - move, from + count - move, move);
+        return;
+    }
+}
+
+/* For an end of an array, where `room` bytes are left: maybe too few. Those past them read as 0. */
+DEMINER_INLINE Vector load_within(const void *from, ptrdiff_t room) {
+    if (room >= VECTOR_BYTES) return load_vector(from);
+    uint8_t bytes[VECTOR_BYTES] = {0};
+    copy_few(bytes, (const uint8_t *)from, room);
+    return load_vector(bytes);
+}
+
+DEMINER_INLINE void store_within(void *to, ptrdiff_t room, Vector vector) {
+    uint8_t bytes[VECTOR_BYTES];
+    store_vector(room >= VECTOR_BYTES ? to : bytes, vector);
+    if (room < VECTOR_BYTES) copy_few((uint8_t *)to, bytes, room);
+}
 
 DEMINER_INLINE Vector repeat_lane(uint32_t lane) {
 #if defined(SIMD_PLAIN)
@@ -149,6 +173,53 @@ DEMINER_INLINE Vector zero_bytes(Vector vector) {
     return (tops >> 7) * 0xff;
 #else
     return (Vector)((Bytes)vector == 0);
+#endif
+}
+
+/* A mask of the bytes that have a value. */
+DEMINER_INLINE Vector bytes_equal(Vector vector, int byte) {
+#if defined(SIMD_PLAIN)
+    return zero_bytes(vector ^ repeat_byte((uint8_t)byte));
+#else
+    return (Vector)((Bytes)vector == (int8_t)byte);
+#endif
+}
+
+DEMINER_INLINE Vector choose(Vector mask, Vector where_set, Vector elsewhere) {
+    return elsewhere ^ (mask & (where_set ^ elsewhere));
+}
+
+/* Each byte takes the value of the next one, and the last takes the first of `after`. */
+DEMINER_INLINE Vector next_bytes(Vector vector, Vector after) {
+#if defined(SIMD_AVX2)
+    const __m256i halves = _mm256_permute2x128_si256((__m256i)vector, (__m256i)after, 0x21);
+    return (Vector)_mm256_alignr_epi8(halves, (__m256i)vector, 1);
+#elif defined(SIMD_NEON)
+    return (Vector)vextq_u8((uint8x16_t)vector, (uint8x16_t)after, 1);
+#elif defined(SIMD_WASM)
+    return (Vector)wasm_i8x16_shuffle((v128_t)vector, (v128_t)after, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10,
+                                      11, 12, 13, 14, 15, 16);
+#elif defined(SIMD_SSE2)
+    return (Vector)(_mm_srli_si128((__m128i)vector, 1) | _mm_slli_si128((__m128i)after, 15));
+#else
+    return vector >> 8 | after << 56;
+#endif
+}
+
+/* Each byte takes the value of the one before, and the first takes the last of `before`. */
+DEMINER_INLINE Vector previous_bytes(Vector vector, Vector before) {
+#if defined(SIMD_AVX2)
+    const __m256i halves = _mm256_permute2x128_si256((__m256i)before, (__m256i)vector, 0x21);
+    return (Vector)_mm256_alignr_epi8((__m256i)vector, halves, 15);
+#elif defined(SIMD_NEON)
+    return (Vector)vextq_u8((uint8x16_t)before, (uint8x16_t)vector, 15);
+#elif defined(SIMD_WASM)
+    return (Vector)wasm_i8x16_shuffle((v128_t)before, (v128_t)vector, 15, 16, 17, 18, 19, 20, 21,
+                                      22, 23, 24, 25, 26, 27, 28, 29, 30);
+#elif defined(SIMD_SSE2)
+    return (Vector)(_mm_slli_si128((__m128i)vector, 1) | _mm_srli_si128((__m128i)before, 15));
+#else
+    return vector << 8 | before >> 56;
 #endif
 }
 
