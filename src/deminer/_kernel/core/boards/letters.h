@@ -7,7 +7,7 @@
 /* Sets a bit for each M or X, and for each E. Returns 0 if some byte is no cell's letter. */
 static int read_letters(const uint8_t *letters, ptrdiff_t width, uint64_t *mines,
                         uint64_t *covered) {
-    ptrdiff_t known = 0;
+    Vector unknown = {0};
     for (ptrdiff_t col = 0; col < width; col += VECTOR_BYTES) {
         const Vector each = load_within(letters + col, width - col);
         const Vector is_mine = bytes_equal(each, 'M') | bytes_equal(each, 'X');
@@ -18,9 +18,11 @@ static int read_letters(const uint8_t *letters, ptrdiff_t width, uint64_t *mines
         const uint32_t covered_bits = gather_bits(is_covered, 7);
         memcpy((char *)mines + col / 8, &mine_bits, VECTOR_BYTES / 8);
         memcpy((char *)covered + col / 8, &covered_bits, VECTOR_BYTES / 8);
-        known += count_bits(mine_bits | covered_bits | gather_bits(is_open, 7));
+        Vector is_other = ~(is_mine | is_covered | is_open);
+        if (width - col < VECTOR_BYTES) is_other &= spread_bits((1u << (width - col)) - 1);
+        unknown |= is_other;
     }
-    return known == width;
+    return is_zero(unknown);
 }
 
 /* 64 full adders, side by side. */
