@@ -17,8 +17,7 @@ FALLBACK_TESTS := tests/kernel tests/nouns tests/solver tests/io/replays/test_re
 	tests/package/test_back_ends.py tests/package/test_manual_examples.py \
 	tests/package/test_odd_input.py tests/package/test_properties.py
 
-# Python's own -fwrapv would hide signed overflows, which MSVC does not forgive.
-SANITIZERS := -O1 -g1 -fno-wrapv -fsanitize=address,undefined -fno-sanitize-recover=all
+SANITIZERS := -O1 -g1 -fsanitize=address,undefined -fno-sanitize-recover=all
 SANITIZED := $(abspath build/sanitize)
 # Python is not built with ASan, so its runtime goes first, and C++'s for the sake of Matplotlib.
 # Python frees little as it exits, so leaks are for `make bench ONLY=leak` to find.

@@ -38,6 +38,7 @@ DIRECTIVES = {
 
 # -O3 vectorises. Fused multiply-adds are off so that every processor rounds, and plays, alike.
 UNIX_FLAGS = ["-O3", "-g0", "-ffp-contract=off", "-fno-math-errno", "-fno-trapping-math"]
+UNIX_FLAGS += ["-fno-wrapv"]  # Python's own -fwrapv slows loops, and the core never overflows.
 MSVC_FLAGS = ["/O2", "/fp:precise"]
 
 

@@ -89,7 +89,7 @@ bench_generate = timed(
         DENSE,
         (200, 2, 50),
         "laymine_solvable_adjust",
-        5,
+        35,
         no_guess=True,
     ),
 )

@@ -35,8 +35,8 @@ bench_games = timed(
     *(
         games_race(strategy, games, target)
         for strategy, games, target in [
-            ("fast", 50_000, 60),
-            ("strong", 8000, 8),
+            ("fast", 50_000, 100),
+            ("strong", 8000, 14),
             ("best", 2000, 0.24),
         ]
     )

@@ -1,5 +1,8 @@
 from collections import Counter
 
+import pytest
+
+from deminer import generate, generate_many
 from deminer._kernel.pure.base.rng import Purpose, Rng, scramble, stream
 
 
@@ -32,3 +35,12 @@ def test_a_bound_that_does_not_divide_the_word_is_still_fair():
 def test_fractions_fill_the_unit_interval():
     rng = stream(Purpose.SAMPLES, 0, 0, 0)
     assert {int(10 * rng.fraction()) for _ in range(200)} == set(range(10))
+
+
+@pytest.mark.native
+def test_boards_drawn_side_by_side_are_those_drawn_alone():
+    # With so many mines, a few of these boards meet a number that `below` must draw again.
+    level, count = "64x64/4000", 4003
+    stack = generate_many(level, count, (5, 5), seed=9, threads=1)
+    for index in range(count):
+        assert (stack[index] == generate(level, (5, 5), seed=9, index=index).mask).all()

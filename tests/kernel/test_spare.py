@@ -31,7 +31,7 @@ def test_a_spare_belongs_to_one_thread_and_to_one_call_at_a_time():
 
 @pytest.fixture(scope="module")
 def costly():
-    position, _ = hard.scattered("60x60/900", 0.35, seed=1)
+    position, _ = hard.lattice("60x60/720", seed=1)
     return position
 
 

@@ -5,6 +5,7 @@ import pytest
 
 from deminer import HIDDEN, Board, generate, is_no_guess, solve, solve_many
 from deminer._kernel import backend
+from deminer._kernel.pure import analysis as plain_analysis
 from deminer.errors import FalseProof
 
 pytestmark = pytest.mark.native
@@ -45,6 +46,24 @@ def test_games_take_the_same_guesses_either_way(level):
     solutions = [solve(board, strategy="fast") for board in boards]
     assert played.won.tolist() == [solution.won for solution in solutions]
     assert played.guess_counts.tolist() == [len(solution.guesses) for solution in solutions]
+
+
+@pytest.mark.parametrize("level", LEVELS)
+def test_analysis_agrees_with_the_fallback_even_where_a_number_is_wrong(level):
+    rng, verdicts = np.random.default_rng(7), set()
+    for index, board in enumerate(boards_of(level, 6)):
+        is_open = ~board.mask & (rng.random(board.mask.shape) < 0.85)
+        cells = np.where(is_open, board.numbers.astype(np.int8), np.int8(HIDDEN))
+        if index % 2:
+            cells.flat[rng.choice(np.flatnonzero(is_open & (cells < 7)))] += 2
+        found, expected = np.zeros((2, *cells.shape))
+        question = cells, board.level.mines, False, 1.0
+        fits = backend.analysis.analyse(*question, found) is not None
+        assert fits == (plain_analysis.analyse(*question, expected) is not None)
+        if fits:
+            np.testing.assert_allclose(found, expected, atol=1e-12)
+        verdicts.add(fits)
+    assert verdicts == {False, True}
 
 
 def play_misinformed(board, numbers):

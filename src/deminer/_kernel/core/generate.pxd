@@ -24,6 +24,25 @@ cdef int draw(
 ) except -1 nogil
 
 
+ctypedef struct Draw:  # the arguments of a `draw`
+    BoardSpec deal
+    uint64_t index, attempt
+
+
+cdef enum:
+    MOST_CELLS_SIDE_BY_SIDE = 1 << 12  # so that all the masks stay in the nearest cache
+
+
+# The same for DRAWS boards of one such small shape, side by side, into a stack of masks.
+cdef int draw_several(const Draw* draws, uint8_t* masks, Poller* poller) except -1 nogil
+
+
+cdef inline Draw as_draw(const BoardSpec* deal, uint64_t index, uint64_t attempt) noexcept nogil:
+    cdef Draw wanted
+    wanted.deal, wanted.index, wanted.attempt = deal[0], index, attempt
+    return wanted
+
+
 cdef inline int list_spared(const BoardSpec* deal, int* spared) noexcept nogil:
     """Write the cells that stay free, at most nine, and return how many they are."""
     cdef int top = max(deal.row - deal.radius, 0)

@@ -2,7 +2,7 @@
 
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize
 from libc.stdint cimport int64_t, uint32_t
-from libc.string cimport memset
+from libc.string cimport memcpy, memset
 
 from deminer._kernel.core.base.interrupt cimport check_interrupt
 from deminer._kernel.core.base.rng cimport FOR_BOARDS, FOR_REPAIRS, Rng, below, stream
@@ -14,7 +14,7 @@ from deminer._kernel.core.boards.planes cimport Planes
 from deminer._kernel.core.boards.playout cimport Logic, Playout
 from deminer._kernel.core.boards.repair cimport Repairer
 from deminer._kernel.core.memory cimport memory_of
-from deminer._kernel.core.simd.dispatch cimport simd
+from deminer._kernel.core.simd.dispatch cimport DRAWS, simd
 from deminer._kernel.core.spare cimport keep_spare, take_spare
 
 from deminer._kernel import difficulty
@@ -38,7 +38,6 @@ cdef int draw(
     cdef uint32_t room = cells - spared_count
     cdef uint32_t last = room - deal.mines
     cdef uint32_t stop, cell
-    cdef int i
 
     memset(mask, 0, cells)
     check_interrupt(poller, 16 + cells // 16)
@@ -51,11 +50,37 @@ cdef int draw(
             mask[last] = mask[cell]
             mask[cell] = 1
             last += 1
+    _clear_spared(mask, spared, spared_count, room)
+    return 0
 
-    for i in range(spared_count):
+
+cdef inline void _clear_spared(
+    uint8_t* mask, const int* spared, int count, int room
+) noexcept nogil:
+    cdef int i
+    for i in range(count):
         mask[room + i] = mask[spared[i]]
         mask[spared[i]] = 0
-    return 0
+
+
+cdef int draw_several(const Draw* draws, uint8_t* masks, Poller* poller) except -1 nogil:
+    cdef const BoardSpec* first = &draws[0].deal
+    cdef int cells = first.height * first.width, k, count
+    cdef int[9] spared
+    cdef int room = cells - list_spared(first, spared)
+    cdef Rng streams[DRAWS]
+    for k in range(DRAWS):
+        streams[k] = stream(FOR_BOARDS, draws[k].deal.seed, draws[k].index, draws[k].attempt)
+    memset(masks, 0, DRAWS * cells)
+    cdef unsigned doubtful = simd.draw_masks(streams, room - first.mines, room, masks, cells)
+    for k in range(DRAWS):
+        count = list_spared(&draws[k].deal, spared)
+        if doubtful >> k & 1 or cells - count != room or draws[k].deal.mines != first.mines:
+            draw(&draws[k].deal, draws[k].index, draws[k].attempt, masks, poller)
+        else:
+            _clear_spared(masks, spared, count, room)
+        masks += cells
+    return check_interrupt(poller, DRAWS * (16 + first.mines + cells // 16))
 
 
 def fill(
@@ -66,9 +91,15 @@ def fill(
         out.shape[1], out.shape[2], mines, first_click[0], first_click[1], radius, seed
     )
     cdef Poller poller = Poller(0)
-    cdef Py_ssize_t k
+    cdef bint is_small = deal.height * deal.width <= MOST_CELLS_SIDE_BY_SIDE
+    cdef Py_ssize_t k, batched = out.shape[0] // DRAWS * DRAWS * is_small
+    cdef Draw draws[DRAWS]
     with nogil:
-        for k in range(out.shape[0]):
+        for k in range(batched):
+            draws[k % DRAWS] = as_draw(&deal, index + k, 0)
+            if (k + 1) % DRAWS == 0:
+                draw_several(draws, &out[k + 1 - DRAWS, 0, 0], &poller)
+        for k in range(batched, out.shape[0]):
             draw(&deal, index + k, 0, &out[k, 0, 0], &poller)
 
 
@@ -143,6 +174,7 @@ def sift(
     cdef int64_t attempt, in_range, solves_left
     cdef uint8_t* mask
     cdef bint passed, repairing
+    cdef uint8_t drawn[DRAWS * MOST_CELLS_SIDE_BY_SIDE]
     with nogil:
         for k in range(out.shape[0]):
             mask = &out[k, 0, 0]
@@ -151,7 +183,7 @@ def sift(
                 if attempt == most_attempts or solves_left <= 0:
                     with gil:
                         return k, attempt, in_range
-                draw(&deal, index + k, attempt, mask, &poller)
+                _draw_attempt(as_draw(&deal, index + k, attempt), mask, drawn, &poller)
                 repairing = no_guess and attempt >= repair_from
                 passed = not repairing or repairer.repair(
                     mask, stream(FOR_REPAIRS, seed, index + k, attempt), &solves_left
@@ -169,6 +201,22 @@ def sift(
                         start(solver, mask, deal.row, deal.col)
                         passed = meets(solver, wanted) if graded else play_out(solver, level)
     return None
+
+
+cdef inline int _draw_attempt(
+    Draw wanted, uint8_t* mask, uint8_t* drawn, Poller* poller
+) except -1 nogil:
+    """Attempts come in order. Once a few have failed, the next are drawn ahead into `drawn`."""
+    cdef size_t cells = wanted.deal.height * wanted.deal.width, k
+    cdef Draw draws[DRAWS]
+    if wanted.attempt < DRAWS or cells > MOST_CELLS_SIDE_BY_SIDE:
+        return draw(&wanted.deal, wanted.index, wanted.attempt, mask, poller)
+    if wanted.attempt % DRAWS == 0:
+        for k in range(DRAWS):
+            draws[k] = as_draw(&wanted.deal, wanted.index, wanted.attempt + k)
+        draw_several(draws, drawn, poller)
+    memcpy(mask, drawn + wanted.attempt % DRAWS * cells, cells)
+    return 0
 
 
 cdef inline int meets(Playout solver, Demand demand) except -1 nogil:

@@ -49,6 +49,7 @@ def sample(const int8_t[:, ::1] cells, int mines, double budget, uint64_t seed,
     cdef Rng rng
     cdef Py_ssize_t index
     cdef int outcome
+    solver.work.only_diagrams = True
     with nogil:
         load(&solver.known, &cells[0, 0], mines, False)
         outcome = infer(&solver.known, &solver.work, &solver.counts)

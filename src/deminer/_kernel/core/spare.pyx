@@ -28,7 +28,8 @@ cpdef keep_spare(purpose, Solver solver):
 
 
 cdef size_t _bytes_held(const Workspace* work) noexcept:
-    cdef size_t size = work.edges.size + work.keys.size + work.table.size
+    cdef size_t size = work.edges.size + work.numbers.size + work.table.size
+    size += work.keys[0].size + work.keys[1].size
     cdef const MemoryBlock* block = work.base.next
     while block != NULL:
         size += block.size

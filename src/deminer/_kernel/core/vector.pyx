@@ -11,10 +11,12 @@ from deminer._kernel.core.boards.field cimport (
 )
 from deminer._kernel.core.boards.playout cimport FULL, Playout
 from deminer._kernel.core.boards.referee cimport deal, skip_to
-from deminer._kernel.core.generate cimport BoardSpec, draw
+from deminer._kernel.core.generate cimport (
+    MOST_CELLS_SIDE_BY_SIDE, BoardSpec, Draw, as_draw, draw, draw_several
+)
 from deminer._kernel.core.logic.knowledge cimport OPEN, cell_at, load
 from deminer._kernel.core.memory cimport memory_of
-from deminer._kernel.core.simd.dispatch cimport simd
+from deminer._kernel.core.simd.dispatch cimport DRAWS, simd
 
 
 cdef extern from "base/compiler.h" nogil:
@@ -70,7 +72,7 @@ cdef class Stepper:
     cdef Target* targets
     cdef uint8_t* mask
     cdef int8_t* position
-    cdef uint8_t* grid  # a mask in the grid's rows
+    cdef uint8_t* grid  # masks in the grid's rows: one, or DRAWS if it is small
 
     def __init__(self, batch):
         if self.arrays is not None:
@@ -93,7 +95,8 @@ cdef class Stepper:
 
         cdef Py_ssize_t slots = field_slots(<int>self.height, <int>self.width)
         cdef size_t for_games = self.count * (sizeof(Py_ssize_t) + sizeof(Target))
-        self.chosen = <Py_ssize_t*>calloc(for_games + slots * sizeof(int32_t) + 3 * self.size, 1)
+        cdef size_t grids = (2 + (DRAWS if self.size <= MOST_CELLS_SIDE_BY_SIDE else 1)) * self.size
+        self.chosen = <Py_ssize_t*>calloc(for_games + slots * sizeof(int32_t) + grids, 1)
         if self.chosen == NULL:
             raise MemoryError
         cdef int32_t* for_floods = <int32_t*>(self.chosen + self.count)
@@ -135,8 +138,15 @@ cdef class Stepper:
             for game in range(count):
                 chosen[deals] = game
                 deals += fresh[game] & (cells[game] >= 0)
-            for index in range(deals):
-                self.deal_game(chosen[index], <int>cells[chosen[index]], radius, &poller)
+            index = 0
+            while index < deals:
+                if index + DRAWS <= deals and self.deal_several(
+                    chosen + index, cells, radius, &poller
+                ):
+                    index += DRAWS
+                else:
+                    self.deal_game(chosen[index], cells, radius, &poller)
+                    index += 1
 
     def step(self, actions):
         cdef const int64_t* cells = self.actions_in(actions)
@@ -230,25 +240,48 @@ cdef class Stepper:
         self.fresh[game], self.clicks[game], self.over[game] = True, 0, False
         self.given[game] = False
 
-    cdef int deal_game(
-        self, Py_ssize_t game, int action, int radius, Poller* poller
-    ) except -1 nogil:
+    cdef inline Draw draw_for(
+        self, Py_ssize_t game, const int64_t* actions, int radius
+    ) noexcept nogil:
         cdef LevelRow level = self.levels[game]
-        cdef int width = <int>self.width, row = action // width, col = action % width
-        cdef BoardSpec wanted = BoardSpec(
-            level.height, level.width, level.mines, row, col, radius, self.seeds[game]
+        cdef int action = <int>actions[game], width = <int>self.width
+        cdef BoardSpec spec = BoardSpec(
+            level.height, level.width, level.mines, action // width, action % width, radius,
+            self.seeds[game],
         )
-        if row >= level.height or col >= level.width:
+        return as_draw(&spec, self.episodes[game], 0)
+
+    cdef int deal_several(
+        self, const Py_ssize_t* games, const int64_t* actions, int radius, Poller* poller
+    ) except -1 nogil:
+        """DRAWS games at once. False, with none dealt, unless each fills a small grid."""
+        cdef Draw draws[DRAWS]
+        cdef Py_ssize_t size = self.size, k
+        for k in range(DRAWS):
+            draws[k] = self.draw_for(games[k], actions, radius)
+            if size > MOST_CELLS_SIDE_BY_SIDE or draws[k].deal.height * draws[k].deal.width != size:
+                return False
+        draw_several(draws, self.grid, poller)
+        for k in range(DRAWS):
+            self.number(games[k], self.grid + k * size)
+        return True
+
+    cdef int deal_game(
+        self, Py_ssize_t game, const int64_t* actions, int radius, Poller* poller
+    ) except -1 nogil:
+        cdef BoardSpec spec = self.draw_for(game, actions, radius).deal
+        cdef Py_ssize_t row
+        if spec.row >= spec.height or spec.col >= spec.width:
             return 0
-        if level.height * level.width == self.size:
-            draw(&wanted, self.episodes[game], 0, self.grid, poller)
-        else:
-            draw(&wanted, self.episodes[game], 0, self.mask, poller)
-            memset(self.grid, 0, self.size)
-            for row in range(level.height):
-                memcpy(self.grid + row * width, self.mask + row * level.width, level.width)
-        simd.number_cells(self.grid, <uint8_t*>self.numbers + game * self.size, self.height, width)
+        draw(&spec, self.episodes[game], 0, self.mask, poller)
+        memset(self.grid, 0, self.size)
+        for row in range(spec.height):
+            memcpy(self.grid + row * self.width, self.mask + row * spec.width, spec.width)
+        self.number(game, self.grid)
         return 0
+
+    cdef inline void number(self, Py_ssize_t game, const uint8_t* mask) noexcept nogil:
+        simd.number_cells(mask, <uint8_t*>self.numbers + game * self.size, self.height, self.width)
 
     cdef inline bint click(self, Py_ssize_t game, int action, Target target) noexcept nogil:
         """Make a game's move, or all of it but a flood. Returns whether it needs one."""

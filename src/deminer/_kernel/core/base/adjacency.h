@@ -33,9 +33,6 @@ static inline unsigned pack_flags(const uint8_t *p) {
     return (unsigned)((word * 0x0102040810204080u) >> 56);
 }
 
-/* A loop over either of the next two is vectorised only if its index and stride are as wide as a
- * pointer, since Python builds extensions with wrapping integers. */
-
 /* The ring of the neighbours whose flag is 1. */
 static inline uint8_t flagged_ring(const uint8_t *flag, ptrdiff_t stride) {
     return (uint8_t)(flag[-stride - 1] | flag[-stride] << 1 | flag[-stride + 1] << 2 |

@@ -12,16 +12,13 @@
 #define DEMINER_KEEP_LOOP
 #endif
 
-/* Has a loop of a few rounds written out, or a longer one four rounds at a time. */
+/* Has a loop of a few rounds written out. */
 #if defined(__clang__)
 #define DEMINER_UNROLL _Pragma("unroll")
-#define DEMINER_UNROLL_BY_FOUR _Pragma("unroll 4")
 #elif defined(__GNUC__)
 #define DEMINER_UNROLL _Pragma("GCC unroll 16")
-#define DEMINER_UNROLL_BY_FOUR _Pragma("GCC unroll 4")
 #else
 #define DEMINER_UNROLL
-#define DEMINER_UNROLL_BY_FOUR
 #endif
 
 /* Promises that a loop's stores do not reach what its other rounds load. */

@@ -3,6 +3,7 @@
 
 from libc.stdint cimport int64_t
 from libc.stdlib cimport free, malloc, realloc
+from libc.string cimport memset
 
 from deminer._kernel.core.base.interrupt cimport Poller, check_interrupt
 from deminer._kernel.core.base.number cimport Wide
@@ -41,10 +42,15 @@ cdef struct Buffer:  # a growable array, outside the arena
 cdef struct Workspace:
     MemoryBlock base  # the empty head of the list
     StackMark top  # where the next `take` begins
-    Buffer edges, keys, table  # for the diagram that is being built
+    StackMark kept  # Below it lie the components that `reuse.pxd` keeps,
+    void* kept_parts  # as so many Parts.
+    int kept_count
+    Buffer edges, table, numbers  # for the diagram that is being built,
+    Buffer keys[2]  # and for its last two layers
     int64_t table_serial  # table entries below it are stale
     Wide* factorials  # up to the number of cells
     bint wide  # whether this position's counts are Wide
+    bint only_diagrams  # whether even the smallest components need one
     int64_t allowance  # the work allowed for one position
     int64_t work_left
     int64_t most_edges  # that the diagrams of one position may keep
@@ -72,9 +78,19 @@ cdef inline void* take(Workspace* work, size_t size) except NULL nogil:
     return start
 
 
+cdef inline void* take_filled(Workspace* work, size_t size, int byte) except NULL nogil:
+    """Most are small, and a few whole vectors are then quicker than a call of `memset`."""
+    cdef char* start = <char*>take(work, (size + 63) & ~(<size_t>63))
+    cdef size_t done = 0
+    while done < size:
+        memset(start + done, byte, 64)
+        done += 64
+    return start
+
+
 cdef inline void release_all(Workspace* work) noexcept nogil:
     work.top.block = &work.base
-    work.top.used = 0
+    work.top.used = work.kept_count = 0
 
 
 cdef inline void* reserve(Buffer* buffer, size_t size) except NULL nogil:
@@ -93,7 +109,9 @@ cdef inline void* reserve(Buffer* buffer, size_t size) except NULL nogil:
 cdef inline void free_workspace(Workspace* work) noexcept nogil:
     _free_after(&work.base)
     free(work.edges.data)
-    free(work.keys.data)
+    free(work.keys[0].data)
+    free(work.keys[1].data)
+    free(work.numbers.data)
     free(work.table.data)
     free(work.factorials)
 

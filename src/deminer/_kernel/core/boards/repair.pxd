@@ -20,6 +20,7 @@ cdef class Repairer:
     cdef int full_steps  # If not 0, a pass may take so many, and `logic` plays no part.
     cdef Rng rng
     cdef uint8_t* mask
+    cdef uint8_t* flags  # scratch, on the solver's grid
     cdef int8_t* position  # scratch, in rows
 
     # These are on the solver's grid, and hold for one round.
@@ -34,7 +35,8 @@ cdef class Repairer:
 
     cdef void mend(self, bint first_pass) noexcept nogil
     cdef void list_sites(self) noexcept nogil
-    cdef void list_pools(self) noexcept nogil
+    cdef void sort_cells(self) noexcept nogil
+    cdef Pool* pool(self, uint8_t tier, uint8_t mined) noexcept nogil
     cdef void settle(self, int site, bint fill_on_tie) noexcept nogil
     cdef void trade(self, int cell, int site) noexcept nogil
     cdef int take(self, Pool* pool, bint mined) noexcept nogil

@@ -2,20 +2,23 @@
 
 cimport cython
 from libc.stdlib cimport abs, calloc, free
+from libc.string cimport memcpy
 
 from deminer._kernel.core.base.rng cimport below
 from deminer._kernel.core.boards.fairness cimport Steps, play_in_steps, play_out, start
 from deminer._kernel.core.boards.playout cimport FULL, PAIRS
-from deminer._kernel.core.boards.referee cimport MINED, deal, skip_to
+from deminer._kernel.core.boards.referee cimport MINED, SHOWN, deal
 from deminer._kernel.core.logic.knowledge cimport (
     BORDER, FLAG, HIDDEN, MINE, OPEN, UNDECIDED, Knowledge, cell_at, col_of, in_rows, load, row_of
 )
+from deminer._kernel.core.simd.dispatch cimport simd
 
 
 cdef enum:
     MOST_CELLS_FOR_FULL_LOGIC = 1024
     ROUNDS_PER_CELL = 2
     SITES_PER_EXTRA_MEND = 32
+    UNLISTED = -1
     CANDIDATES = 4  # drawn for each trade
 
     # The tiers, in the order in which cells are traded with.
@@ -34,7 +37,7 @@ cdef class Repairer:
         if logic == FULL and solver.known.height * solver.known.width > MOST_CELLS_FOR_FULL_LOGIC:
             logic = PAIRS
         self.logic, self.full_steps = logic, full_steps
-        self.sites.cells = <int32_t*>calloc(size, 5 * sizeof(int32_t) + 3)
+        self.sites.cells = <int32_t*>calloc(size, 5 * sizeof(int32_t) + 4)
         if not self.sites.cells:
             raise MemoryError
         self.pools[UNSEEN][False].cells = self.sites.cells + size
@@ -43,7 +46,8 @@ cdef class Repairer:
         self.pools[SEEN][True].cells = self.sites.cells + 4 * size
         self.mined = <uint8_t*>(self.sites.cells + 5 * size)
         self.tiers = self.mined + size
-        self.position = <int8_t*>self.tiers + size
+        self.flags = self.tiers + size
+        self.position = <int8_t*>self.flags + size
 
     def __dealloc__(self):
         free(self.sites.cells)
@@ -82,7 +86,7 @@ cdef class Repairer:
             > <int64_t>self.mines * known.undecided
         )
         self.list_sites()
-        self.list_pools()
+        self.sort_cells()
         for _mend in range(1 + self.sites.count // SITES_PER_EXTRA_MEND):
             self.settle(
                 self.sites.cells[below(&self.rng, self.sites.count)], first_pass and denser_ahead
@@ -92,25 +96,24 @@ cdef class Repairer:
         cdef Knowledge* known = &self.solver.known
         cdef const uint8_t* state = known.state
         cdef const uint8_t* around = known.around
-        cdef int32_t* sites = self.sites.cells
-        cdef int cell, count = 0, wanted = OPEN
-        while count == 0:  # An undecided region borders on something.
-            for cell in range(known.size):
-                sites[count] = cell
-                count += (state[cell] == wanted) & (around[cell] != 0)
+        cdef uint8_t* flags = self.flags
+        cdef uint8_t wanted = OPEN
+        cdef Py_ssize_t size = known.size, cell
+        self.sites.count = 0
+        while self.sites.count == 0:  # An undecided region borders on something.
+            for cell in range(size):
+                flags[cell] = (state[cell] == wanted) & (around[cell] != 0)
+            self.sites.count = simd.list_flags(flags, size, self.sites.cells)
             wanted = MINE
-        self.sites.count = count
 
-    cdef void list_pools(self) noexcept nogil:
+    cdef void sort_cells(self) noexcept nogil:
         cdef Knowledge* known = &self.solver.known
         cdef const uint8_t* state = known.state
-        cdef const uint8_t* mines = self.solver.referee.mines
         cdef uint8_t* tiers = self.tiers
-        cdef uint8_t* mined = self.mined
-        cdef int size = known.size, click = cell_at(known, self.row, self.col), cell, k, step
-        cdef Pool* pool
+        cdef Py_ssize_t size = known.size, cell
+        cdef int click = cell_at(known, self.row, self.col), k, step
+        memcpy(self.mined, self.solver.referee.mines, size)
         for cell in range(size):
-            mined[cell] = mines[cell]
             tiers[cell] = (state[cell] != UNDECIDED) + (state[cell] == BORDER)
         for k in range(self.sites.count):
             cell = self.sites.cells[k]
@@ -120,14 +123,21 @@ cdef class Repairer:
         tiers[click] = FIXED
         for step in known.offsets:
             tiers[click + step] = FIXED
-
         for k in range(2):
-            self.pools[k][False].count = self.pools[k][True].count = 0
-        for cell in range(size):
-            if tiers[cell] != FIXED:
-                pool = &self.pools[tiers[cell]][mined[cell]]
-                pool.cells[pool.count] = cell
-                pool.count += 1
+            self.pools[k][False].count = self.pools[k][True].count = UNLISTED
+
+    cdef Pool* pool(self, uint8_t tier, uint8_t mined) noexcept nogil:
+        """Most are never needed, so each is listed on demand, as it was when the round began."""
+        cdef Pool* pool = &self.pools[tier][mined]
+        cdef const uint8_t* tiers = self.tiers
+        cdef const uint8_t* mines = self.solver.referee.mines
+        cdef uint8_t* flags = self.flags
+        cdef Py_ssize_t size = self.solver.known.size, cell
+        if pool.count == UNLISTED:
+            for cell in range(size):
+                flags[cell] = (tiers[cell] == tier) & (mines[cell] == mined)
+            pool.count = simd.list_flags(flags, size, pool.cells)
+        return pool
 
     cdef void settle(self, int site, bint fill_on_tie) noexcept nogil:
         cdef Knowledge* known = &self.solver.known
@@ -140,7 +150,7 @@ cdef class Repairer:
             if known.state[site + step] == UNDECIDED:
                 surplus += 2 * self.mined[site + step] - 1
         cdef bint fill = surplus > 0 or (
-            surplus == 0 and fill_on_tie and self.pools[UNSEEN][True].count > 0
+            surplus == 0 and fill_on_tie and self.pool(UNSEEN, True).count > 0
         )
         for step in known.offsets:
             if known.state[site + step] == UNDECIDED and self.mined[site + step] != fill:
@@ -151,7 +161,7 @@ cdef class Repairer:
         cdef bint wanted = not self.mined[cell]
         cdef int tier, other
         for tier in range(2):
-            while self.pools[tier][wanted].count:
+            while self.pool(tier, wanted).count:
                 other = self.take(&self.pools[tier][wanted], wanted)
                 if self.mined[other] == wanted and (
                     abs(row_of(known, other) - row_of(known, site)) > 1
@@ -184,22 +194,19 @@ cdef class Repairer:
     cdef void resume(self) noexcept nogil:
         """Go on over the new numbers. A cell that changed is covered again."""
         cdef Knowledge* known = &self.solver.known
-        cdef const uint8_t* state
-        cdef const uint8_t* numbers
-        cdef int8_t* shown
-        cdef int width = known.width, row, col
-        cdef bint mine
+        cdef const uint8_t* state = known.state
+        cdef uint8_t* numbers = self.solver.referee.numbers
+        cdef int8_t* shown = <int8_t*>self.flags
+        cdef Py_ssize_t size = known.size, width = known.width, row, cell
+        cdef uint8_t number, is_mine, is_open
         deal(&self.solver.referee, self.mask)
+        for cell in range(size):
+            number = numbers[cell]
+            is_mine = (state[cell] == MINE) & (number >= MINED)
+            is_open = (state[cell] == OPEN) & (number < MINED)
+            shown[cell] = number if is_open else FLAG if is_mine else HIDDEN
+            numbers[cell] = number | SHOWN if is_open else number
         for row in range(known.height):
-            state = known.state + cell_at(known, row, 0)
-            numbers = self.solver.referee.numbers + cell_at(known, row, 0)
-            shown = self.position + row * width
-            for col in range(width):
-                mine = numbers[col] >= MINED
-                shown[col] = (
-                    HIDDEN
-                    + ((state[col] == MINE) & mine) * (FLAG - HIDDEN)
-                    + ((state[col] == OPEN) & (not mine)) * (numbers[col] - HIDDEN)
-                )
+            memcpy(self.position + row * width, shown + cell_at(known, row, 0), width)
         load(known, self.position, self.mines, True)
-        skip_to(&self.solver.referee, self.position)
+        self.solver.referee.safe_left -= known.opened

@@ -1,47 +1,52 @@
 """Finds components and their boxes."""
 
-from libc.stdint cimport uint64_t
+from libc.stdint cimport uint32_t
 from libc.string cimport memchr, memcpy
 
 from deminer._kernel.core.base.adjacency cimport flagged_ring, ring_to_stencil
 from deminer._kernel.core.base.workspace cimport reserve, take
 
 
-cdef struct FoundClue:  # a clue, while its component is gathered
-    int32_t cell
-    uint8_t unboxed  # the ring of its cells that are in no box yet
+cdef uint8_t PLACES[8]  # by direction: where that neighbour lies in a stencil
+cdef uint32_t STENCILS[256]  # by ring
+cdef uint8_t OPPOSITES[256]  # by ring: the other way round
+PLACES[:] = [0, 1, 2, 8, 10, 16, 17, 18]
+STENCILS[:] = [ring_to_stencil(ring) for ring in range(256)]
+OPPOSITES[:] = [int(f"{ring:08b}"[::-1], 2) for ring in range(256)]
 
 
+# While a clue is gathered, its mark is 256 * (1 + its index), plus a ring of the directions in
+# which those of its cells that are in a box see it.
 cdef int gather(
     Knowledge* known, Workspace* work, int seed, int most, Component* component
 ) except -1 nogil:
-    cdef FoundClue* found = <FoundClue*>reserve(&work.keys, sizeof(FoundClue))
+    cdef int32_t* found = <int32_t*>reserve(&work.numbers, sizeof(int32_t))
+    cdef uint32_t* marks = <uint32_t*>known.marks
     cdef CellBox* boxes = NULL
     cdef CellBox* box
     cdef uint64_t signatures[8]
     cdef uint64_t signature
     cdef Py_ssize_t clue_count = 1, box_count = 0, cell_count = 0, clue = 0
-    cdef Py_ssize_t first_box, direction, centre, cell, index, place
+    cdef Py_ssize_t first_box, direction, centre, index
     cdef unsigned touching, unboxed
 
-    found[0] = FoundClue(seed, known.around[seed])
-    known.marks[seed] = 1
+    found[0], marks[seed] = seed, 256
     while clue < clue_count:
-        found = <FoundClue*>reserve(&work.keys, (clue_count + 25) * sizeof(FoundClue))
+        centre = found[clue]
+        first_box, unboxed = box_count, known.around[centre] & ~OPPOSITES[marks[centre] & 255]
+        found = <int32_t*>reserve(&work.numbers, (clue_count + 25) * sizeof(int32_t))
         boxes = <CellBox*>reserve(&work.edges, (box_count + 9) * sizeof(CellBox))
-        first_box, centre, unboxed = box_count, found[clue].cell, found[clue].unboxed
         while unboxed:
             direction = lowest_bit(unboxed)
             unboxed &= unboxed - 1
-            cell = centre + known.offsets[direction]
             cell_count += 1
             box = &boxes[box_count]
             box.centre = centre
             box.ring = box.size = box.watched = 0
-            touching = _meet_clues(known, cell, most, found, &clue_count, box)
-
-            place = direction + (direction >= 4)
-            signature = ring_to_stencil(touching) << (place + 5 * (place // 3))
+            touching = _meet_clues(
+                known, centre + known.offsets[direction], most, found, &clue_count, box
+            )
+            signature = <uint64_t>STENCILS[touching] << PLACES[direction]
             signatures[box_count - first_box] = signature
             index = 0
             while signatures[index] != signature:
@@ -55,43 +60,60 @@ cdef int gather(
     component.box_count = box_count
     component.cell_count = cell_count
     component.edges = NULL
+    component.solutions = NULL
+    component.surroundings = NULL
+    component.work = 0
     component.boxes = <CellBox*>take(work, box_count * sizeof(CellBox))
     memcpy(component.boxes, boxes, box_count * sizeof(CellBox))
-    component.clue_cells = <int32_t*>take(work, clue_count * sizeof(int32_t))
-    component.needs = <int8_t*>take(work, clue_count)
-    for clue in range(clue_count):
-        component.clue_cells[clue] = found[clue].cell
-        component.needs[clue] = known.need[found[clue].cell]
-        known.marks[found[clue].cell] = known.live[found[clue].cell] = 0
+    _set_aside(known, work, found, component)
+    return 0
+
+
+cdef inline int _set_aside(
+    Knowledge* known, Workspace* work, const int32_t* found, Component* component
+) except -1 nogil:
+    cdef Py_ssize_t count = component.clue_count, clue, cell
+    cdef int32_t* cells = <int32_t*>take(work, count * (sizeof(int32_t) + 1))
+    cdef int8_t* needs = <int8_t*>(cells + count)
+    cdef int32_t* marks = known.marks
+    cdef uint8_t* live = known.live
+    cdef const int8_t* need = known.need
+    cdef uint64_t slots = 0
+    for clue in range(count):
+        cell = cells[clue] = found[clue]
+        slots += in_slot(need[cell], clue)
+        needs[clue] = need[cell]
+        marks[cell] = live[cell] = 0
+    component.clue_cells, component.needs, component.need_slots = cells, needs, slots
     return 0
 
 
 cdef inline unsigned _meet_clues(
-    Knowledge* known, Py_ssize_t cell, int most, FoundClue* found, Py_ssize_t* found_count,
+    const Knowledge* known, Py_ssize_t cell, int most, int32_t* found, Py_ssize_t* found_count,
     CellBox* box,
 ) noexcept nogil:
     """List a cell's clues in `box`, and the new ones in `found` too. Returns them as a ring."""
-    cdef int32_t* marks = known.marks
-    cdef const uint8_t* around = known.around
+    cdef uint32_t* marks = <uint32_t*>known.marks
     cdef unsigned touching = flagged_ring(known.live + cell, known.stride), ring = touching
-    cdef Py_ssize_t count = found_count[0], listed = 0, towards, clue, index, is_new
+    cdef size_t count = found_count[0], listed = 0, towards, clue, mark, is_new
+    cdef uint64_t slots = 0
     while ring:
-        towards = lowest_bit(ring)
-        ring &= ring - 1
-        clue = cell + known.offsets[towards]
-        if count == most and not marks[clue]:
-            touching &= ~(1 << towards)
+        towards, clue = ring & -ring, cell + known.offsets[lowest_bit(ring)]
+        ring ^= towards
+        mark = marks[clue]
+        if count == <size_t>most and not mark:
+            touching ^= towards
             continue
         # Whether a clue is new cannot be predicted, so there is no branch on it.
-        is_new = marks[clue] == 0
-        found[count].cell, found[count].unboxed = clue, around[clue]
+        is_new = mark == 0
+        found[count] = clue
         count += is_new
-        index = marks[clue] + (count & -is_new) - 1
-        marks[clue] = index + 1
-        found[index].unboxed &= ~(128 >> towards)
-        box.clues[listed] = index
+        mark |= count << 8 & -is_new
+        marks[clue] = mark | towards
+        box.clues[listed] = (mark >> 8) - 1
+        slots += in_slot(1, (mark >> 8) - 1)
         listed += 1
-    found_count[0], box.clue_count = count, listed
+    found_count[0], box.clue_count, box.clue_slots = count, listed, slots
     return touching
 
 

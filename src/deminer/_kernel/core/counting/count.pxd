@@ -10,6 +10,7 @@ from deminer._kernel.core.counting.component cimport Component
 cdef struct Part:  # a component and its marginals; the counts of a search share the components
     Component* component
     int shown  # Only the ends whose watched boxes hold this many mines count.
+    double lowest  # of the chances above 0; or 0 if that is not known
     double* chances  # of a mine in a cell of each box; 0 or 1 only where that is proved
 
 
@@ -25,6 +26,7 @@ cdef struct ModelCount:  # the layouts of a position, and the marginals
     int interior  # undecided cells that touch no clue
     int mines  # in the parts and the interior
     double interior_chance
+    bint proves  # False if no box has a chance of 0 or 1
     Wide layouts
     # Each part's series comes first. Series `part_count + i` joins series `2i` and `2i + 1`,
     # so the last is that of all the parts. With no part there is one, of the empty layout.
@@ -44,7 +46,3 @@ cdef int count_exactly(ModelCount* counts, Workspace* work) except -1 nogil
 # Its two halves: the layouts and the interior's chance, and then the other marginals.
 cdef int count_layouts(ModelCount* counts, Workspace* work) except -1 nogil
 cdef int find_marginals(ModelCount* counts, Workspace* work) except -1 nogil
-
-# The two passes over one part, in Wide numbers, for an estimate. It fills `outside` between them.
-cdef int forward_pass(Part* part, Workspace* work, Series* series) except -1 nogil
-cdef int backward_pass(Part* part, Workspace* work, const Series* series) except -1 nogil

@@ -6,8 +6,9 @@ from deminer._kernel.core.base.interrupt cimport check_interrupt
 from deminer._kernel.core.base.number cimport (
     Number, add, assign, assign_wide, is_zero, scaled, share, times, wide_over, wide_times, widen
 )
-from deminer._kernel.core.base.workspace cimport StackMark, spend, take
+from deminer._kernel.core.base.workspace cimport StackMark, spend, take, take_filled
 from deminer._kernel.core.counting.component cimport Edge
+from deminer._kernel.core.counting.listing cimport MOST_SOLUTIONS, weigh_solutions
 from deminer._kernel.core.counting.tilting cimport (
     balancing_odds, can_tilt, drop_tails, join_tilted_interior, tilt, untilt_outside
 )
@@ -32,19 +33,12 @@ cdef int count_layouts(ModelCount* counts, Workspace* work) except -1 nogil:
 
 
 cdef int find_marginals(ModelCount* counts, Workspace* work) except -1 nogil:
+    counts.proves = False
     if counts.tilt:
         return _find_marginals_tilted(counts, work)
     if work.wide:
         return _find_marginals(counts, work, <Wide*>NULL)
     return _find_marginals(counts, work, <double*>NULL)
-
-
-cdef int forward_pass(Part* part, Workspace* work, Series* series) except -1 nogil:
-    return _forward_pass(part, work, series, <Wide*>NULL)
-
-
-cdef int backward_pass(Part* part, Workspace* work, const Series* series) except -1 nogil:
-    return _backward_pass(part, work, series, <Wide*>series.outside)
 
 
 cdef int _count_layouts(ModelCount* counts, Workspace* work, Number* kind) except -1 nogil:
@@ -71,10 +65,16 @@ cdef int _count_layouts(ModelCount* counts, Workspace* work, Number* kind) excep
 
 cdef int _find_marginals(ModelCount* counts, Workspace* work, Number* kind) except -1 nogil:
     cdef Series* series = counts.series
+    cdef Part* part
     cdef int index
     _find_outsides(counts, work, kind)
     for index in range(counts.part_count):
-        _backward_pass(&counts.parts[index], work, &series[index], <Number*>series[index].outside)
+        part = &counts.parts[index]
+        if Number is double and part.component.solutions != NULL:
+            counts.proves |= _weigh_list(part, work, &series[index])
+        else:
+            _backward_pass(part, work, &series[index], <Number*>series[index].outside)
+            counts.proves = True
     return 0
 
 
@@ -100,6 +100,7 @@ cdef int _find_marginals_tilted(ModelCount* counts, Workspace* work) except -1 n
     cdef StackMark top = work.top
     cdef Wide* outside
     cdef int index
+    counts.proves = True
     _find_outsides(counts, work, <double*>NULL)
     for index in range(counts.part_count):
         outside = <Wide*>take(work, counts.series[index].size * sizeof(Wide))
@@ -119,13 +120,22 @@ cdef inline int _find_outsides(ModelCount* counts, Workspace* work, Number* kind
     return 0
 
 
+cdef inline Number* _take_zeros(Workspace* work, Py_ssize_t count, Number* _kind) except NULL nogil:
+    cdef Number* numbers
+    cdef Py_ssize_t index
+    if Number is double:
+        numbers = <Number*>take_filled(work, count * sizeof(Number), 0)
+    else:
+        numbers = <Number*>take(work, count * sizeof(Number))
+        for index in range(count):
+            assign(&numbers[index], 0)
+    return numbers
+
+
 cdef inline int _allocate(
-    Series* series, Workspace* work, int fewest, int size, Number* _kind
+    Series* series, Workspace* work, int fewest, int size, Number* kind
 ) except -1 nogil:
-    cdef Number* terms = <Number*>take(work, 2 * size * sizeof(Number))
-    cdef int index
-    for index in range(2 * size):
-        assign(&terms[index], 0)
+    cdef Number* terms = _take_zeros(work, 2 * size, kind)
     series[0] = Series(fewest, size, terms, terms + size)
     return 0
 
@@ -220,20 +230,32 @@ cdef inline bint _join_interior(
     return not is_zero(total)
 
 
+cdef inline int _weigh_list(Part* part, Workspace* work, const Series* series) except -1 nogil:
+    """The backward pass of a component with no diagram. Returns whether it proves a box."""
+    cdef const Component* component = part.component
+    cdef const double* outside = <double*>series.outside
+    cdef double end_weights[MOST_SOLUTIONS]
+    cdef Py_ssize_t index, is_shown, term
+    for index in range(component.end_count):
+        is_shown = component.ends[index].shown == part.shown
+        term = (component.ends[index].mines - series.fewest) * is_shown
+        end_weights[index] = is_shown * outside[term]
+    spend(work, 1 + component.solution_count * component.box_count // 16)
+    return weigh_solutions(component, end_weights, part.chances, &part.lowest)
+
+
 cdef int _backward_pass(
     Part* part, Workspace* work, const Series* series, Number* outside
 ) except -1 nogil:
     """Give each box its marginal."""
     cdef StackMark top = work.top
     cdef const Component* component = part.component
-    cdef int size = component.node_count + 2 * component.box_count, index
+    cdef Py_ssize_t size = component.node_count + 2 * component.box_count, index
     cdef Number* paths = <Number*>component.paths
-    cdef Number* onward = <Number*>take(work, size * sizeof(Number))
+    cdef Number* onward = _take_zeros(work, size, outside)
     cdef Number* cells = onward + component.node_count  # mined, then clear, for each box
     cdef Number flow
     cdef Edge edge
-    for index in range(size):
-        assign(&onward[index], 0)
     for index in range(component.end_count):
         if component.ends[index].shown == part.shown:
             onward[index] = outside[component.ends[index].mines - series.fewest]

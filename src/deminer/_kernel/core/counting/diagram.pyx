@@ -1,342 +1,288 @@
 """Builds a component's diagram, box by box, merging partial solutions that agree."""
 
-from libc.stdint cimport int32_t, int8_t, uint32_t, uint64_t, uint8_t
+from libc.stdint cimport uint64_t, uint8_t
 from libc.string cimport memcpy, memset
 
 from deminer._kernel.core.base.bits cimport lowest_bit
 from deminer._kernel.core.base.number cimport Wide
-from deminer._kernel.core.base.workspace cimport StackMark, reserve, spend, take
+from deminer._kernel.core.base.workspace cimport Buffer, StackMark, reserve, spend, take
 from deminer._kernel.core.counting.component cimport CellBox, Edge, End
+from deminer._kernel.core.counting.needs cimport (
+    HIGH_GUARDS, LOW_GUARDS, SLOTS, Key, Layer, finishing_slots, plan_layers
+)
 
-
-# A node's key. Each unfinished clue has a slot of four bits for its need: three for the value
-# and a guard bit, so that one subtraction serves all slots and a cleared guard shows a borrow.
-# `low` has 16 slots. `high` has 8, then 4 bits for the watched mines, and 27 and a guard for all
-# mines. The guards of a node are set.
-cdef struct Key:
-    uint64_t low, high
+from math import comb
 
 
 cdef extern from *:
-    const uint64_t LOW_GUARDS "0x8888888888888888u"
-    const uint64_t HIGH_GUARDS "0x8000000088888888u"
     const uint64_t HASH_LOW "0x9e3779b97f4a7c15u"
     const uint64_t HASH_HIGH "0xc2b2ae3d27d4eb4fu"
 
 
 cdef enum:
-    SLOTS = 24
-    LOW_SLOTS = 16
     SHOWN_SHIFT = 32
     MINES_SHIFT = 36
     HARD_LIMIT = 1 << 27  # on edges, whatever the budget: node numbers must fit 32 bits
 
 
-cdef struct Layer:  # what one box does to a key
-    Key entering  # the needs of clues that start here
-    Key each_mine  # is subtracted for each mine
-    Key room  # the cells that each clue has left after this box
-
-
 cdef struct DiagramSize:  # so far
-    int first_node  # of the layer that is being extended
-    int node_count, edge_count
+    Py_ssize_t first_node  # of the layer that is being extended
+    Py_ssize_t node_count, edge_count
 
 
-cdef struct Tallies:  # the nodes that an untallied one splits into
-    int fewest, most  # mines
-    int32_t* numbers  # by mines, from the fewest up; -1 where no path has that many
+cdef struct Extension:  # of the diagram by a layer
+    const Key* parents
+    Key* keys  # of the new nodes
+    Key entering, each_mine  # as in Layer, and with the tallies
+    Key limit  # A key that is taken from this leaves the guards set only if it fits the room.
+    uint64_t finished  # a 1 in the low slots of the clues that end here
+    int box, size
+
+
+cdef struct Split:  # the end of an Edge
+    uint8_t mines, clear, ways, unused
+
+
+cdef Split SPLITS[9][9]  # by a box's size and its mines
+for size in range(9):
+    for mines in range(size + 1):
+        SPLITS[size][mines] = Split(mines, size - mines, comb(size, mines), 0)
 
 
 cdef int build(
     Component* component, Workspace* work, int most_mines, int64_t most_edges
 ) except -1 nogil:
     cdef StackMark top = work.top
-    cdef Layer* layers = <Layer*>take(work, component.box_count * sizeof(Layer))
+    cdef const Layer* layers
     cdef DiagramSize built = DiagramSize(0, 1, 0)
-    cdef int index, children, outcome = BUILT
-    cdef int64_t most_new
+    cdef Py_ssize_t index, most_new, edges_before
+    cdef int outcome = BUILT
     cdef const CellBox* box
-    cdef bint mines_may_run_out = most_mines != UNTALLIED and most_mines < component.cell_count
+    cdef Buffer* parents = &work.keys[0]
+    cdef Buffer* keys = &work.keys[1]
+    cdef bint may_run_out = most_mines != UNTALLIED and most_mines < component.cell_count
+    cdef Extension extension
     component.edges = NULL
-    if component.clue_count <= LOW_SLOTS:
-        _plan_own_slots(component, layers)
-    elif not _plan_shared_slots(component, work, layers):
+    component.solutions = NULL
+    if not plan_layers(component, work, SLOTS, &layers):
         work.top = top
         return TOO_LARGE
-    (<Key*>reserve(&work.keys, sizeof(Key)))[0] = Key(LOW_GUARDS, HIGH_GUARDS)
+    most_edges = min(most_edges, <int64_t>HARD_LIMIT)
+    (<Key*>reserve(parents, sizeof(Key)))[0] = Key(LOW_GUARDS, HIGH_GUARDS)
     for index in range(component.box_count):
-        box = &component.boxes[index]
-        most_new = <int64_t>(built.node_count - built.first_node) * (box.size + 1)
-        if built.edge_count + most_new // 2 > min(most_edges, <int64_t>HARD_LIMIT):
+        box, edges_before = &component.boxes[index], built.edge_count
+        most_new = (built.node_count - built.first_node) * (box.size + 1)
+        if edges_before + (most_new >> 1) > most_edges:
             outcome = TOO_LARGE
             break
-        reserve(&work.keys, (built.node_count + most_new) * sizeof(Key))
-        reserve(&work.edges, (built.edge_count + most_new) * sizeof(Edge))
-        if layers[index].each_mine.high or mines_may_run_out:
-            children = _branch(work, &built, &layers[index], box, most_mines, True)
+        extension.parents = <Key*>parents.data
+        extension.keys = <Key*>reserve(keys, most_new * sizeof(Key))
+        reserve(&work.edges, (edges_before + most_new) * sizeof(Edge))
+        _prepare(&extension, &layers[index], box, index, most_mines)
+        if may_run_out or layers[index].each_mine.high:
+            _add_layer(work, &built, &extension, most_new, True)
         else:  # Nothing in the high word can go wrong.
-            children = _branch(work, &built, &layers[index], box, most_mines, False)
-        _merge(work, &built, children, index, box.size)
-        spend(work, children + 1)
-        if not children:
+            _add_layer(work, &built, &extension, most_new, False)
+        spend(work, built.edge_count - edges_before + 1)
+        parents, keys = keys, parents
+        if built.edge_count == edges_before:
             outcome = UNSOLVABLE
             break
-    work.table_serial += built.node_count
     work.top = top
     if outcome == BUILT:
-        _keep_paths(component, work, &built)
+        component.tallied = most_mines != UNTALLIED
+        _keep_paths(component, work, &built, <Key*>parents.data)
     return outcome
+
+
+cdef int find_tallies(
+    const Component* component, Workspace* work, int64_t most_edges, TallyTable* table
+) except -1 nogil:
+    cdef const Edge* edges = component.edges
+    cdef Tallies* nodes = <Tallies*>reserve(&work.keys[1], component.node_count * sizeof(Tallies))
+    cdef int root = component.node_count - 1, node, index
+    cdef Tallies* parent
+    cdef Tallies* child
+    table[0] = TallyTable(nodes, 0, 0)
+    for node in range(root):
+        nodes[node] = Tallies(component.cell_count, 0, 0)
+    nodes[root] = Tallies(0, 0, 0)
+    for index in range(component.edge_count):
+        parent, child = &nodes[edges[index].parent], &nodes[edges[index].child]
+        child.fewest = min(child.fewest, parent.fewest + edges[index].mines)
+        child.most = max(child.most, parent.most + edges[index].mines)
+        table.edge_count += parent.most - parent.fewest + 1
+    for node in range(root + 1):
+        nodes[node].first = <int32_t>table.size
+        table.size += nodes[node].most - nodes[node].fewest + 1
+    return max(table.edge_count, table.size) <= min(most_edges, <int64_t>HARD_LIMIT)
 
 
 cdef int tally_mines(Component* component, Workspace* work, int64_t most_edges) except -1 nogil:
     cdef const Edge* plain = component.edges
-    cdef Tallies* tallies = <Tallies*>take(work, component.node_count * sizeof(Tallies))
-    cdef int root = component.node_count - 1, node, index, mines
-    cdef int64_t size = 0, edge_count = 0
-    cdef Tallies* parent
-    cdef Tallies* child
-    for node in range(root):
-        tallies[node] = Tallies(component.cell_count, 0, NULL)
-    tallies[root] = Tallies(0, 0, NULL)
-    for index in range(component.edge_count):
-        parent, child = &tallies[plain[index].parent], &tallies[plain[index].child]
-        child.fewest = min(child.fewest, parent.fewest + plain[index].mines)
-        child.most = max(child.most, parent.most + plain[index].mines)
-        edge_count += parent.most - parent.fewest + 1
-    for node in range(root + 1):
-        size += tallies[node].most - tallies[node].fewest + 1
-    component.edges = NULL
-    if max(edge_count, size) > min(most_edges, <int64_t>HARD_LIMIT):
+    cdef TallyTable table
+    if not find_tallies(component, work, most_edges, &table):
         return TOO_LARGE
-
-    cdef int32_t* numbers = <int32_t*>take(work, size * sizeof(int32_t))
-    memset(numbers, -1, size * sizeof(int32_t))
-    for node in range(root + 1):
-        tallies[node].numbers = numbers
-        numbers += tallies[node].most - tallies[node].fewest + 1
-    tallies[root].numbers[0] = 0
-    cdef Edge* edges = <Edge*>reserve(&work.edges, edge_count * sizeof(Edge))
-    cdef Key* keys = <Key*>reserve(&work.keys, size * sizeof(Key))
+    # By node and mines, the node that they become; -1 where no path has that many.
+    cdef int32_t* numbers = <int32_t*>reserve(&work.numbers, table.size * sizeof(int32_t))
+    memset(numbers, -1, table.size * sizeof(int32_t))
+    numbers[table.nodes[component.node_count - 1].first] = 0
+    cdef Edge* edges = <Edge*>reserve(&work.edges, table.edge_count * sizeof(Edge))
+    cdef Key* ends = <Key*>reserve(&work.keys[0], (table.nodes[0].most + 1) * sizeof(Key))
     cdef DiagramSize built = DiagramSize(0, 1, 0)
+    cdef Tallies parent, child
+    cdef int32_t* number
+    cdef int index, mines
     cdef Edge edge
     for index in range(component.edge_count):
         edge = plain[index]
-        parent, child = &tallies[edge.parent], &tallies[edge.child]
+        parent, child = table.nodes[edge.parent], table.nodes[edge.child]
         if index == 0 or edge.box != plain[index - 1].box:
             built.first_node = built.node_count
-        for mines in range(parent.fewest, parent.most + 1):
-            edge.parent = parent.numbers[mines - parent.fewest]
+        for mines in range(parent.fewest + edge.mines, parent.most + edge.mines + 1):
+            edge.parent = numbers[parent.first + mines - edge.mines - parent.fewest]
             if edge.parent < 0:
                 continue
-            numbers = &child.numbers[mines + edge.mines - child.fewest]
-            if numbers[0] < 0:
-                numbers[0] = built.node_count
+            number = &numbers[child.first + mines - child.fewest]
+            if number[0] < 0:
+                number[0] = built.node_count
                 built.node_count += 1
                 if edge.box == component.box_count - 1:
-                    keys[numbers[0]].high = <uint64_t>(mines + edge.mines) << MINES_SHIFT
-            edge.child = numbers[0]
+                    ends[number[0] - built.first_node].high = <uint64_t>mines << MINES_SHIFT
+            edge.child = number[0]
             edges[built.edge_count] = edge
             built.edge_count += 1
         spend(work, parent.most - parent.fewest + 1)
-    _keep_paths(component, work, &built)
+    component.tallied = True
+    _keep_paths(component, work, &built, ends)
     return BUILT
 
 
-cdef inline void _plan_own_slots(const Component* component, Layer* layers) noexcept nogil:
-    """With few clues, each keeps the slot of its index throughout."""
-    cdef uint64_t room = 0, needs = 0, ones
-    cdef const CellBox* box
-    cdef Py_ssize_t index, place
-    for index in range(component.box_count - 1, -1, -1):
-        box = &component.boxes[index]
-        ones = 0
-        for place in range(box.clue_count):
-            ones += <uint64_t>1 << 4 * box.clues[place]
-        # A room of 8 would reach the guard, and is as good as 7.
-        layers[index] = Layer(Key(0, 0), Key(ones, 0), Key(room - ((room & LOW_GUARDS) >> 3), 0))
-        room += ones * box.size
-    for index in range(component.clue_count):
-        needs += <uint64_t>component.needs[index] << 4 * index
-    if component.box_count:
-        layers[0].entering.low = needs
-
-
-cdef int _plan_shared_slots(Component* component, Workspace* work, Layer* layers) except -1 nogil:
-    """Give each clue a slot from its first box to its last. False if the slots run out."""
-    cdef uint8_t* cells_left = <uint8_t*>take(work, 2 * component.clue_count)
-    cdef int8_t* slots = <int8_t*>cells_left + component.clue_count
-    cdef uint32_t free_slots = (1 << SLOTS) - 1, freed
-    cdef uint64_t room[2]
-    cdef uint64_t entering[2]
-    cdef uint64_t ones[2]
-    cdef uint64_t unit
-    cdef CellBox* box
-    cdef int index, place, clue, word
-    memset(cells_left, 0, component.clue_count)
-    memset(slots, -1, component.clue_count)
-    for index in range(component.box_count):
-        box = &component.boxes[index]
-        for place in range(box.clue_count):
-            cells_left[box.clues[place]] += box.size
-
-    room[0] = room[1] = 0
-    for index in range(component.box_count):
-        box = &component.boxes[index]
-        entering[0] = entering[1] = ones[0] = ones[1] = freed = 0
-        for place in range(box.clue_count):
-            clue = box.clues[place]
-            if slots[clue] < 0:
-                if not free_slots:
-                    return False
-                slots[clue] = lowest_bit(free_slots)
-                free_slots &= free_slots - 1
-                unit = <uint64_t>1 << 4 * (slots[clue] & 15)
-                entering[slots[clue] >> 4] += unit * component.needs[clue]
-                room[slots[clue] >> 4] += unit * cells_left[clue]
-            ones[slots[clue] >> 4] += <uint64_t>1 << 4 * (slots[clue] & 15)
-            cells_left[clue] -= box.size
-            freed |= <uint32_t>(cells_left[clue] == 0) << slots[clue]
-        free_slots |= freed
-        for word in range(2):
-            room[word] -= ones[word] * box.size
-        layers[index] = Layer(
-            Key(entering[0], entering[1]), Key(ones[0], ones[1]), Key(room[0], room[1])
-        )
-    return True
-
-
-cdef inline int _branch(
-    Workspace* work, const DiagramSize* built, const Layer* layer, const CellBox* box,
-    int most_mines, bint check_high,
+cdef inline void _prepare(
+    Extension* extension, const Layer* layer, const CellBox* box, int index, int most_mines
 ) noexcept nogil:
-    """Try each number of mines in the box after each node, and return how many of these fit.
-
-    They are written after the keys and the edges. One that does not fit is written over, which is
-    quicker than a branch that cannot be predicted.
-    """
-    cdef const Key* parents = <Key*>work.keys.data
-    cdef Key* keys = <Key*>work.keys.data + built.node_count
-    cdef Edge* edges = <Edge*>work.edges.data + built.edge_count
-    cdef Key step = layer.each_mine, limit
-    step.high -= <uint64_t>(most_mines != UNTALLIED) << MINES_SHIFT
-    step.high -= <uint64_t>box.watched << SHOWN_SHIFT
-    # A key that is taken from this leaves the guards set only if it asks for no more than the room.
-    limit.low = layer.room.low + 2 * LOW_GUARDS
-    limit.high = layer.room.high + 2 * HIGH_GUARDS + (<uint64_t>15 << SHOWN_SHIFT)
-    limit.high += <uint64_t>max(most_mines, 0) << MINES_SHIFT
-
-    cdef Py_ssize_t size = box.size, count = 0, parent, mines
-    cdef uint64_t low, high, broken
-    for parent in range(built.first_node, built.node_count):
-        low = parents[parent].low + layer.entering.low
-        high = parents[parent].high + layer.entering.high
-        for mines in range(size + 1):
-            keys[count].low, keys[count].high = low, high
-            edges[count].parent, edges[count].mines = parent, mines
-            broken = ~(low & (limit.low - low)) & LOW_GUARDS
-            if check_high:
-                broken |= ~(high & (limit.high - high)) & HIGH_GUARDS
-            count += not broken
-            low -= step.low
-            high -= step.high
-    return count
+    extension.entering, extension.each_mine = layer.entering, layer.each_mine
+    extension.each_mine.high -= <uint64_t>(most_mines != UNTALLIED) << MINES_SHIFT
+    extension.each_mine.high -= <uint64_t>box.watched << SHOWN_SHIFT
+    extension.limit.low = layer.room.low + 2 * LOW_GUARDS
+    extension.limit.high = layer.room.high + 2 * HIGH_GUARDS + (<uint64_t>15 << SHOWN_SHIFT)
+    extension.limit.high += <uint64_t>max(most_mines, 0) << MINES_SHIFT
+    extension.finished = finishing_slots(layer)
+    extension.box, extension.size = index, box.size
 
 
-cdef inline int _merge(
-    Workspace* work, DiagramSize* built, int count, int box, int size
+cdef inline int _add_layer(
+    Workspace* work, DiagramSize* built, const Extension* extension, Py_ssize_t most_new,
+    bint check_high,
 ) except -1 nogil:
-    """Make a layer of what `_branch` wrote, with one node for each distinct key."""
-    cdef Key* keys = <Key*>work.keys.data
-    cdef Edge* edges = <Edge*>work.edges.data + built.edge_count
-    cdef int64_t first = built.node_count, node_count = first, serial = work.table_serial
-    cdef int64_t index, child
-    cdef uint64_t low, high, slot
-    cdef int bits = 8
-    while 1 << bits < count + count // 2:
-        bits += 1
-    cdef int64_t* table = _table(work, bits)
+    if extension.finished:  # That leaves only one number of mines to try: the clue's need.
+        most_new = built.node_count - built.first_node
+        return _try_mines(work, built, extension, most_new, check_high, True)
+    return _try_mines(work, built, extension, most_new, check_high, False)
 
-    for index in range(count):
-        low, high = keys[first + index].low, keys[first + index].high
-        slot = (low * HASH_LOW + (high ^ high >> 29) * HASH_HIGH) >> 64 - bits
-        while True:
-            child = table[slot] - serial
-            if child < first:
-                child = node_count
-                node_count += 1
-                keys[child].low, keys[child].high = low, high
-                table[slot] = serial + child
-                break
-            if (keys[child].low == low) & (keys[child].high == high):
-                break
+
+cdef inline int _try_mines(
+    Workspace* work, DiagramSize* built, const Extension* extension, Py_ssize_t tries,
+    bint check_high, bint forced,
+) except -1 nogil:
+    """Try each number of mines after each parent, and give each distinct key that fits a node.
+
+    One that does not fit is written over, and the tries are one loop: both are quicker than a
+    branch that cannot be predicted.
+    """
+    cdef int bits = 8
+    while 1 << bits < tries + (tries >> 2):
+        bits += 1
+    cdef int64_t* table = _table(work, bits)  # by hash: `serial` plus a node, or else less
+    cdef int64_t serial = work.table_serial + 1 - built.node_count, entry
+    cdef Py_ssize_t first = built.node_count, node = first, parent = built.first_node, fits
+    cdef const Key* parents = extension.parents - parent
+    cdef Key* keys = extension.keys - first
+    cdef Edge* edge = <Edge*>work.edges.data + built.edge_count
+    cdef const Split* splits = SPLITS[extension.size]
+    cdef uint64_t low, high, broken, slot, mines = 0, size = extension.size
+    cdef uint64_t to_top = <uint64_t>1 << 61 - lowest_bit(extension.finished) if forced else 0
+    while parent < first:
+        low = parents[parent].low + extension.entering.low
+        high = parents[parent].high + extension.entering.high
+        if forced:
+            mines = low * to_top >> 61
+        low -= mines * extension.each_mine.low
+        high -= mines * extension.each_mine.high
+        broken = ~(low & (extension.limit.low - low)) & LOW_GUARDS
+        if check_high:
+            broken |= ~(high & (extension.limit.high - high)) & HIGH_GUARDS
+        fits = not broken
+        edge.parent, edge.child, edge.box = parent, node, extension.box
+        memcpy(&edge.mines, &splits[mines], sizeof(Split))
+
+        slot = (low + (high >> 32 | high << 32) * HASH_HIGH) * HASH_LOW >> 64 - bits
+        entry = table[slot] - serial
+        while entry >= first and (keys[entry].low != low or keys[entry].high != high):
             slot = (slot + 1) & ((1 << bits) - 1)
-        edges[index].child, edges[index].box = child, box
-        edges[index].clear = size - edges[index].mines
-        edges[index].ways = _choose(size, edges[index].mines)
-    built[0] = DiagramSize(first, node_count, built.edge_count + count)
+            entry = table[slot] - serial
+        if entry >= first:
+            edge.child = entry
+        else:
+            keys[node].low, keys[node].high = low, high
+            table[slot] = (serial + node) & -fits
+            node += fits
+        edge += fits
+        parent += forced or mines == size
+        mines = (mines + 1) & -<uint64_t>(mines != size)
+    work.table_serial += node - first
+    built[0] = DiagramSize(first, node, edge - <Edge*>work.edges.data)
     return 0
 
 
 cdef inline int64_t* _table(Workspace* work, int bits) except NULL nogil:
-    cdef size_t old_size = work.table.size
-    reserve(&work.table, sizeof(int64_t) << bits)
-    if work.table.size != old_size:
+    if sizeof(int64_t) << bits >= work.table.size:
+        reserve(&work.table, sizeof(int64_t) << bits)
         memset(work.table.data, 0, work.table.size)
     return <int64_t*>work.table.data
 
 
-cdef inline uint8_t _choose(int size, int mines) noexcept nogil:
-    cdef const char* pascal = (
-        b"\1\0\0\0\0\0\0\0\0" b"\1\1\0\0\0\0\0\0\0" b"\1\2\1\0\0\0\0\0\0"
-        b"\1\3\3\1\0\0\0\0\0" b"\1\4\6\4\1\0\0\0\0" b"\1\5\x0a\x0a\5\1\0\0\0"
-        b"\1\6\x0f\x14\x0f\6\1\0\0" b"\1\7\x15\x23\x23\x15\7\1\0"
-        b"\1\x08\x1c\x38\x46\x38\x1c\x08\1"
-    )
-    return pascal[9 * size + mines]
-
-
-cdef int _keep_paths(
-    Component* component, Workspace* work, const DiagramSize* built
+cdef inline int _keep_paths(
+    Component* component, Workspace* work, const DiagramSize* built, const Key* last_layer
 ) except -1 nogil:
     """Drop the dead ends, and number the nodes that remain from the ends back to the root."""
-    cdef Key* keys = <Key*>work.keys.data
     cdef Edge* edges = <Edge*>reserve(&work.edges, 0)  # not NULL, even if there are none
-    cdef int end_count = built.node_count - built.first_node, node_count = end_count
-    cdef Edge* kept = edges + built.edge_count
+    cdef Py_ssize_t end_count = built.node_count - built.first_node, node_count = end_count, index
+    cdef int32_t* numbers = <int32_t*>reserve(&work.numbers, 4 * built.node_count + 64)
+    cdef End* ends = <End*>take(work, end_count * sizeof(End))
+    cdef Edge* edge = edges + built.edge_count
+    cdef Edge* kept = edge
     cdef CellBox* boxes = component.boxes
-    cdef Py_ssize_t index
-    cdef int parent, child, is_new
+    cdef int32_t parent, child, is_new
     cdef uint64_t tallies
-    component.ends = <End*>take(work, end_count * sizeof(End))
+    for index in range(0, built.first_node, 16):
+        memset(numbers + index, -1, 64)
     for index in range(end_count):
-        tallies = keys[built.first_node + index].high & ~HIGH_GUARDS
-        component.ends[index] = End(tallies >> MINES_SHIFT, tallies >> SHOWN_SHIFT & 15)
-
-    cdef int32_t* numbers = <int32_t*>keys  # The keys are no longer needed.
-    memset(numbers, -1, built.first_node * sizeof(int32_t))
-    for index in range(end_count):
+        tallies = last_layer[index].high & ~HIGH_GUARDS
+        ends[index] = End(tallies >> MINES_SHIFT, tallies >> SHOWN_SHIFT & 15)
         numbers[built.first_node + index] = index
     for index in range(component.box_count):
         boxes[index].feasible = 0
-    for index in range(built.edge_count - 1, -1, -1):
-        child = numbers[edges[index].child]
+    while edge != edges:
+        edge -= 1
+        child = numbers[edge.child]
         if child >= 0:
-            parent = numbers[edges[index].parent]
+            parent = numbers[edge.parent]
             is_new = parent < 0
             parent += (node_count + 1) & -is_new
             node_count += is_new
-            numbers[edges[index].parent] = parent
-            boxes[edges[index].box].feasible |= 1 << edges[index].mines
+            numbers[edge.parent] = parent
+            boxes[edge.box].feasible |= 1 << edge.mines
             kept -= 1
-            kept[0] = edges[index]
+            kept[0] = edge[0]
             kept.parent, kept.child = parent, child
 
-    component.end_count = end_count
+    component.ends, component.end_count, component.proves = ends, end_count, True
     component.node_count = node_count
     component.edge_count = edges + built.edge_count - kept
     component.edges = <Edge*>take(work, component.edge_count * sizeof(Edge))
     memcpy(component.edges, kept, component.edge_count * sizeof(Edge))
-    component.paths = take(work, node_count * (sizeof(Wide) if work.wide else sizeof(double)))
+    if component.tallied:
+        component.paths = take(work, node_count * (sizeof(Wide) if work.wide else sizeof(double)))
     component.paths_counted = False
     return 0

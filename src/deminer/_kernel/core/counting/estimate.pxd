@@ -3,7 +3,7 @@ from deminer._kernel.core.base.workspace cimport Workspace
 from deminer._kernel.core.counting.count cimport ModelCount, Part
 
 
-# Fill in chances and layouts that are estimates.
+# Fill in chances and layouts that are estimates. False if the total is plainly out of reach.
 cdef int estimate(ModelCount* counts, Workspace* work) except -1 nogil
 
 # With no total: estimate the chances of a part that has no diagram, each mine having these odds,

@@ -12,7 +12,9 @@ from libc.string cimport memset
 from deminer._kernel.core.base.number cimport add, ratio, scaled, uncertain, wide_make, wide_times
 from deminer._kernel.core.base.workspace cimport spend, take
 from deminer._kernel.core.counting.component cimport Component
-from deminer._kernel.core.counting.count cimport Series, backward_pass, forward_pass
+from deminer._kernel.core.counting.count cimport Series
+from deminer._kernel.core.counting.independent cimport count_at_odds, count_by_mines
+from deminer._kernel.core.counting.listing cimport with_diagram
 
 
 cdef enum:
@@ -37,19 +39,17 @@ cdef int estimate(ModelCount* counts, Workspace* work) except -1 nogil:
     cdef Series* series = <Series*>take(work, count * sizeof(Series))
     cdef BeliefState* beliefs = <BeliefState*>take(work, count * sizeof(BeliefState))
     cdef Part* part
-    cdef bint was_wide = work.wide
-    work.wide = True  # Powers of the odds can leave a double's range on any board.
+    cdef Wide layouts
     for index in range(count):
         part = &counts.parts[index]
+        part.component, part.lowest = with_diagram(part.component, work, counts.mines), 0
         cells += part.component.cell_count
-        if part.component.edges != NULL:
-            if not was_wide:
-                part.component.paths = take(work, part.component.node_count * sizeof(Wide))
-            part.component.paths_counted = False
-            forward_pass(part, work, &series[index])
-        else:
+        if part.component.edges == NULL or not count_by_mines(part.component, work, &series[index]):
+            part.component.edges = NULL
             _init_beliefs(part, work, &beliefs[index])
             clues += part.component.clue_count
+    if not _total_may_fit(counts, series):
+        return False
 
     cdef int rounds = _rounds_for(clues)
     cdef double odds = (counts.mines + 0.5) / (cells - counts.mines + 0.5), expected, variance
@@ -67,10 +67,27 @@ cdef int estimate(ModelCount* counts, Workspace* work) except -1 nogil:
         if part.component.edges == NULL:
             bits += _bethe_entropy(part, &beliefs[index], odds)
         else:
-            backward_pass(part, work, &series[index])
+            count_at_odds(part, work, odds, &layouts)
             bits += _series_entropy(&series[index], odds)
     counts.layouts = _power_of_two(max(bits, 0.0))
-    return 0
+    return True
+
+
+cdef bint _total_may_fit(const ModelCount* counts, const Series* series) noexcept nogil:
+    cdef const Component* component
+    cdef int fewest = 0, most = counts.interior, index, clue, needs
+    for index in range(counts.part_count):
+        component = counts.parts[index].component
+        if component.edges == NULL:
+            needs = 0
+            for clue in range(component.clue_count):
+                needs += component.needs[clue]
+            fewest += (needs + 7) // 8  # A mine meets at most eight needs.
+            most += min(needs, component.cell_count)
+        else:
+            fewest += series[index].fewest
+            most += series[index].fewest + series[index].size - 1
+    return fewest <= counts.mines <= most
 
 
 cdef int estimate_alone(Part* part, Workspace* work, double odds, Wide* layouts) except -1 nogil:

@@ -16,7 +16,8 @@ cdef enum:  # the outcome of an inference
 # the workspace's memory. `counts` may still list cells that it proved; see `recount`.
 cdef int infer(Knowledge* known, Workspace* work, ModelCount* counts) except -1 nogil
 
-# The same for a player who can open cells: it returns FOUND_SAFE as soon as it has proved one.
+# The same for a player who can open cells: it returns FOUND_SAFE as soon as it has proved one. It
+# releases all the memory but that of the components that are as they were at its last call.
 cdef int infer_until_safe(Knowledge* known, Workspace* work, ModelCount* counts) except -1 nogil
 
 # After an EXACT inference, make `counts` "current": of just the cells that are still undecided, so

@@ -6,14 +6,18 @@ from libc.string cimport memcpy, memset
 
 from deminer._kernel.core.base.interrupt cimport check_interrupt
 from deminer._kernel.core.base.number cimport MOST_CELLS_FOR_DOUBLES
-from deminer._kernel.core.base.workspace cimport StackMark, release_all, take
-from deminer._kernel.core.counting.component cimport CellBox, Component, gather, next_clue, put_back
+from deminer._kernel.core.base.workspace cimport StackMark, release_all, spend, take
+from deminer._kernel.core.counting.component cimport (
+    CellBox, Component, gather, is_solved, next_clue, put_back, set_live
+)
 from deminer._kernel.core.counting.count cimport COUNTED, NO_LAYOUT, Part, count_exactly
 from deminer._kernel.core.counting.diagram cimport (
     BUILT, TOO_LARGE, UNSOLVABLE, UNTALLIED, build, tally_mines
 )
 from deminer._kernel.core.counting.estimate cimport estimate
+from deminer._kernel.core.counting.listing cimport list_or_build
 from deminer._kernel.core.counting.order cimport reorder
+from deminer._kernel.core.counting.reuse cimport keep_components, release_changed
 from deminer._kernel.core.logic.deduce cimport deduce_pairs, prove_ring
 from deminer._kernel.core.logic.knowledge cimport UNDECIDED, prove_mine, prove_safe
 
@@ -55,6 +59,7 @@ cdef int quick_infer(Knowledge* known, Workspace* work, ModelCount* counts) exce
     while True:
         deduce_pairs(known)
         work.top = top
+        _gather_all(known, work, counts, 0)
         if _build_all(known, work, counts, True, False) != BUILT:
             return ESTIMATED
         if count_exactly(counts, work) != COUNTED:
@@ -78,9 +83,16 @@ cdef int _infer(Knowledge* known, Workspace* work, ModelCount* counts, Goal goal
     check_interrupt(&work.poller, known.size // 4)
     if not deduce_pairs(known):
         return IMPOSSIBLE
-    release_all(work)
     work.wide = known.undecided > MOST_CELLS_FOR_DOUBLES
+    if until_safe and not work.wide:
+        release_changed(known, work)
+    else:
+        release_all(work)
+    _gather_all(known, work, counts, work.kept_count)
+    work.kept_count = 0
     outcome = _build_all(known, work, counts, tally, False)
+    if outcome == BUILT and until_safe and not work.wide:
+        keep_components(known, work, counts)
     if outcome == TOO_LARGE:
         if not _prove_in_windows(known, work):
             return IMPOSSIBLE
@@ -88,6 +100,7 @@ cdef int _infer(Knowledge* known, Workspace* work, ModelCount* counts, Goal goal
             return FOUND_SAFE
         release_all(work)
         work.wide = known.undecided > MOST_CELLS_FOR_DOUBLES
+        _gather_all(known, work, counts, 0)
         outcome = _build_all(known, work, counts, tally, True)
     if outcome == UNSOLVABLE:
         return IMPOSSIBLE
@@ -107,32 +120,32 @@ cdef int _infer(Knowledge* known, Workspace* work, ModelCount* counts, Goal goal
         if outcome == COUNTED:
             _prove_counted(known, counts)
             return FOUND_SAFE if until_safe and known.safe_count else EXACT
-    if not deduce_pairs(known) or not _count_may_fit(counts):
+    if not deduce_pairs(known):
         return IMPOSSIBLE
     if until_safe and known.safe_count:
         return FOUND_SAFE
-    estimate(counts, work)
-    return ESTIMATED
+    work.kept_count = 0
+    return ESTIMATED if estimate(counts, work) else IMPOSSIBLE
 
 
 cdef int _build_all(
     Knowledge* known, Workspace* work, ModelCount* counts, bint tally, bint thorough
 ) except -1 nogil:
-    """Gather every component and build its diagram. Unless thorough, stop at a large one."""
+    """Build each component's diagram. Unless thorough, stop at one that is too large."""
     cdef int most_mines = known.mines_left if tally else UNTALLIED, index, outcome = BUILT, built
     cdef int64_t kept = 0
     cdef Component* component
     if tally and not 0 <= known.mines_left <= known.undecided:
         return UNSOLVABLE
-    _gather_all(known, work, counts)
     for index in range(counts.part_count):
         component = counts.parts[index].component
-        built = build(component, work, most_mines, QUICK_EDGES)
+        if component.solutions != NULL:
+            spend(work, component.work)  # What a count can afford depends on the position alone.
+            continue
+        built = list_or_build(component, work, most_mines, QUICK_EDGES)
         if built == TOO_LARGE and work.work_left > 0 and kept < work.most_edges:
             reorder(component, work, known.stride)
             built = build(component, work, UNTALLIED, _edge_limit(work, thorough))
-            if built == BUILT and tally:
-                built = tally_mines(component, work, _edge_limit(work, thorough))
             kept += component.edge_count if built == BUILT else 0
         if built == UNSOLVABLE:
             known.conflict = 0 if tally else component.clue_cells[0]
@@ -141,15 +154,35 @@ cdef int _build_all(
             outcome = TOO_LARGE
             if not thorough:
                 break
-    return outcome
+    # Tallies take far more memory, and an estimate has no use for them.
+    return _tally_all(work, counts, thorough) if outcome == BUILT and tally and kept else outcome
+
+
+cdef int _tally_all(Workspace* work, ModelCount* counts, bint thorough) except -1 nogil:
+    cdef int64_t kept = 0
+    cdef Component* component
+    cdef int index
+    for index in range(counts.part_count):
+        component = counts.parts[index].component
+        if not component.tallied:
+            if kept >= work.most_edges:
+                return TOO_LARGE
+            if tally_mines(component, work, _edge_limit(work, thorough)) != BUILT:
+                return TOO_LARGE
+            kept += component.edge_count
+    return BUILT
 
 
 cdef inline int64_t _edge_limit(const Workspace* work, bint thorough) noexcept nogil:
     return min(work.work_left, work.most_edges // 4 if thorough else 16 * QUICK_EDGES)
 
 
-cdef int _gather_all(Knowledge* known, Workspace* work, ModelCount* counts) except -1 nogil:
+cdef int _gather_all(
+    Knowledge* known, Workspace* work, ModelCount* counts, int kept_count
+) except -1 nogil:
+    """List the components by their first clues. So many of the `kept_parts` are among them."""
     cdef int room = 16, seed = next_clue(known, 0), index
+    cdef const Part* kept = <Part*>work.kept_parts
     cdef Component* component
     cdef Part* parts
     counts.parts = <Part*>take(work, room * sizeof(Part))
@@ -161,9 +194,13 @@ cdef int _gather_all(Knowledge* known, Workspace* work, ModelCount* counts) exce
             room *= 2
             parts = <Part*>take(work, room * sizeof(Part))
             counts.parts = <Part*>memcpy(parts, counts.parts, counts.part_count * sizeof(Part))
-        component = <Component*>take(work, sizeof(Component))
-        gather(known, work, seed, INT_MAX, component)
-        counts.parts[counts.part_count] = Part(component, 0, NULL)
+        if kept_count and kept.component.clue_cells[0] == seed:
+            component, kept, kept_count = kept.component, kept + 1, kept_count - 1
+            set_live(known, component, False)
+        else:
+            component = <Component*>take(work, sizeof(Component))
+            gather(known, work, seed, INT_MAX, component)
+        counts.parts[counts.part_count] = Part(component, 0, 0, NULL)
         counts.part_count += 1
         counts.interior -= component.cell_count
         seed = next_clue(known, seed + 1)
@@ -216,7 +253,7 @@ cdef int _prove_in_windows(Knowledge* known, Workspace* work) except -1 nogil:
 cdef void _prove_feasible(Knowledge* known, const Component* component) noexcept nogil:
     cdef const CellBox* box
     cdef int index
-    if component.edges == NULL:
+    if not is_solved(component) or not component.proves:
         return
     for index in range(component.box_count):
         box = &component.boxes[index]
@@ -230,7 +267,7 @@ cdef void _prove_counted(Knowledge* known, const ModelCount* counts) noexcept no
     cdef int index, place
     if counts.interior and (counts.interior_chance == 0 or counts.interior_chance == 1):
         _prove_interior(known, counts)
-    for index in range(counts.part_count):
+    for index in range(counts.part_count if counts.proves else 0):
         part = &counts.parts[index]
         for place in range(part.component.box_count):
             box = &part.component.boxes[place]
@@ -253,25 +290,3 @@ cdef void _prove_interior(Knowledge* known, const ModelCount* counts) noexcept n
             else:
                 prove_mine(known, cell)
         known.marks[cell] = 0
-
-
-cdef bint _count_may_fit(const ModelCount* counts) noexcept nogil:
-    """A check of the mine count against bounds, for when there is no exact count."""
-    cdef const Component* component
-    cdef int fewest = 0, most = counts.interior, index, place, low, high
-    for index in range(counts.part_count):
-        component = counts.parts[index].component
-        if component.edges == NULL:
-            low = 0
-            for place in range(component.clue_count):
-                low += component.needs[place]
-            # A mine meets at most eight needs.
-            low, high = (low + 7) // 8, min(low, component.cell_count)
-        else:
-            low, high = component.cell_count, 0
-            for place in range(component.end_count):
-                low = min(low, component.ends[place].mines)
-                high = max(high, component.ends[place].mines)
-        fewest += low
-        most += high
-    return fewest <= counts.mines <= most

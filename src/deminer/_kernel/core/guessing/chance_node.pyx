@@ -6,9 +6,10 @@ from libc.string cimport memcpy
 from deminer._kernel.core.base.adjacency cimport ring_size, ring_to_stencil, stencil_to_ring
 from deminer._kernel.core.base.number cimport ratio
 from deminer._kernel.core.base.workspace cimport take
-from deminer._kernel.core.counting.component cimport CellBox, Component
+from deminer._kernel.core.counting.component cimport CellBox, Component, in_slot
 from deminer._kernel.core.counting.count cimport COUNTED, TOO_COSTLY, Part, count_layouts
-from deminer._kernel.core.counting.diagram cimport BUILT, build
+from deminer._kernel.core.counting.diagram cimport BUILT
+from deminer._kernel.core.counting.listing cimport list_or_build
 from deminer._kernel.core.logic.knowledge cimport UNDECIDED
 
 
@@ -27,7 +28,7 @@ cdef int expand_move(
     cdef ModelCount* after
     cdef int shown, index, numbers = 0, outcome
     _merge(known, work, counts, cell, merged, &shared)
-    if build(merged, work, counts.mines, most_edges) != BUILT:
+    if list_or_build(merged, work, counts.mines, most_edges) != BUILT:
         return False
     for index in range(merged.end_count):
         numbers |= 1 << merged.ends[index].shown
@@ -42,7 +43,7 @@ cdef int expand_move(
         after[0] = shared
         after.parts = <Part*>take(work, (shared.part_count + 1) * sizeof(Part))
         memcpy(after.parts, shared.parts, shared.part_count * sizeof(Part))
-        after.parts[shared.part_count] = Part(merged, shown, NULL)
+        after.parts[shared.part_count] = Part(merged, shown, 0, NULL)
         after.part_count += 1
         outcome = count_layouts(after, work)
         if outcome == TOO_COSTLY:
@@ -86,13 +87,13 @@ cdef int _merge(
     merged.boxes = <CellBox*>take(work, boxes * sizeof(CellBox))
     merged.needs = <int8_t*>take(work, clues)
     merged.clue_cells = NULL
-    merged.box_count = merged.clue_count = merged.cell_count = 0
+    merged.box_count = merged.clue_count = merged.cell_count = merged.need_slots = 0
     for index in range(touched_count):
         _append_component(known, cell, touched[index], merged)
 
     # Cells that were in the interior come last, where they widen only one layer.
     cdef CellBox fresh
-    fresh.centre, fresh.clue_count = cell, 0
+    fresh.centre, fresh.clue_count, fresh.clue_slots = cell, 0, 0
     _append_box(merged, &fresh, stencil_to_ring(free_cells), True)
     rest.interior -= ring_size(stencil_to_ring(free_cells)) + ((free_cells & OWN_CELL) != 0)
     return 0
@@ -106,8 +107,9 @@ cdef void _append_component(
     cdef unsigned block, beside
     for index in range(component.box_count):
         box = component.boxes[index]
-        for place in range(box.clue_count):
+        for place in range(8):
             box.clues[place] += merged.clue_count
+        box.clue_slots = in_slot(box.clue_slots, merged.clue_count)
         shift = _shift(known, cell, box.centre)
         block = beside = 0
         if shift >= 0:
@@ -116,6 +118,7 @@ cdef void _append_component(
         _append_box(merged, &box, box.ring & ~block, False)
         _append_box(merged, &box, box.ring & beside, True)
     memcpy(merged.needs + merged.clue_count, component.needs, component.clue_count)
+    merged.need_slots += in_slot(component.need_slots, merged.clue_count)
     merged.clue_count += component.clue_count
 
 

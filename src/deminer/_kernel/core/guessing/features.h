@@ -4,6 +4,7 @@
 
 #include "guessing/fill_planes.h"
 #include "guessing/inputs.h"
+#include "simd/vector.h"
 
 enum {
     LANES = 16,                           /* cells in a vector */
@@ -143,16 +144,21 @@ DEMINER_INLINE void extract_sparse(const InputPlanes *given, ptrdiff_t first, ui
     }
 }
 
+DEMINER_INLINE void copy_lanes(uint16_t *to, const uint16_t *from) {
+    for (int i = 0; i < LANES; i += VECTOR_BYTES / 2) store_vector(to + i, load_vector(from + i));
+}
+
 /* Copy the surroundings of the cells from `first` on, so that `first` lands in this lane. */
 DEMINER_INLINE void copy_patch(const InputPlanes *planes, ptrdiff_t first, PatchStrip *strip,
                               ptrdiff_t lane) {
     const uint16_t *risk = planes->risk + (first - HALO), *wall = planes->wall + (first - HALO);
-    for (ptrdiff_t row = -1; row <= 1; row++)
-        memcpy(&strip->risk[(row + 1) * STRIP_LANES + lane - HALO], risk + row * planes->stride,
-               sizeof(uint16_t[LANES]));
-    for (ptrdiff_t row = -HALO; row <= HALO; row++)
-        memcpy(&strip->wall[(row + HALO) * STRIP_LANES + lane - HALO], wall + row * planes->stride,
-               sizeof(uint16_t[LANES]));
+    const ptrdiff_t stride = planes->stride;
+    DEMINER_UNROLL for (ptrdiff_t row = -1; row <= 1; row++) {
+        copy_lanes(&strip->risk[(row + 1) * STRIP_LANES + lane - HALO], risk + row * stride);
+    }
+    DEMINER_UNROLL for (ptrdiff_t row = -HALO; row <= HALO; row++) {
+        copy_lanes(&strip->wall[(row + HALO) * STRIP_LANES + lane - HALO], wall + row * stride);
+    }
 }
 
 DEMINER_INLINE void store_sparse(const InputPlanes *planes, ptrdiff_t cell,

@@ -1,7 +1,6 @@
 """Turns a position into the inputs of the networks. Any change here calls for a new fit."""
 
-from libc.stdint cimport uint64_t
-from libc.string cimport memset
+from libc.string cimport memchr, memset
 
 from deminer._kernel.core.base.bits cimport lowest_bit
 from deminer._kernel.core.base.number cimport rough_log2
@@ -10,9 +9,7 @@ from deminer._kernel.core.counting.component cimport CellBox
 from deminer._kernel.core.counting.count cimport Part
 from deminer._kernel.core.guessing cimport inputs
 from deminer._kernel.core.guessing.cluster_features cimport add_cluster_features
-from deminer._kernel.core.guessing.input_planes cimport (
-    CERTAIN, FRONTIER, INTERIOR, PLANE_SLACK, nonzero_among_64, nonzero_bytes
-)
+from deminer._kernel.core.guessing.input_planes cimport CERTAIN, FRONTIER, INTERIOR, PLANE_SLACK
 from deminer._kernel.core.guessing.inputs cimport squash
 from deminer._kernel.core.guessing.region_features cimport add_region_features, take_run_list
 from deminer._kernel.core.logic.knowledge cimport MINE, OPEN, SAFE, cell_at, col_of, row_of
@@ -106,18 +103,15 @@ cdef bint _pick_candidates(
 
 cdef inline int _first_with(const InputPlanes* planes, uint8_t around) noexcept nogil:
     """The first cell of the interior with so many uncertain neighbours, all in it too; or 0."""
-    cdef uint8_t found[16]
-    cdef Py_ssize_t first = planes.first, lane, cell
-    cdef unsigned flags
-    while first < planes.last:
-        for lane in range(16):
-            cell = first + lane
-            found[lane] = (planes.kind[cell] == INTERIOR) & (planes.around[cell] == around)
-        flags = nonzero_bytes(found)
-        if flags:
-            return first + lowest_bit(flags)
-        first += 16
-    return 0
+    cdef const uint8_t* found = planes.around + planes.first
+    cdef const uint8_t* end = planes.around + planes.last
+    while True:
+        found = <const uint8_t*>memchr(found, around, end - found)
+        if found == NULL:
+            return 0
+        if planes.kind[found - planes.around] == INTERIOR:
+            return found - planes.around
+        found += 1
 
 
 cdef void _fill_planes(
@@ -175,21 +169,9 @@ cdef inline void _leave_out_untouched_corners(
             planes.selected[cell], planes.deep[cell] = False, True
 
 
-cdef bint _list_selected(Features* features) noexcept nogil:
+cdef inline bint _list_selected(Features* features) noexcept nogil:
     """Returns whether all fit."""
-    cdef const uint8_t* selected = features.planes.selected
-    cdef Py_ssize_t first = features.planes.first, last = features.planes.last
-    cdef Py_ssize_t count = 0
-    cdef uint64_t flags
-    while first < last and count <= MOST_CELLS - 64:
-        flags = nonzero_among_64(selected + first, last - first)
-        while flags:
-            features.cells[count] = first + lowest_bit(flags)
-            count += 1
-            flags &= flags - 1
-        first += 64
-    features.count = count
-    return first >= last
+    return simd.list_selected(&features.planes, features.cells, MOST_CELLS, &features.count)
 
 
 cdef void _list_near_focus(Features* features, const Knowledge* known) noexcept nogil:

@@ -2,6 +2,8 @@
 #ifndef DEMINER_FILL_PLANES_H
 #define DEMINER_FILL_PLANES_H
 
+#include "base/adjacency.h"
+#include "base/flags.h"
 #include "guessing/input_planes.h"
 
 DEMINER_INLINE uint16_t lesser(uint16_t a, uint16_t b) { return a < b ? a : b; }
@@ -87,6 +89,30 @@ static void derive_planes(const InputPlanes *given, int *edges, int *corners) {
     }
     *edges = edge_total;
     *corners = corner_total;
+}
+
+/* Lists the selected cells, 64 at a time while there is room. Returns whether that is all. */
+static int list_selected(const InputPlanes *planes, int32_t *cells, int room, int *listed) {
+    ptrdiff_t first = planes->first;
+    int count = 0;
+    for (; first < planes->last && count <= room - 64; first += 64) {
+        const uint64_t bits = flags_among_64(planes->selected + first, planes->last - first);
+        count += list_bits(bits, (int32_t)first, cells + count);
+    }
+    *listed = count;
+    return first >= planes->last;
+}
+
+/* Lists the first cell of each run of `in_region`, and the one past its last. Returns the runs. */
+static int list_runs(const InputPlanes *planes, int32_t *bounds) {
+    uint64_t carry = 0;
+    int count = 0;
+    for (ptrdiff_t first = planes->first; first <= planes->last; first += 64) {
+        const uint64_t bits = flags_among_64(planes->in_region + first, planes->last - first);
+        count += list_bits(bits ^ (bits << 1 | carry), (int32_t)first, bounds + count);
+        carry = bits >> 63;
+    }
+    return count / 2;
 }
 
 #endif

@@ -2,14 +2,8 @@
 #ifndef DEMINER_INPUT_PLANES_H
 #define DEMINER_INPUT_PLANES_H
 
-#include <string.h>
-
-#include "base/adjacency.h"
-#include "base/compiler.h"
-
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
+#include <stddef.h>
+#include <stdint.h>
 
 /* Kinds of cell. The first five are the states of knowledge.pxd. */
 enum { KIND_INTERIOR, KIND_SAFE, KIND_MINE, KIND_OPEN, KIND_BORDER, KIND_FRONTIER };
@@ -37,26 +31,5 @@ typedef struct {
     uint8_t *deep;           /* 1 on the other cells of the interior */
     uint8_t *in_region;      /* 1 if selected or deep, and on a clue that joins separate cells */
 } InputPlanes;
-
-/* A bit for each of sixteen bytes that is not 0. None is above 127. */
-static inline unsigned nonzero_bytes(const uint8_t *bytes) {
-#if defined(__SSE2__)
-    return _mm_movemask_epi8(
-        _mm_cmpgt_epi8(_mm_loadu_si128((const __m128i *)bytes), _mm_setzero_si128()));
-#else
-    uint8_t flags[16];
-    for (int i = 0; i < 16; i++) flags[i] = bytes[i] != 0;
-    return pack_flags(flags) | pack_flags(flags + 8) << 8;
-#endif
-}
-
-/* Likewise for 64 bytes, of which only the first `count` are heeded. */
-static inline uint64_t nonzero_among_64(const uint8_t *bytes, ptrdiff_t count) {
-    uint64_t flags = 0;
-    for (int part = 0; part < 4; part++) {
-        flags |= (uint64_t)nonzero_bytes(bytes + 16 * part) << 16 * part;
-    }
-    return count < 64 ? flags & (((uint64_t)1 << count) - 1) : flags;
-}
 
 #endif

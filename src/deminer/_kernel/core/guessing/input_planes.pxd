@@ -1,6 +1,6 @@
 # The input planes, from which features are read. The header says what each holds.
 
-from libc.stdint cimport uint16_t, uint64_t, uint8_t
+from libc.stdint cimport uint16_t, uint8_t
 
 
 cdef extern from "guessing/input_planes.h" nogil:
@@ -23,6 +23,3 @@ cdef extern from "guessing/input_planes.h" nogil:
         uint8_t* selected
         uint8_t* deep
         uint8_t* in_region
-
-    unsigned nonzero_bytes(const uint8_t* sixteen) noexcept
-    uint64_t nonzero_among_64(const uint8_t* bytes, Py_ssize_t count) noexcept

@@ -27,7 +27,8 @@ enum {
 
 typedef struct { /* activations = clipped ReLU(bias + embeddings + inputs x weights) */
     const int16_t *bias;
-    const Units *embedding; /* or NULL */
+    const Units *embedding;
+    int embedded; /* how many sparse features */
     const WeightPair *weights;
     int pairs;
     int is_residual; /* whether that is added to the old activations, and clipped again */
@@ -36,13 +37,13 @@ typedef struct { /* activations = clipped ReLU(bias + embeddings + inputs x weig
 DEMINER_INLINE void run_block(Layer layer, const CellFeatures *cells, const uint8_t *inputs,
                               size_t stride, const int count, Units *activations) {
     Shorts totals[BLOCK_CELLS][GROUPS];
-    for (int i = 0; i < count; i++) {
+    DEMINER_UNROLL for (int i = 0; i < count; i++) {
         EACH_GROUP totals[i][g] = GROUP(layer.bias);
-        for (int k = 0; layer.embedding && k < SPARSE_FEATURES; k++) {
+        for (int k = 0; k < layer.embedded; k++) {
             EACH_GROUP totals[i][g] += GROUP(layer.embedding[cells[i].sparse[k]]);
         }
     }
-    DEMINER_UNROLL_BY_FOUR for (ptrdiff_t k = 0; k < layer.pairs; k++) {
+    for (ptrdiff_t k = 0; k < layer.pairs; k++) {
         for (int i = 0; i < count; i++) {
             const uint8_t *pair = inputs + i * stride + 2 * k;
             EACH_GROUP totals[i][g] += dot_pairs(layer.weights[k][g * SHORTS], pair);
@@ -69,7 +70,7 @@ DEMINER_INLINE void run_layer(Layer layer, const CellFeatures *cells, const uint
 
 static void transform(const FeatureTransformer *net, const int16_t *bias, const CellFeatures *cells,
                       int count, Units *activations) {
-    const Layer layer = {bias, net->embedding, net->dense, DENSE_FEATURES / 2, 0};
+    const Layer layer = {bias, net->embedding, SPARSE_FEATURES, net->dense, DENSE_FEATURES / 2, 0};
     run_layer(layer, cells, cells->dense, sizeof *cells, count, activations);
 }
 
@@ -135,7 +136,7 @@ static inline double sigmoid(double logit) {
 static double apply_value(const Networks *networks, const CellFeatures *cells, int count,
                           const float *board, const NetworkScratch *scratch) {
     const ValueNetwork *net = &networks->value;
-    const Layer message = {net->message_bias, NULL, net->message, PAIRED_UNITS / 2, 1};
+    const Layer message = {net->message_bias, NULL, 0, net->message, PAIRED_UNITS / 2, 1};
     float pooled[HEAD_INPUTS], hidden1[HEAD_UNITS], hidden2[UNITS], lanes[4] = {0};
     transform(&net->transformer, net->dense_bias, cells, count, scratch->activations);
     gather_neighbours(cells, count, scratch);
@@ -148,7 +149,9 @@ static double apply_value(const Networks *networks, const CellFeatures *cells, i
         affine_float(net->hidden1[block], bias, pooled, HEAD_INPUTS, 0, hidden1 + first);
     }
     affine_float(net->hidden2, net->hidden2_bias, hidden1, HEAD_UNITS, 0, hidden2);
-    for (int unit = 0; unit < UNITS; unit++) lanes[unit & 3] += hidden2[unit] * net->output[unit];
+    for (int unit = 0; unit < UNITS; unit += 4) {
+        for (int k = 0; k < 4; k++) lanes[k] += hidden2[unit + k] * net->output[unit + k];
+    }
     return sigmoid((lanes[0] + lanes[1]) + (lanes[2] + lanes[3]));
 }
 
@@ -156,7 +159,7 @@ static void apply_policy(const Networks *networks, const CellFeatures *cells, in
                          const float *board, const NetworkScratch *given) {
     const NetworkScratch scratch = *given;
     const PolicyNetwork *net = &networks->policy;
-    const Layer hidden = {net->hidden_bias, NULL, net->hidden, UNITS / 2, 0};
+    const Layer hidden = {net->hidden_bias, NULL, 0, net->hidden, UNITS / 2, 0};
     float unscaled[UNITS];
     Units bias;
     affine_float(net->board, net->dense_bias, board, BOARD_FEATURES, -15, unscaled);

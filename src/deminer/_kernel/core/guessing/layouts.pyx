@@ -5,6 +5,7 @@ from libc.string cimport memset
 from deminer._kernel.core.base.bits cimport lowest_bit
 from deminer._kernel.core.base.workspace cimport spend, take
 from deminer._kernel.core.counting.component cimport CellBox, Component, Edge
+from deminer._kernel.core.counting.listing cimport with_diagram
 from deminer._kernel.core.logic.knowledge cimport SAFE, UNDECIDED
 
 
@@ -70,7 +71,8 @@ cdef int _reverse_diagrams(
         can_hold[mines] = mines <= counts.interior
     for index in range(counts.part_count - 1, -1, -1):
         diagram = &diagrams[index]
-        diagram.component = component = counts.parts[index].component
+        component = with_diagram(counts.parts[index].component, work, counts.mines)
+        diagram.component = component
         diagram.first_column = <int32_t*>take(work, component.box_count * sizeof(int32_t))
         diagram.first_edge = <int32_t*>take(work, component.node_count * sizeof(int32_t))
         diagram.next_edge = <int32_t*>take(work, component.edge_count * sizeof(int32_t))

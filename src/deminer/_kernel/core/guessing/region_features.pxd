@@ -8,11 +8,11 @@
 
 from libc.stdint cimport int32_t, uint16_t, uint64_t
 
-from deminer._kernel.core.base.bits cimport lowest_bit
 from deminer._kernel.core.base.workspace cimport Workspace, take
 from deminer._kernel.core.guessing cimport inputs
-from deminer._kernel.core.guessing.input_planes cimport CERTAIN, InputPlanes, nonzero_among_64
+from deminer._kernel.core.guessing.input_planes cimport CERTAIN, InputPlanes
 from deminer._kernel.core.guessing.inputs cimport CellFeatures, has_deep_neighbour, squash
+from deminer._kernel.core.simd.dispatch cimport simd
 
 
 cdef enum:
@@ -47,7 +47,7 @@ cdef inline void add_region_features(
     cdef Run* region
     cdef Py_ssize_t index, run = 0
     cdef uint16_t risk, deep_risk
-    _find_runs(run_list, planes)
+    run_list.count = simd.list_runs(planes, run_list.bounds)
     _join_runs(run_list, planes.stride)
     for index in range(count):
         run += run_list.bounds[2 * run + 1] <= cells[index]  # the usual step, without a branch
@@ -66,21 +66,6 @@ cdef inline void add_region_features(
         per_cell[index].dense[inputs.DENSE_NEAR_REGION_SAFEST] = (risk != 0) * (
             128 - min(<uint16_t>(risk - 1 - region.lowest) >> 6, 128)
         )
-
-
-cdef inline void _find_runs(RunList* run_list, const InputPlanes* planes) noexcept nogil:
-    cdef Py_ssize_t first = planes.first
-    cdef uint64_t in_region, changes, carry = 0
-    cdef Py_ssize_t count = 0
-    while first <= planes.last:
-        in_region = nonzero_among_64(planes.in_region + first, planes.last - first)
-        changes, carry = in_region ^ (in_region << 1 | carry), in_region >> 63
-        while changes:
-            run_list.bounds[count] = first + lowest_bit(changes)
-            count += 1
-            changes &= changes - 1
-        first += 64
-    run_list.count = count // 2
 
 
 cdef inline void _join_runs(RunList* run_list, int stride) noexcept nogil:

@@ -16,6 +16,9 @@ cdef int safest_cell(const Knowledge* known, const ModelCount* counts) noexcept 
     cdef unsigned ring
     for index in range(counts.part_count):
         part = &counts.parts[index]
+        if part.lowest:
+            lowest = min(lowest, part.lowest)
+            continue
         for place in range(part.component.box_count):
             box = &part.component.boxes[place]
             if box.ring & known.around[box.centre]:
@@ -26,10 +29,14 @@ cdef int safest_cell(const Knowledge* known, const ModelCount* counts) noexcept 
         fewest = ring_size(known.around[choice]) if choice else 9
     for index in range(counts.part_count):
         part = &counts.parts[index]
+        if part.lowest and not is_tied(part.lowest, lowest):
+            continue
         for place in range(part.component.box_count):
+            if not is_tied(part.chances[place], lowest):
+                continue
             box = &part.component.boxes[place]
             ring = box.ring & known.around[box.centre]
-            while ring and is_tied(part.chances[place], lowest):
+            while ring:
                 cell = box.centre + known.offsets[lowest_bit(ring)]
                 ring &= ring - 1
                 neighbours = ring_size(known.around[cell])

@@ -42,9 +42,14 @@ DEMINER_INLINE Vector widen_rows(Vector cells) {
     return shift_lanes(cells, -1) | cells | shift_lanes(cells, 1);
 }
 
-/* The cells of a stripe that are in the set or beside it. Two stripes share the work on a pair. */
+/* Two stripes share the work on the pair of them, here and in `add_down_columns`. */
+DEMINER_INLINE Vector widen_columns(const Bitboard *set, int s) {
+    return set->stripe[s & ~1] | set->stripe[s | 1] | look(set, s, s & 1 ? 1 : -1, 0);
+}
+
+/* The cells of a stripe that are in the set or beside it. */
 DEMINER_INLINE Vector widened(const Bitboard *set, int s) {
-    return widen_rows(set->stripe[s & ~1] | set->stripe[s | 1] | look(set, s, s & 1 ? 1 : -1, 0));
+    return widen_rows(widen_columns(set, s));
 }
 
 /* A full adder on each cell. */
@@ -57,12 +62,15 @@ DEMINER_INLINE Vector add_along_rows(Vector bits, Vector *carry) {
     return add_bits(shift_lanes(bits, -1), bits, shift_lanes(bits, 1), carry);
 }
 
+DEMINER_INLINE Vector add_down_columns(const Bitboard *set, int s, Vector *carry) {
+    const Vector third = look(set, s, s & 1 ? 1 : -1, 0);
+    return add_bits(set->stripe[s & ~1], set->stripe[s | 1], third, carry);
+}
+
 /* How many cells of the set lie in the 3x3 block round each cell of a stripe. */
 DEMINER_INLINE Numbers count_in_blocks(const Bitboard *set, int s) {
     Vector twos, carry, fours;
-    const Vector third = look(set, s, s & 1 ? 1 : -1, 0);
-    const Vector ones = add_bits(set->stripe[s & ~1], set->stripe[s | 1], third, &twos);
-    const Vector units = add_along_rows(ones, &carry);
+    const Vector units = add_along_rows(add_down_columns(set, s, &twos), &carry);
     twos = add_along_rows(twos, &fours);
     return (Numbers){{units, twos ^ carry, fours ^ (twos & carry), fours & twos & carry}};
 }

@@ -14,7 +14,7 @@ cdef enum:
 
 cdef int allocate(Knowledge* known, int height, int width) except -1 nogil:
     cdef int stride = width + 2, direction, place
-    cdef int size = ((height + 4) * stride + 32 + 31) & ~31  # Planes are read by the vector.
+    cdef int size = ((height + 4) * stride + 32 + 63) & ~63  # Planes are read by the vector.
     cdef size_t planes_and_lists = size * (PLANES + LISTS * sizeof(int32_t))
     cdef Tiling tiling
     memset(&tiling, 0, sizeof(Tiling))

@@ -3,9 +3,9 @@
 #define DEMINER_LOAD_H
 
 #include "base/adjacency.h"
+#include "base/flags.h"
 #include "boards/referee.h"
 #include "logic/knowledge.h"
-#include "simd/vector.h"
 
 /* Whole vectors over the board's rows, with no odd cells left over. The planes have room for it. */
 #define EACH_CELL(cell, grid)                                                                   \
@@ -26,15 +26,6 @@ DEMINER_INLINE void copy_rows(void *plane, const void *rows, int height, ptrdiff
             memcpy(to, from, (size_t)width);
         }
     }
-}
-
-/* How many bytes of a plane are 1. The others are 0. */
-DEMINER_INLINE int count_flags(const uint8_t *flags, ptrdiff_t size) {
-    uint32_t count = 0;
-    for (ptrdiff_t cell = 0; cell < size; cell += VECTOR_BYTES) {
-        count += (uint32_t)count_bits(gather_bits(load_vector(flags + cell), 0));
-    }
-    return (int)count;
 }
 
 static int deal_board(Referee *given, const uint8_t *mask) {
@@ -88,12 +79,7 @@ static void load_position(Knowledge *given, const int8_t *cells, int mines, int 
         is_changed[cell] = is_clue & ((around | (uint8_t)need) != 0);
     }
     memset(known.live, 0, 2 * size);
-    int count = 0;
-    for (int first = 0; first < known.size; first += VECTOR_BYTES) {
-        uint32_t bits = gather_bits(load_vector(is_changed + first), 0);
-        for (; bits; bits &= bits - 1) known.changed[count++] = first + lowest_bit(bits);
-    }
-    given->changed_count = count;
+    given->changed_count = list_flags(is_changed, known.size, known.changed);
     given->unpaired_count = given->safe_count = given->conflict = 0;
 }
 

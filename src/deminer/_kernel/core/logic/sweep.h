@@ -143,11 +143,11 @@ static Tile *take_turn(const Knowledge *known, const Referee *referee, int once,
         if (tiling->first[NEAR_PAIRS]) {
             tile = dequeue(tiling, NEAR_PAIRS);
             if (!has_frontier(&tile->known)) continue;
-            if (apply_pairs(&tile->known, NEAR_PAIRS)) break;
+            if (apply_near_pairs(&tile->known)) break;
             enqueue(tiling, tile, FAR_PAIRS);
         } else if (tiling->first[FAR_PAIRS]) {
             tile = dequeue(tiling, FAR_PAIRS);
-            if (has_frontier(&tile->known) && apply_pairs(&tile->known, FAR_PAIRS)) break;
+            if (has_frontier(&tile->known) && apply_far_pairs(&tile->known)) break;
         } else {
             return NULL;
         }

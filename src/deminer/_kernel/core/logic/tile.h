@@ -139,22 +139,17 @@ static void load_tile(Tile *tile, const Knowledge *known, const Referee *referee
 /* ---- Storing ---- */
 
 typedef struct { /* a row of cells, as each cell of that row or of one beside it sees them */
-    Vector own;   /* a mask of the cell in its column */
-    Vector count; /* minus how many of the nearest three there are */
-    Vector rings; /* those three, as the left, middle and right columns of a ring */
+    Vector left, own, right; /* 1 if the cell in that column is one of them */
 } Nearby;
 
-enum { RING_LEFT = 0x29, RING_MIDDLE = 0x42, RING_RIGHT = 0x94 };
-enum { RING_ABOVE = 0x07, RING_BESIDE = 0x18, RING_BELOW = 0xe0 };
-
-DEMINER_INLINE Vector only(Vector mask, uint8_t bits) { return mask & repeat_byte(bits); }
-
 DEMINER_INLINE Nearby nearby(uint32_t word, int col) {
-    const Vector left = spread_bits(word << 1 >> col), right = spread_bits(word >> 1 >> col);
-    const Vector own = spread_bits(word >> col);
-    const Vector rings = only(left, RING_LEFT) | only(own, RING_MIDDLE) | only(right, RING_RIGHT);
-    return (Nearby){own, add_bytes(add_bytes(left, own), right), rings};
+    return (Nearby){spread_flags(word << 1 >> col), spread_flags(word >> col),
+                    spread_flags(word >> 1 >> col)};
 }
+
+/* No sum or shift of these flags leaves its byte, so those of whole lanes serve. */
+DEMINER_INLINE Vector as_bits(Nearby row) { return row.left | row.own << 1 | row.right << 2; }
+DEMINER_INLINE Vector as_count(Nearby row) { return row.left + row.own + row.right; }
 
 /* Only changes are written, so a vector may run on into the next rows of a narrow board. The words
    have an empty row at either end. */
@@ -180,21 +175,21 @@ DEMINER_INLINE void write_planes(Knowledge *known, const Tile *tile, uint8_t *nu
             decided[2] = nearby(decided_rows[row + 1], col);
             mines[2] = nearby(mine_rows[row + 1], col);
             const Vector mined = mines[1].own, safe = decided[1].own ^ mined;
-            const Vector gone = only(decided[0].rings, RING_ABOVE) |
-                                only(decided[1].rings, RING_BESIDE) |
-                                only(decided[2].rings, RING_BELOW);
+            const Vector gone = as_bits(decided[0]) | decided[1].left << 3 | decided[1].right << 4 |
+                                as_bits(decided[2]) << 5;
             const Vector around = load_vector(arounds + at) & ~gone;
-            Vector need = add_bytes(load_vector(needs + at), only(mined, 1));
-            EACH(k, 0, 2) need = add_bytes(need, mines[k].count);
-            Vector state = load_vector(states + at) | only(mined, STATE_MINE);
+            const Vector met = as_count(mines[0]) + as_count(mines[1]) + as_count(mines[2]) - mined;
+            Vector need = ~add_bytes(~load_vector(needs + at), met); /* less those mines */
+            Vector state = load_vector(states + at) | mined << 1 | safe; /* MINE and SAFE */
             Vector live = load_vector(lives + at);
             if (numbers) {
                 const Vector number = load_vector(numbers + at);
-                store_vector(numbers + at, number | only(safe, SHOWN));
-                need = add_bytes(need, number & safe);
-                live |= only(safe, 1);
+                store_vector(numbers + at, number | safe << (MINED_BIT + 1));
+                need = add_bytes(need, number & ((safe << 4) - safe));
+                state |= safe << 1; /* OPEN */
+                live |= safe;
             }
-            store_vector(states + at, state | only(safe, numbers ? STATE_OPEN : STATE_SAFE));
+            store_vector(states + at, state);
             store_vector(arounds + at, around);
             store_vector(needs + at, need);
             store_vector(lives + at, live & ~zero_bytes(around));

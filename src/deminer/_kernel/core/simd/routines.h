@@ -8,7 +8,7 @@
 #include "guessing/network.h"
 #include "logic/knowledge.h"
 
-enum { SWEEP_CONFLICT = -1 };
+enum { SWEEP_CONFLICT = -1, DRAWS = 8 /* the masks of one `draw_masks` */ };
 
 typedef struct {
     const char *name;
@@ -29,6 +29,9 @@ typedef struct {
     int (*tell_sweep)(const Knowledge *, int cell, int number);
     int (*sweep_until_safe)(Knowledge *);
 
+    /* Writes where a plane has a 1, and maybe four more. Its size is a multiple of 64. */
+    int (*list_flags)(const uint8_t *flags, int size, int32_t *list);
+
     /* Of the undecided cells with no clue beside them, the first with the fewest undecided
        neighbours; or 0. */
     int (*loneliest_inside)(const Knowledge *);
@@ -36,6 +39,8 @@ typedef struct {
     /* The networks' inputs. Each is described where it is written. */
     void (*fill_as_interior)(const InputPlanes *, const uint8_t *state, uint8_t kind, uint16_t);
     void (*derive_planes)(const InputPlanes *, int *edges, int *corners);
+    int (*list_selected)(const InputPlanes *, int32_t *cells, int room, int *listed);
+    int (*list_runs)(const InputPlanes *, int32_t *bounds);
     void (*extract_cell_features)(const InputPlanes *, const int32_t *cells, int count,
                                   uint16_t lowest, CellFeatures *);
     void (*add_clue_features)(const InputPlanes *, const int32_t *cells, const uint16_t *chosen,
@@ -50,6 +55,8 @@ typedef struct {
     /* Grids in rows, with no border. Each is described where it is written, under `boards/`. */
     int (*count_neighbours)(const uint8_t *mask, uint8_t *out, ptrdiff_t height, ptrdiff_t width);
     void (*number_cells)(const uint8_t *mask, uint8_t *out, ptrdiff_t height, ptrdiff_t width);
+    unsigned (*draw_masks)(const void *streams, uint32_t last, uint32_t room, uint8_t *masks,
+                           ptrdiff_t size);
     int (*pack_cells)(const uint8_t *cells, int height, int width, uint64_t *plane);
     int (*flood_field)(const Field *, int row, int col);
     void (*show_cells)(const int8_t *cells, ptrdiff_t size, int8_t *copy, int8_t *covered);

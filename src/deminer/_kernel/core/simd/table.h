@@ -2,6 +2,7 @@
 #include "simd/routines.h"
 
 #include "boards/cells.h"
+#include "boards/draws.h"
 #include "boards/flood.h"
 #include "boards/letters.h"
 #include "boards/neighbours.h"
@@ -21,15 +22,19 @@ static const Routines ROUTINES = {
     ROUTINE(sweep),
     ROUTINE(tell_sweep),
     ROUTINE(sweep_until_safe),
+    ROUTINE(list_flags),
     ROUTINE(loneliest_inside),
     ROUTINE(fill_as_interior),
     ROUTINE(derive_planes),
+    ROUTINE(list_selected),
+    ROUTINE(list_runs),
     ROUTINE(extract_cell_features),
     ROUTINE(add_clue_features),
     ROUTINE(apply_value),
     ROUTINE(apply_policy),
     ROUTINE(count_neighbours),
     ROUTINE(number_cells),
+    ROUTINE(draw_masks),
     ROUTINE(pack_cells),
     ROUTINE(flood_field),
     ROUTINE(show_cells),

@@ -2,7 +2,7 @@
  * named one: SIMD_AVX2, SIMD_NEON, SIMD_WASM, SIMD_SSE2 or SIMD_PLAIN. All give the same bits.
  *
  * A Vector is a register of bits, seen as 32-bit lanes or as bytes, and takes C's own & | ^ and ~.
- * Shorts and Floats take C's arithmetic. Plain C has a 64-bit word and single numbers for them.
+ * Words, Shorts and Floats take C's arithmetic. Plain C has single numbers for all of them.
  */
 #ifndef DEMINER_VECTOR_H
 #define DEMINER_VECTOR_H
@@ -34,11 +34,12 @@
 #endif
 
 #if defined(SIMD_PLAIN)
-typedef uint64_t Vector;
+typedef uint64_t Vector, Words;
 typedef int16_t Shorts;
 typedef float Floats;
 #else
 typedef uint32_t Vector __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint64_t Words __attribute__((vector_size(VECTOR_BYTES)));
 typedef int8_t Bytes __attribute__((vector_size(VECTOR_BYTES)));
 typedef int16_t Shorts __attribute__((vector_size(VECTOR_BYTES), aligned(2), may_alias));
 typedef float Floats __attribute__((vector_size(VECTOR_BYTES), aligned(4), may_alias));
@@ -154,6 +155,19 @@ DEMINER_INLINE Vector previous_lanes(Vector vector) {
 #endif
 }
 
+/* Each word must fit a lane. */
+DEMINER_INLINE Words times_lane(Words words, uint32_t factor) {
+#if defined(SIMD_AVX2)
+    return (Words)_mm256_mul_epu32((__m256i)words, (__m256i)repeat_lane(factor));
+#elif defined(SIMD_NEON)
+    return (Words)vmull_n_u32(vmovn_u64((uint64x2_t)words), factor);
+#elif defined(SIMD_SSE2)
+    return (Words)_mm_mul_epu32((__m128i)words, (__m128i)repeat_lane(factor));
+#else
+    return words * factor;
+#endif
+}
+
 /* ---- Bytes. A "mask" has all the bits of a byte, or none. ---- */
 
 DEMINER_INLINE Vector add_bytes(Vector a, Vector b) {
@@ -247,7 +261,6 @@ DEMINER_INLINE Vector spread_bits(uint32_t bits) {
     const Vector own_bits = (bits & 0xff) * EACH_BYTE & BIT_OF_BYTE;
     return ((own_bits + repeat_byte(0x7f)) >> 7 & EACH_BYTE) * 0xff;
 #else
-    typedef uint64_t Words __attribute__((vector_size(VECTOR_BYTES)));
     const Bytes own_bit = (Bytes)((Words){0} + BIT_OF_BYTE);
 #if defined(SIMD_AVX2)
     const __m256i source = (__m256i)(Words){0, EACH_BYTE, 2 * EACH_BYTE, 3 * EACH_BYTE};
@@ -259,6 +272,15 @@ DEMINER_INLINE Vector spread_bits(uint32_t bits) {
     const Bytes copies = (Bytes)(Words){(bits & 0xff) * EACH_BYTE, (bits >> 8 & 0xff) * EACH_BYTE};
 #endif
     return (Vector)((copies & own_bit) == own_bit);
+#endif
+}
+
+/* Likewise, with 1 in place of a mask. */
+DEMINER_INLINE Vector spread_flags(uint32_t bits) {
+#if defined(SIMD_PLAIN)
+    return ((bits & 0x7f) * UINT64_C(0x2040810204081) & EACH_BYTE) | (Vector)(bits & 0x80) << 49;
+#else
+    return spread_bits(bits) & repeat_byte(1);
 #endif
 }
 
