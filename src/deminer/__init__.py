@@ -39,10 +39,11 @@ if TYPE_CHECKING:
     from deminer._io.screenshot import Reading, read_screenshot
     from deminer._services.arena import Comparison, Difference, ExternalBot, Standing, compare
     from deminer._services.coach import Review, review
-    from deminer._services.study import hint
+    from deminer._services.study import efficient_move, hint
     from deminer._solver.bots.batch_bot import BatchBot, Positions
     from deminer._solver.calculator import Odds, odds
     from deminer._solver.data_sets import PlayedPositions, play_positions
+    from deminer._solver.efficiency import EfficientMove
     from deminer._solver.evaluation import Evaluation, Evaluations, evaluate, evaluate_many
     from deminer._solver.explanation import Explanation, Hint, Step, explain
     from deminer._solver.fewest import ClickCounts, Plan, fewest_clicks, fewest_clicks_many
@@ -69,10 +70,11 @@ _load_late = lazy_names(
         "_io.screenshot": "Reading read_screenshot",
         "_services.arena": "Comparison Difference ExternalBot Standing compare",
         "_services.coach": "Review review",
-        "_services.study": "hint",
+        "_services.study": "efficient_move hint",
         "_solver.bots.batch_bot": "BatchBot Positions",
         "_solver.calculator": "Odds odds",
         "_solver.data_sets": "PlayedPositions play_positions",
+        "_solver.efficiency": "EfficientMove",
         "_solver.evaluation": "Evaluation Evaluations evaluate evaluate_many",
         "_solver.explanation": "Explanation Hint Step explain",
         "_solver.fewest": "ClickCounts Plan fewest_clicks fewest_clicks_many",
@@ -104,6 +106,7 @@ __all__ = [
     "Comparison",
     "DeminerError",
     "Difference",
+    "EfficientMove",
     "Evaluation",
     "Evaluations",
     "Explanation",
@@ -147,6 +150,7 @@ __all__ = [
     "count_neighbours",
     "daily",
     "dumps",
+    "efficient_move",
     "evaluate",
     "evaluate_many",
     "explain",

@@ -52,6 +52,28 @@ def test_a_fragment(cut):
     assert "total of mines" in ask("best_move", position, cut=cut)["error"]
 
 
+@pytest.mark.parametrize("position", [POSITION, GUESS, Position(POSITION.cells, None)])
+def test_the_efficient_move(command, position):
+    move = ask("efficient_move", position)
+    assert move == plain(deminer.efficient_move(position))
+    told = ask("hint", position, goal="efficiency")
+    assert (told["action"], told["cell"]) == (move["action"], move["cell"])
+    printed = command("hint", "-", "--json", "--goal", "efficiency", stdin=str(position)).out
+    assert position.mines is None or json.loads(printed) == told
+
+
+def test_the_fewest_clicks():
+    dealt = ask("generate", level="beginner", seed=1, efficiency=[1.3, None], first_click=[0, 0])
+    plan = deminer.fewest_clicks(dealt["masks"][0], (0, 0))
+    found = ask("fewest_clicks", board=dealt["text"])
+    assert found == ask("fewest_clicks", board=dealt["masks"][0], first_click=[0, 0])
+    assert (found["moves"], found["exact"]) == (plain(plan.moves), True)
+    assert found["efficiency"] >= 1.3
+    rest = ask("fewest_clicks", board=[[0, 1, 0]], cells=[[1, -1, -2]])
+    assert rest["moves"] == [["flag", [0, 2]], ["reveal", [0, 2]]]
+    assert "board must be a list of rows" in ask("fewest_clicks")["error"]
+
+
 def test_best_move_and_evaluate():
     assert ask("best_move", GUESS) == plain(deminer.best_move(GUESS))
     assert ask("best_move", GUESS, Session("fast"))["reason"] == "safest"
@@ -120,9 +142,11 @@ def test_any_value_under_any_key_gets_an_answer_or_an_error(kind):
     odd += [[[1], [2]], [0, 10**30], ["a", "b"], [[10**30]], [[[0]]], {"a": 1, "b": 2}]
     names = (
         "cells mines cut density hint why win_chances strategy start budget effort level count "
-        "index seed first_click no_guess method logic bbbv difficulty protocol width height"
+        "index seed first_click no_guess method logic bbbv difficulty protocol width height "
+        "goal board efficiency"
     )
     sound = HELLO | keys(Position([[1, -1], [-1, -1]], 1)) | {"width": 2, "level": "2x2/1"}
+    sound |= {"board": [[0, 0], [0, 1]]}
     session, refused = Session(), 0
     for name in names.split():
         for value in odd:
@@ -139,6 +163,7 @@ def test_any_value_under_any_key_gets_an_answer_or_an_error(kind):
         ("evaluate", keys(GUESS) | {"effort": 1}, "at most 0.5"),
         ("generate", {"level": "2x2/1", "count": 3}, "limit of 10"),
         ("generate", {"level": "2x1/1", "count": 5}, "at most 4"),
+        ("fewest_clicks", {"board": "." * 11}, "limit of 10"),
         ("hello", HELLO | {"width": 6}, "limit of 10"),
     ],
 )
@@ -149,7 +174,7 @@ def test_limits(kind, more, cause):
 
 @pytest.mark.parametrize("kind", QUESTIONS)
 def test_an_answer_is_plain_json(kind):
-    found = answer(kind, keys(GUESS))
+    found = answer(kind, keys(GUESS) | {"board": ".*..\n...*"})
     assert json.loads(encode(found)) == json.loads(json.dumps(found, allow_nan=False)) == found
 
 

@@ -11,7 +11,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from tools.fit.native import BUILD
+from tools.compiling import BUILD
 from tools.fit.stages import Plan, run
 
 if __name__ == "__main__":

@@ -1,42 +1,7 @@
-"""Compiles `selfplay.pyx` for this machine. It needs gcc or clang."""
+"""`selfplay.pyx`, compiled."""
 
-import sys
-from importlib import import_module
 from pathlib import Path
-from types import ModuleType
 
-from Cython.Build import cythonize
-from setuptools import Distribution, Extension
+from tools.compiling import compiled
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
-BUILD = ROOT / "build" / "fit"
-CORE = ROOT / "src" / "deminer" / "_kernel" / "core"
-FLAGS = "-O3 -g0 -march=native -fno-wrapv -fno-math-errno -fno-trapping-math -ffp-contract=off"
-
-
-def _compile(name: str) -> ModuleType:
-    extension = Extension(
-        name,
-        [str(HERE / f"{name}.pyx")],
-        include_dirs=[str(CORE)],
-        depends=[str(header) for header in CORE.rglob("*.h")],
-        extra_compile_args=FLAGS.split(),
-    )
-    modules = cythonize(
-        [extension],
-        include_path=[str(ROOT / "src")],
-        build_dir=str(BUILD),
-        compiler_directives={"boundscheck": False, "wraparound": False, "cdivision": True},
-        quiet=True,
-    )
-    command = Distribution({"ext_modules": modules}).get_command_obj("build_ext")
-    command.build_lib, command.build_temp = str(BUILD), str(BUILD / "objects")
-    command.ensure_finalized()
-    command.run()
-    if str(BUILD) not in sys.path:
-        sys.path.insert(0, str(BUILD))
-    return import_module(name)
-
-
-selfplay = _compile("selfplay")
+selfplay = compiled(Path(__file__).with_name("selfplay.pyx"))

@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 from deminer._io.atomic import write_whole
 from deminer._kernel.core.weights import Weights
 from deminer._solver.effort import NETWORKS_VERSION
+from tools.compiling import ROOT
 from tools.fit.model import PolicyNetwork, ValueNetwork
-from tools.fit.native import ROOT
 from tools.fit.play import FIRST_SEED, StageData, play_stage
 from tools.fit.quantisation import allow_for_quantisation
 from tools.fit.trainer import Trainer

@@ -1,4 +1,4 @@
-"""Codes that the back ends return. The core repeats them in `guess.pxd` and `playout.pxd`."""
+"""Codes that the back ends return. The core repeats them in its `.pxd` files."""
 
 from enum import IntEnum
 
@@ -12,6 +12,14 @@ class GuessSource(IntEnum):
     FIFTY_FIFTY = 3
     SEALED_REGION = 4
     LOOKAHEAD = 5
+
+
+class ClickKind(IntEnum):
+    """In the order of `Action`."""
+
+    REVEAL = 0
+    TOGGLE_FLAG = 1
+    CHORD = 2
 
 
 class GameResult(IntEnum):

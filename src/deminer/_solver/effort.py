@@ -20,6 +20,7 @@ if TYPE_CHECKING:
 
 DATA: Final = Path(__file__).parents[1] / "_kernel" / "data"
 NETWORKS_VERSION: Final = 4  # Raise it with any change to the features or the layers.
+CLICK_WEIGHTS_VERSION: Final = 1  # likewise, for the network that ranks clicks
 BOOK_VERSION: Final = 1
 
 
@@ -159,6 +160,14 @@ def read_networks(path: Path = DATA / "networks.npz") -> dict[str, NDArray[Any]]
     with np.load(path) as file:
         _check_version(path, int(file["version"]), NETWORKS_VERSION)
         return dict(file)
+
+
+@cache
+def read_click_weights(path: Path = DATA / "clicks.npz") -> NDArray[np.float32]:
+    """What `tools.efficiency` writes."""
+    with np.load(path) as file:
+        _check_version(path, int(file["version"]), CLICK_WEIGHTS_VERSION)
+        return np.asarray(file["weights"], np.float32)
 
 
 @cache

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Executor
 from contextlib import closing
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import partial
 from typing import Any, Final, Generic, NamedTuple, TypeVar, cast
 
@@ -20,6 +20,7 @@ from deminer._kernel.version import __version__
 from deminer._solver.bots.batch_bot import name_of
 from deminer._solver.bots.bot_games import Finished
 from deminer._solver.bots.referee import Bot
+from deminer._solver.efficiency import Goal, as_goal, check_efficient_play, play_efficiently
 from deminer._solver.strategy import (
     Strategy,
     as_strategy,
@@ -34,6 +35,9 @@ from deminer.level import Level, LevelLike, check_playable
 
 Z_95: Final = 1.959963984540054
 
+_UNITS: Final = 2**44  # in an efficiency of 1: sums of integers do not depend on the parts of a run
+_SLOWER_FOR_EFFICIENCY: Final = 16  # so its parts are that much smaller
+
 Result = TypeVar("Result")
 
 
@@ -43,6 +47,8 @@ class Simulation:
 
     A forced loss is one to an unavoidable 50/50, and `forced_loss_rate` is a share of all games.
     The arrays are there with `record`. `seed` is None for a contest on the user's own boards.
+    With the goal "efficiency", `efficiency` is the mean 3BV per click of the games that were won.
+    It is None without a win, and its 95% interval is None without two.
     """
 
     level: Level
@@ -63,6 +69,10 @@ class Simulation:
     forced_loss_rate: float
     guess_counts: NDArray[np.int32] | None
     forced_losses: NDArray[np.bool_] | None
+    _: KW_ONLY
+    goal: Goal = "win"
+    efficiency: float | None = None
+    efficiency_interval: tuple[float, float] | None = None
 
 
 class Tally(NamedTuple):
@@ -73,16 +83,32 @@ class Tally(NamedTuple):
     guesses: int = 0
     forced_losses: int = 0
     speed: float = 0
+    efficiencies: int = 0  # the sum over the wins, in _UNITS
+    squares: int = 0  # and that of their squares
 
-    def plus(self, part: Finished, seconds: float) -> "Tally":
+    def plus(self, part: Finished, seconds: float, efficiencies: Sequence[float] = ()) -> "Tally":
         games = self.games + len(part.endings)
+        units = [round(efficiency * _UNITS) for efficiency in efficiencies]
         return Tally(
             games,
             self.wins + int(np.count_nonzero(part.won)),
             self.guesses + int(part.guess_counts.sum()),
             self.forced_losses + int(np.count_nonzero(part.forced_losses)),
             games / seconds,
+            self.efficiencies + sum(units),
+            self.squares + sum(each * each for each in units),
         )
+
+    def efficiency(self) -> tuple[float | None, tuple[float, float] | None]:
+        """The mean and its interval, by the normal approximation."""
+        wins, total = self.wins, self.efficiencies
+        if not total:
+            return None, None
+        mean = total / (wins * _UNITS)
+        if wins == 1:
+            return mean, None
+        reach = Z_95 * math.sqrt((wins * self.squares - total**2) / (wins - 1)) / (wins * _UNITS)
+        return mean, (mean - reach, mean + reach)
 
 
 class Interrupted(KeyboardInterrupt, Generic[Result]):
@@ -155,9 +181,12 @@ class Schedule:
         self.recipe.fill(masks, self.index + part.start)
         return masks
 
-    def report(self, strategy: str, tally: Tally, kept: Finished | None) -> Simulation:
+    def report(
+        self, strategy: str, tally: Tally, kept: Finished | None, goal: Goal = "win"
+    ) -> Simulation:
         """The result of the first games, which `kept` may hold one by one."""
-        games, wins, guesses, forced_losses, speed = tally
+        games, wins, guesses, forced_losses, speed, *_ = tally
+        efficiency, efficiency_interval = tally.efficiency()
         return Simulation(
             level=self.recipe.level,
             games=games,
@@ -177,6 +206,9 @@ class Schedule:
             forced_loss_rate=forced_losses / games,
             guess_counts=None if kept is None else kept.guess_counts[:games],
             forced_losses=None if kept is None else kept.forced_losses[:games],
+            goal=goal,
+            efficiency=efficiency,
+            efficiency_interval=efficiency_interval,
         )
 
 
@@ -194,6 +226,7 @@ def simulate(
     games: int,
     *,
     strategy: Strategy | Bot | None = None,
+    goal: Goal = "win",
     start: Start | None = None,
     first_click: Cell | None = None,
     no_guess: bool = False,
@@ -209,33 +242,46 @@ def simulate(
     `strategy` may be a `BatchBot`, or a function from a `Position` to a cell or a list of cells.
     It is called on this thread, unless `executor`, an `Executor` or a Dask client, plays the games.
     `progress(done, total)` is called now and then. With `record`, `won` tells each game's result.
+    With the goal "efficiency" the same games are won, by `efficient_move`'s clicks.
     """
     schedule = Schedule.of(level, games, start, first_click, no_guess, seed, index)
     workers = WorkerPool.of(threads, executor, progress)
     player = strategy if callable(strategy) else as_strategy(strategy)
     name, (workers, most) = name_of(player), share_out(player, schedule.recipe.level.cells, workers)
+    if (goal := as_goal(goal)) == "efficiency":
+        check_efficient_play(schedule.recipe.level, player)
+        most = max(most // _SLOWER_FOR_EFFICIENCY, 1)
 
-    work = partial(play_strategy, schedule, player)
+    work = partial(play_for, goal, schedule, player)
     kept, tally = Finished.empty(schedule.games) if record else None, Tally()
     began = time.perf_counter()
     try:
         with closing(workers.run(work, schedule.games, most)) as results:
-            for part, finished in results:
+            for part, (finished, efficiencies) in results:
                 if kept is not None:
                     rows = slice(part.start, part.stop)
                     kept.endings[rows], kept.guess_counts[rows] = finished
-                tally = tally.plus(finished, time.perf_counter() - began)
+                tally = tally.plus(finished, time.perf_counter() - began, efficiencies)
     except KeyboardInterrupt:
         if not tally.games:
             raise
-        raise Interrupted(schedule.report(name, tally, kept)) from None
-    return schedule.report(name, tally, kept)
+        raise Interrupted(schedule.report(name, tally, kept, goal)) from None
+    return schedule.report(name, tally, kept, goal)
 
 
 def wilson_interval(wins: int, games: int) -> tuple[float, float]:
     centre = (wins + Z_95**2 / 2) / (games + Z_95**2)
     reach = Z_95 * math.sqrt(wins * (games - wins) / games + Z_95**2 / 4) / (games + Z_95**2)
     return (centre - reach if wins else 0.0), (centre + reach if wins < games else 1.0)
+
+
+def play_for(
+    goal: Goal, schedule: Schedule, strategy: Strategy | Bot, part: range
+) -> tuple[Finished, list[float]]:
+    """The games, and if that is the goal the efficiency of each win."""
+    if goal == "win" or callable(strategy):
+        return play_strategy(schedule, strategy, part), []
+    return play_efficiently(schedule.masks(part), schedule.recipe.first_click, strategy)
 
 
 def play_strategy(schedule: Schedule, strategy: Strategy | Bot, part: range) -> Finished:

@@ -22,7 +22,7 @@ from deminer._kernel.checks import (
 )
 from deminer._kernel.cluster import Progress, WorkerPool
 from deminer._kernel.steps import GuessSource
-from deminer._kernel.types import FLAG, Cell, Cells, Mask, Start
+from deminer._kernel.types import FLAG, Action, Cell, Cells, Mask, Start
 from deminer._solver.analysis import (
     Analysis,
     analyse,
@@ -35,6 +35,7 @@ from deminer._solver.bots import bot_games
 from deminer._solver.bots.batch_bot import BatchBot, seats_for
 from deminer._solver.bots.bot_games import Finished
 from deminer._solver.bots.referee import Bot
+from deminer._solver.efficiency import Goal, as_goal, check_efficient_play, trace_efficiently
 from deminer._solver.effort import EFFORTS, equip, make_player
 from deminer._solver.evaluation import words
 from deminer._solver.evaluation.reasons import REASONS, Reason, justify
@@ -81,6 +82,12 @@ class Solution:
     moves: list[Cell]
     guesses: list[Cell]
     reasons: tuple[Reason, ...] = field(default=(), kw_only=True, compare=False, repr=False)
+    _actions: list[tuple[Action, Cell]] | None = field(default=None, kw_only=True, repr=False)
+
+    @property
+    def actions(self) -> list[tuple[Action, Cell]]:
+        """Each of `moves` with its action. Only a game for efficiency has flags and chords."""
+        return self._actions or [("reveal", cell) for cell in self.moves]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -206,9 +213,16 @@ def move_from(
 
 
 def solve(
-    board: Board, first_click: Cell | None = None, *, strategy: Strategy | Bot | None = None
+    board: Board,
+    first_click: Cell | None = None,
+    *,
+    strategy: Strategy | Bot | None = None,
+    goal: Goal = "win",
 ) -> Solution:
-    """Play one board, from `first_click`, or else the board's own, or else the corner."""
+    """Play one board, from `first_click`, or else the board's own, or else the corner.
+
+    With the goal "efficiency" it makes the same guesses, and `efficient_move`'s other clicks.
+    """
     if not isinstance(board, Board):
         raise InvalidInput(f"expected a Board, not {show(type(board).__name__)}")
     shape = board.level.shape
@@ -217,15 +231,20 @@ def solve(
     if first_click is None:
         first_click = board.first_click or (0, 0)
     cell = as_cell(first_click, *shape, "first_click")
-    if callable(strategy):
+    actions = None
+    if as_goal(goal) == "efficiency":
+        check_efficient_play(board.level, strategy)
+        won, actions, steps = trace_efficiently(board.mask, cell, as_strategy(strategy))
+        moves = [clicked for _, clicked in actions]
+    elif callable(strategy):
         return Solution(*bot_games.trace(strategy, board.mask, cell))
-    name = as_strategy(strategy)
-    player = backend.spare.take_spare(("games", name), *shape) or _player(shape, name)
-    won, moves, steps = player.trace(board.mask.view(np.uint8), cell)
-    backend.spare.keep_spare(("games", name), player)
-    return Solution(
-        won, moves, list(steps), reasons=tuple(REASONS[step] for step in steps.values())
-    )
+    else:
+        name = as_strategy(strategy)
+        player = backend.spare.take_spare(("games", name), *shape) or _player(shape, name)
+        won, moves, steps = player.trace(board.mask.view(np.uint8), cell)
+        backend.spare.keep_spare(("games", name), player)
+    reasons = tuple(REASONS[step] for step in steps.values())
+    return Solution(won, moves, list(steps), reasons=reasons, _actions=actions)
 
 
 def solve_many(

@@ -26,6 +26,7 @@ def together(*options: Decorator) -> Decorator:
 
 as_json = click.option("--json", "as_json", is_flag=True, help="Print one JSON value.")
 strategy = click.option("--strategy", help="fast, strong or best.")
+goal = click.option("--goal", default="win", help="win, or efficiency: the fewest clicks.")
 threads = click.option("--threads", type=int, help="Every core by default.")
 no_guess = click.option("--no-guess", is_flag=True, help="Use boards that logic alone can clear.")
 seed = click.option("--seed", type=int, help="0 to 2^64-1. A fresh one by default.")

@@ -17,6 +17,7 @@ from deminer._kernel.types import Cell
 from deminer._kernel.wording import listed, sentence
 from deminer._services.study import IF_UNCUT, Study
 from deminer._services.study.cuts import cut_that_fits
+from deminer._solver.efficiency import as_goal
 from deminer._solver.evaluation import Evaluation
 from deminer._solver.explanation import Explanation, Hint
 from deminer.errors import GameOver, InconsistentPosition, InvalidInput
@@ -117,9 +118,11 @@ def study_file(
     budget: float,
     density: float | None,
     effort: float | None = None,
+    goal: str = "win",
     **options: Any,
 ) -> FileStudy:
     """With an `effort`, every move is evaluated."""
+    goal = as_goal(goal)
     for path in filter(None, (png, svg)):
         with suppress(OSError):
             if path.is_file() and path.samefile(file):
@@ -146,7 +149,7 @@ def study_file(
             raise _offering_a_cut(error, position) from None
     given = study, reading, bool(cut), png, svg
     try:
-        move = study.hint()
+        move = study.hint(goal)
     except GameOver as error:
         return FileStudy(*given, sentence(error))
     return FileStudy(*given, move.text, move, None if effort is None else study.evaluate())

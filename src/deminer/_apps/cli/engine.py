@@ -16,7 +16,8 @@ from deminer.errors import InvalidInput
 def command(strategy: str | None) -> None:
     """Answer JSON requests, one a line, until standard input ends.
 
-    The types are analyse, evaluate, best_move, hint and generate, and the arena's hello and move.
+    The types are analyse, evaluate, best_move, hint, efficient_move, fewest_clicks and generate,
+    and the arena's hello and move.
 
     \b
         {"id": 1, "type": "analyse", "cells": [[1, -1, -1], [-1, -1, -1]], "mines": 1}

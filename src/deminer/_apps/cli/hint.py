@@ -4,6 +4,7 @@ from typing import Any
 
 import click
 
+from deminer._apps.cli import _options
 from deminer._apps.cli._grid import grid_text, lines_of
 from deminer._apps.cli._output import print_json, say
 from deminer._apps.cli._study import NO_TOTAL, how_to_type, study_file, study_options
@@ -11,6 +12,7 @@ from deminer._io.json_text import plain
 
 
 @click.command(epilog=how_to_type("hint"))
+@_options.goal
 @study_options
 def command(as_json: bool, **options: Any) -> None:
     """Give the one next move, with its reason."""

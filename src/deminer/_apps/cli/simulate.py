@@ -16,6 +16,7 @@ from deminer._kernel.wording import printable
 from deminer._services.arena import ExternalBot
 from deminer._services.arena.contest import simulate_program
 from deminer._solver.bots.referee import is_address, load_bot
+from deminer._solver.efficiency import Goal, as_goal
 from deminer._solver.simulation import Schedule, Simulation, simulate
 from deminer._solver.strategy import as_strategy
 from deminer.errors import InvalidInput
@@ -27,9 +28,11 @@ DEFAULT_GAMES = 100_000 if BACKEND == "native" else 300
 @click.argument("level", default="expert")
 @click.option("--games", default=DEFAULT_GAMES, help="How many to play.")
 @click.option("--strategy", help="fast, strong, best, a module:function or a command.")
+@_options.goal
 @running_options
 def command(
     strategy: str | None,
+    goal: Goal,
     threads: int | None,
     scheduler: str | None,
     timeout: float,
@@ -40,6 +43,8 @@ def command(
     chosen = None if strategy is None else read_bot(strategy)
     if isinstance(chosen, ExternalBot) and scheduler is not None:
         raise InvalidInput("a command plays on this machine, so it takes no --scheduler")
+    if isinstance(chosen, ExternalBot) and as_goal(goal) != "win":
+        raise InvalidInput("a command only opens cells, so it cannot play for efficiency")
 
     def play(executor: object, progress: Progress) -> Simulation:
         if isinstance(chosen, ExternalBot):
@@ -47,7 +52,12 @@ def command(
         with redirect_stdout(sys.stderr):  # What a bot prints is no part of the result.
             bot = load_bot(chosen) if chosen and is_address(chosen) else as_strategy(chosen)
             return simulate(
-                strategy=bot, threads=threads, executor=executor, progress=progress, **rules
+                strategy=bot,
+                goal=goal,
+                threads=threads,
+                executor=executor,
+                progress=progress,
+                **rules,
             )
 
     run_and_show(play, print_json if as_json else _print_text, scheduler)
@@ -60,7 +70,18 @@ def _print_text(result: Simulation) -> None:
         f"Strategy  {printable(result.strategy)} ({BACKEND} back end), seed {result.seed}\n"
         f"Won       {result.wins:,} of {result.games:,} games\n"
         f"Win rate  {result.win_rate:.2%} (95% interval {low:.2%} to {high:.2%})\n"
+        f"{_efficiency_line(result)}"
         f"Guesses   {result.guesses_per_game:.2f} a game\n"
         f"50/50s    {result.forced_loss_rate:.2%} of games were lost to an unavoidable one\n"
         f"Speed     {result.games_per_second:,.0f} games a second"
     )
+
+
+def _efficiency_line(result: Simulation) -> str:
+    if result.efficiency is None:
+        return ""
+    line = f"Clicks    an efficiency of {result.efficiency:.1%} in the games won"
+    if result.efficiency_interval is None:
+        return f"{line}\n"
+    low, high = result.efficiency_interval
+    return f"{line} (95% interval {low:.1%} to {high:.1%})\n"

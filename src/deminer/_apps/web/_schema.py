@@ -7,8 +7,9 @@ from deminer._boards.generation import Method
 from deminer._kernel.checks import MAX_SEED
 from deminer._kernel.difficulty import Difficulty
 from deminer._kernel.sides import SIDES
-from deminer._kernel.types import EXPLODED, Logic, Start
+from deminer._kernel.types import EXPLODED, Action, Logic, Start
 from deminer._kernel.version import __version__
+from deminer._solver.efficiency import Goal
 from deminer._solver.evaluation.reasons import Reason
 from deminer._solver.strategy import Strategy
 
@@ -75,7 +76,16 @@ _RECIPE: Final = {
     "logic": _one_of(Logic),
     **_START,
 }
-_RARER: Final = {"first_click": _CELL, "bbbv": _list(_COUNT, 2), "difficulty": _one_of(Difficulty)}
+_RARER: Final = {
+    "first_click": _CELL,
+    "bbbv": _list(_COUNT, 2),
+    "difficulty": _one_of(Difficulty),
+    "efficiency": _list(_or_null({"type": "number"}), 2),
+}
+_BOARD: Final = {
+    "board": _told({"anyOf": [_list(_list(_COUNT)), _TEXT]}, "Rows with 1 for a mine, or its text")
+}
+_FROM: Final = {"first_click": _CELL, "cells": _GRID, "budget": _multiple(API.budget)}
 
 _STEP: Final = {
     "cells": _CELLS,
@@ -93,7 +103,8 @@ _EXPLANATION: Final = _MOVE | {
     "pattern": _or_null(_TEXT),
     "steps": _list(_object(_STEP)),
 }
-_HINT: Final = _EXPLANATION | {"flagged": _FLAG, "reason": _REASON, "caveats": _list(_TEXT)}
+_CLICK: Final = _MOVE | {"action": _one_of(Action), "reason": _REASON, "caveats": _list(_TEXT)}
+_HINT: Final = _EXPLANATION | _CLICK | {"flagged": _FLAG}
 _EVALUATION: Final = {
     "cell": _CELL,
     "win_chance": _CHANCE,
@@ -123,6 +134,12 @@ _BOARDS: Final = {
     "masks": _told(_list(_list(_list(_COUNT))), "A grid for each board, with 1 for a mine"),
     "text": _TEXT,
 }
+_PLAN: Final = {
+    "moves": _list({"type": "array", "prefixItems": [_one_of(Action), _CELL]}),
+    **dict.fromkeys(("clicks", "lower_bound", "bbbv"), _COUNT),
+    "efficiency": _or_null({"type": "number"}),
+    "exact": _FLAG,
+}
 _ERROR: Final = _object(
     {"error": _TEXT, "error_type": _TEXT}, {"id": _ID, "clues": _told(_CELLS, "Some that conflict")}
 )
@@ -133,7 +150,11 @@ _REFUSALS: Final = {
     "413": f"The body is over {API.request_bytes >> 20} MiB",
     "429": f"{AT_ONCE} requests are being worked on",
 }
-_POSITION: Final = {"cells": [[0, 1, -1, -1], [0, 1, -1, -1], [0, 1, -1, -1]], "mines": 2}
+_EXAMPLES: Final = {
+    "cells": [[0, 1, -1, -1], [0, 1, -1, -1], [0, 1, -1, -1]],
+    "mines": 2,
+    "board": [[0, 1, 0], [0, 0, 0], [0, 1, 0]],
+}
 
 
 def _route(summary: str, needs: Schema, takes: Schema, gives: Schema) -> Schema:
@@ -144,7 +165,11 @@ def _route(summary: str, needs: Schema, takes: Schema, gives: Schema) -> Schema:
     answer = _object(
         {"id": _ID} | gives, {"ignored": _told(_list(_TEXT), "Keys that meant nothing")}
     )
-    example = _POSITION if needs else {"level": "beginner", "no_guess": True, "seed": 1}
+    example = {name: _EXAMPLES[name] for name in needs} or {
+        "level": "beginner",
+        "no_guess": True,
+        "seed": 1,
+    }
     error = body({"$ref": "#/components/schemas/Error"})
     return {
         "summary": summary,
@@ -166,7 +191,14 @@ def document() -> Schema:
             "Each move's chance to win", _WHOLE, _START | _EFFORT, _EVALUATION | grids
         ),
         "best_move": _route("A strategy's next move", _WHOLE, _PLAY, move),
-        "hint": _route("The easiest safe cell, or the best guess", _ANY, _FRAGMENT | _PLAY, _HINT),
+        "hint": _route(
+            "The easiest safe cell, or the best guess",
+            _ANY,
+            _FRAGMENT | _PLAY | {"goal": _one_of(Goal)},
+            _HINT,
+        ),
+        "efficient_move": _route("The click that saves most", _ANY, _FRAGMENT | _PLAY, _CLICK),
+        "fewest_clicks": _route("The shortest way to clear a known board", _BOARD, _FROM, _PLAN),
         "generate": _route("Random or no-guess boards", {}, _RECIPE | _RARER, _BOARDS),
     }
     about = "The questions of `deminer engine`. Routes under /private/ serve only the pages."

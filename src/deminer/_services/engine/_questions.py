@@ -14,11 +14,16 @@ from deminer._kernel.checks import as_choice, as_int, show
 from deminer._services.engine.keys import Keys, Limits
 from deminer._services.study import Study, answers
 from deminer._solver.analysis import check_alive, solver_cells
+from deminer._solver.fewest import fewest_clicks
 from deminer._solver.strategy import Strategy, as_strategy, move_from
 from deminer.errors import DeminerError, GameOver, InconsistentPosition, InvalidInput
 from deminer.position import Position
 
-_OF_A_RECIPE: Final = ("first_click", "start", "seed", "method", "logic", "bbbv", "difficulty")
+_OF_A_RECIPE: Final = (
+    *("first_click", "start", "seed", "method", "logic"),
+    *("bbbv", "difficulty", "efficiency"),
+)
+_OF_A_PLAN: Final = ("moves", "clicks", "efficiency", "exact", "lower_bound", "bbbv")
 
 
 def answer(
@@ -56,7 +61,20 @@ def _analyse(request: Keys, strategy: Strategy | None) -> object:
 
 
 def _hint(request: Keys, strategy: Strategy | None) -> object:
-    return _study(request, strategy).hint()
+    return _study(request, strategy).hint(request.get("goal", "win"))
+
+
+def _efficient_move(request: Keys, strategy: Strategy | None) -> object:
+    return _study(request, strategy).efficient_move()
+
+
+def _fewest_clicks(request: Keys, strategy: Strategy | None) -> object:
+    board, budget = request.board(), request.multiple("budget", request.limits.budget)
+    position = (
+        None if request.get("cells") is None else Position(request.cells(), board.level.mines)
+    )
+    plan = fewest_clicks(board, request.get("first_click"), position=position, budget=budget)
+    return {name: getattr(plan, name) for name in _OF_A_PLAN}
 
 
 def _best_move(request: Keys, strategy: Strategy | None) -> object:
@@ -117,6 +135,8 @@ _HANDLERS: Final[Mapping[str, Callable[[Keys, Strategy | None], object]]] = {
     "evaluate": _evaluate,
     "best_move": _best_move,
     "hint": _hint,
+    "efficient_move": _efficient_move,
+    "fewest_clicks": _fewest_clicks,
     "generate": _generate,
 }
 QUESTIONS: Final = tuple(_HANDLERS)

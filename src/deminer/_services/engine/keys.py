@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from deminer._kernel.checks import MAX_SOLVER_CELLS, show
+from deminer.board import Board
 from deminer.errors import InvalidInput
 from deminer.position import Position
 
@@ -59,18 +60,26 @@ class Keys:
             raise InvalidInput("the request lacks mines: the board's total, or null if unknown")
         return Position(cells, self.get("mines"), self.get("cut"))
 
-    def cells(self) -> NDArray[Any]:
-        rows = self.get("cells")
+    def board(self) -> Board:
+        """From its text, or from rows with 1 for a mine."""
+        if not isinstance(text := self.get("board"), str):
+            return Board(self.cells("board"))
+        board = Board.parse(text)
+        self.check_size(board.level.cells)
+        return board
+
+    def cells(self, key: str = "cells") -> NDArray[Any]:
+        rows = self.get(key)
         if not isinstance(rows, list) or set(map(type, rows)) != {list}:
-            raise InvalidInput(f"cells must be a list of rows of numbers, not {show(rows)}")
+            raise InvalidInput(f"{key} must be a list of rows of numbers, not {show(rows)}")
         if len(set(map(len, rows))) > 1:
-            raise InvalidInput("cells must be a grid whose rows are equally long")
+            raise InvalidInput(f"{key} must be a grid whose rows are equally long")
         self.check_size(len(rows) * len(rows[0]))
         values = list(chain.from_iterable(rows))
         # NumPy would read true as 1, and make every cell as long as the longest string.
         if not set(map(type, values)) <= {int, float}:
             wrong = next(value for value in values if type(value) not in (int, float))
-            raise InvalidInput(f"cells must hold numbers, not {show(wrong)}")
+            raise InvalidInput(f"{key} must hold numbers, not {show(wrong)}")
         return np.array(values).reshape(len(rows), len(rows[0]))
 
     def check_size(self, cells: int) -> None:

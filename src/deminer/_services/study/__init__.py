@@ -14,6 +14,7 @@ from deminer._kernel.wording import layouts_that_fit, percent
 from deminer._services.study import _moves
 from deminer._solver.analysis import Analysis, analyse_quietly, check_has_move
 from deminer._solver.consistency import cells_where
+from deminer._solver.efficiency import EfficientMove, Goal, as_goal
 from deminer._solver.evaluation import Evaluation, as_effort, evaluation_from
 from deminer._solver.explanation import Explanation, Hint, analyse_naming_conflict, explain_from
 from deminer._solver.strategy import Strategy, as_strategy
@@ -57,27 +58,29 @@ class Study:
         self._evaluation: Evaluation | None = None
         self._uncut: Analysis | None = None
 
-    def hint(self) -> Hint:
+    def hint(self, goal: Goal | str = "win") -> Hint:
         """The move, with its reason and its caveats. It raises `GameOver` if there is none."""
+        goal = as_goal(goal)
         check_has_move(self.analysis)
-        move = self._move()
-        caveats = list(move.caveats)
-        if move.risk and (more := self._safe_if_uncut()):
-            caveats.append(f"But {IF_UNCUT}, {_moves.easiest_safe(*more).text}")
-        if not self.doubtful:
-            if move.reason == "safe" and self.rests_on_doubts(move):
-                caveats.append("This move RESTS ON THE ASSUMED TOTAL.")
-        elif self.rests_on_doubts(move):
-            caveats.append("This move RESTS ON DOUBTFUL CELLS.")
-        else:
-            caveats.append("This move is safe whatever the doubtful cells show.")
-        text = self._qualified(move) if move.reason == "safe" else move.text
-        return replace(move, text=text, caveats=tuple(caveats))
+        if goal == "win":
+            return self._with_caveats(self._move())
+        move = self._efficient_click()
+        if move.reason == "safe" and move.action != "chord":
+            move = _moves.with_proof(move, explain_from(self._proving(move.cell), move.cell))
+        return self._with_caveats(move)
+
+    def efficient_move(self) -> EfficientMove:
+        """The hint for efficiency, without its proof."""
+        check_has_move(self.analysis)
+        move = self._with_caveats(self._efficient_click())
+        return EfficientMove(
+            move.action, move.cell, move.risk, move.text, reason=move.reason, caveats=move.caveats
+        )
 
     def explain(self, cell: Cell) -> Explanation:
         """A firm cell's proof uses nothing that is in doubt, and any other says that it does."""
         cell = as_cell(cell, *self.position.shape)
-        found = explain_from(self._firm if self._firmly_certain[cell] else self.analysis, cell)
+        found = explain_from(self._proving(cell), cell)
         return replace(found, text=self._qualified(found)) if found.steps else found
 
     def evaluate(self) -> Evaluation:
@@ -135,7 +138,30 @@ class Study:
 
     def rests_on_doubts(self, claim: Explanation | None) -> bool:
         """Whether a misreading could make the claim false. Any may change a chance."""
-        return bool(claim and self.proviso and not self._firmly_certain[claim.cell])
+        if not claim or not self.proviso:
+            return False
+        if isinstance(claim, Hint) and claim.action == "chord":
+            row, col = claim.cell
+            unsettled = (self._firm.position.cells < 0) & ~self._firmly_certain
+            return bool(unsettled[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2].any())
+        return not self._firmly_certain[claim.cell]
+
+    def _with_caveats(self, move: Hint) -> Hint:
+        caveats = list(move.caveats)
+        if move.risk and (more := self._safe_if_uncut()):
+            caveats.append(f"But {IF_UNCUT}, {_moves.easiest_safe(*more).text}")
+        if not self.doubtful:
+            if move.reason == "safe" and self.rests_on_doubts(move):
+                caveats.append("This move RESTS ON THE ASSUMED TOTAL.")
+        elif self.rests_on_doubts(move):
+            caveats.append("This move RESTS ON DOUBTFUL CELLS.")
+        else:
+            caveats.append("This move is safe whatever the doubtful cells show.")
+        text = self._qualified(move) if move.reason == "safe" else move.text
+        return replace(move, text=text, caveats=tuple(caveats))
+
+    def _proving(self, cell: Cell) -> Analysis:
+        return self._firm if self._firmly_certain[cell] else self.analysis
 
     def _qualified(self, proof: Explanation) -> str:
         return f"Only {self.proviso}: {proof.text}" if self.rests_on_doubts(proof) else proof.text
@@ -152,6 +178,19 @@ class Study:
             with suppress(BackendUnavailable):  # The fallback evaluates only small endgames.
                 return _moves.best_of(self.evaluate(), self._start)
         return _moves.by_strategy(self.analysis, self._strategy, self._start, self._budget)
+
+    def _efficient_click(self) -> Hint:
+        """Its guess is a strategy's, so that it wins just the games that the strategy does."""
+        if (self.position.cells >= 0).any():
+            if self.proviso and self.firmly_safe.any():
+                return _moves.efficient_safe(self.analysis, self._firm, self._firmly_certain)
+            if (self.analysis.probabilities == 0).any():
+                return _moves.efficient_safe(self.analysis)
+        if self.position.mines is None:
+            move = _moves.safest_in_fragment(self.analysis, self._start)
+        else:
+            move = _moves.by_strategy(self.analysis, self._strategy, self._start, self._budget)
+        return replace(move, action="flag", risk=0.0) if move.flagged else move
 
     def _safe_if_uncut(self) -> tuple[Analysis, Mask] | None:
         """A position that is cut on every side may only have left its edges unstated."""
@@ -186,12 +225,28 @@ def hint(
     strategy: Strategy | None = None,
     start: Start = "safe",
     density: float | None = None,
+    goal: Goal = "win",
 ) -> Hint:
     """The safe cell that is easiest to prove, or else `evaluate`'s best, or the `strategy`'s guess.
 
     On a fragment nothing can look ahead, so the guess is the safest cell at `density`.
+    With the goal "efficiency" it is `efficient_move`'s click, with the proof of its cell.
     """
-    return Study(position, strategy=strategy, start=start, density=density).hint()
+    return Study(position, strategy=strategy, start=start, density=density).hint(goal)
+
+
+def efficient_move(
+    position: Position,
+    *,
+    strategy: Strategy | None = None,
+    start: Start = "safe",
+    density: float | None = None,
+) -> EfficientMove:
+    """The open, flag or chord that is expected to finish the game in the fewest clicks.
+
+    It takes a risk only where no cell is safe, and then makes the `strategy`'s guess.
+    """
+    return Study(position, strategy=strategy, start=start, density=density).efficient_move()
 
 
 def _certain(analysis: Analysis) -> Mask:

@@ -10,6 +10,7 @@ from deminer._kernel.sides import extend
 from deminer._kernel.types import FLAG, Cell, Mask, Start
 from deminer._kernel.wording import percent
 from deminer._solver.analysis import Analysis
+from deminer._solver.efficiency import safe_click
 from deminer._solver.evaluation import Evaluation
 from deminer._solver.evaluation.reasons import Reason
 from deminer._solver.explanation import Explanation, Hint, chance_in_words, prove_easiest_safe
@@ -17,11 +18,32 @@ from deminer._solver.strategy import Strategy, move_from, standard_first_click
 from deminer.level import Level
 
 _TIE: Final = 1 + 1e-9
+_DOUBT: Final = 0.01  # how far from certain a cell is put, if it is certain but not firm
 
 
 def easiest_safe(analysis: Analysis, among: Mask | None = None) -> Hint:
     safe = analysis.probabilities == 0 if among is None else among
     return _as_hint(analysis, prove_easiest_safe(analysis, safe), "safe")
+
+
+def efficient_safe(
+    analysis: Analysis, firm: Analysis | None = None, certain: Mask | None = None
+) -> Hint:
+    """With `firm`, the analysis without doubts, the click rests only on the `certain` cells."""
+    position, chances = analysis.position, analysis.probabilities
+    cells = position.cells
+    if firm is not None and certain is not None:
+        doubted = np.nan_to_num(chances).clip(_DOUBT, 1 - _DOUBT)
+        cells, chances = firm.position.cells, np.where(certain, firm.probabilities, doubted)
+    click = safe_click(cells, chances, position.cut)
+    flagged = bool(cells[click.cell] == FLAG)
+    return Hint(click.cell, 0.0, click.text, flagged=flagged, action=click.action, reason="safe")
+
+
+def with_proof(move: Hint, proof: Explanation) -> Hint:
+    grounds = {field.name: getattr(proof, field.name) for field in fields(proof)}
+    grounds.update(risk=move.risk, text=f"{move.text} {proof.text}")
+    return replace(move, **grounds)
 
 
 def best_of(evaluation: Evaluation, start: Start) -> Hint:

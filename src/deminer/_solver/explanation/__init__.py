@@ -7,7 +7,7 @@ import numpy as np
 
 from deminer._boards.grid import count_neighbours
 from deminer._kernel.checks import as_cell
-from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Cell, Cells, Logic, Mask
+from deminer._kernel.types import EXPLODED, FLAG, HIDDEN, Action, Cell, Cells, Logic, Mask
 from deminer._kernel.wording import percent
 from deminer._solver.analysis import Analysis, analyse_quietly, missed_total
 from deminer._solver.evaluation.reasons import Reason
@@ -54,9 +54,11 @@ class Hint(Explanation):
     """A cell to open. `flagged` says that its flag must come off first.
 
     `reason` is as in `Move`. `caveats` are sentences on what the move rests on.
+    With the goal "efficiency" it is one click, and `action` may also be "flag" or "chord".
     """
 
     flagged: bool = False
+    action: Action = field(default="reveal", kw_only=True, repr=False)
     reason: Reason | None = field(default=None, kw_only=True, compare=False, repr=False)
     caveats: tuple[str, ...] = field(default=(), kw_only=True, compare=False, repr=False)
 

@@ -1,0 +1,1 @@
+"""Play for the fewest clicks, without sight of the board."""

@@ -1,0 +1,1 @@
+"""Fits the network that ranks the clicks of `efficient_move`."""
