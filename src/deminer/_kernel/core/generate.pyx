@@ -207,7 +207,7 @@ cdef inline int _draw_attempt(
     Draw wanted, uint8_t* mask, uint8_t* drawn, Poller* poller
 ) except -1 nogil:
     """Attempts come in order. Once a few have failed, the next are drawn ahead into `drawn`."""
-    cdef size_t cells = wanted.deal.height * wanted.deal.width, k
+    cdef int cells = wanted.deal.height * wanted.deal.width, k
     cdef Draw draws[DRAWS]
     if wanted.attempt < DRAWS or cells > MOST_CELLS_SIDE_BY_SIDE:
         return draw(&wanted.deal, wanted.index, wanted.attempt, mask, poller)
