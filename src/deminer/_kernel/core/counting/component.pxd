@@ -50,7 +50,7 @@ cdef struct Component:
 
     Solution* solutions  # or NULL. Its ends, and their `paths`, are as a diagram's.
     int solution_count
-    bint proves  # False if no box is empty, or full, in every solution
+    bint proves  # whether some box may be `feasible` only when it is empty, or full
 
     Edge* edges  # layer by layer, or NULL if no diagram was built
     End* ends  # they are nodes 0, 1, ..., and the root is the last node
@@ -78,10 +78,6 @@ cdef int next_clue(const Knowledge* known, int cell) noexcept nogil
 cdef inline uint64_t in_slot(uint64_t value, size_t clue) noexcept nogil:
     """With up to 16 clues, each has four bits of a word, its slot. With more, these are junk."""
     return value << (4 * clue & 63)
-
-
-cdef inline bint is_solved(const Component* component) noexcept nogil:
-    return component.solutions != NULL or component.edges != NULL
 
 
 cdef inline void put_back(Knowledge* known, const Component* component) noexcept nogil:

@@ -62,7 +62,7 @@ cdef int gather(
     component.edges = NULL
     component.solutions = NULL
     component.surroundings = NULL
-    component.work = 0
+    component.work = component.proves = 0
     component.boxes = <CellBox*>take(work, box_count * sizeof(CellBox))
     memcpy(component.boxes, boxes, box_count * sizeof(CellBox))
     _set_aside(known, work, found, component)

@@ -23,7 +23,9 @@ cdef inline int count_at_odds(
     cdef const Component* component = part.component
     part.chances = <double*>take(work, component.box_count * sizeof(double))
     cdef StackMark top = work.top
-    cdef NodeWeights* nodes = <NodeWeights*>take(work, component.node_count * sizeof(NodeWeights))
+    cdef NodeWeights* nodes = <NodeWeights*>reserve(
+        &work.edges, component.node_count * sizeof(NodeWeights)
+    )
     cdef Wide* mined = <Wide*>take(work, 2 * component.box_count * sizeof(Wide))
     cdef Wide* clear = mined + component.box_count
     cdef Wide zero = wide_make(0, 0), one = wide_make(1, 0), flow

@@ -8,11 +8,11 @@ from deminer._kernel.core.base.interrupt cimport check_interrupt
 from deminer._kernel.core.base.number cimport MOST_CELLS_FOR_DOUBLES
 from deminer._kernel.core.base.workspace cimport StackMark, release_all, spend, take
 from deminer._kernel.core.counting.component cimport (
-    CellBox, Component, gather, is_solved, next_clue, put_back, set_live
+    CellBox, Component, gather, next_clue, put_back, set_live
 )
 from deminer._kernel.core.counting.count cimport COUNTED, NO_LAYOUT, Part, count_exactly
 from deminer._kernel.core.counting.diagram cimport (
-    BUILT, TOO_LARGE, UNSOLVABLE, UNTALLIED, build, tally_mines
+    BUILT, TOO_LARGE, UNSOLVABLE, UNTALLIED, TallyTable, build, find_tallies, tally_mines
 )
 from deminer._kernel.core.counting.estimate cimport estimate
 from deminer._kernel.core.counting.listing cimport list_or_build
@@ -133,7 +133,7 @@ cdef int _build_all(
 ) except -1 nogil:
     """Build each component's diagram. Unless thorough, stop at one that is too large."""
     cdef int most_mines = known.mines_left if tally else UNTALLIED, index, outcome = BUILT, built
-    cdef int64_t kept = 0
+    cdef int64_t kept = 0  # edges of the large diagrams, once they are tallied
     cdef Component* component
     if tally and not 0 <= known.mines_left <= known.undecided:
         return UNSOLVABLE
@@ -145,8 +145,7 @@ cdef int _build_all(
         built = list_or_build(component, work, most_mines, QUICK_EDGES)
         if built == TOO_LARGE and work.work_left > 0 and kept < work.most_edges:
             reorder(component, work, known.stride)
-            built = build(component, work, UNTALLIED, _edge_limit(work, thorough))
-            kept += component.edge_count if built == BUILT else 0
+            built = _build_untallied(component, work, tally, thorough, &kept)
         if built == UNSOLVABLE:
             known.conflict = 0 if tally else component.clue_cells[0]
             return UNSOLVABLE
@@ -158,18 +157,28 @@ cdef int _build_all(
     return _tally_all(work, counts, thorough) if outcome == BUILT and tally and kept else outcome
 
 
+cdef int _build_untallied(
+    Component* component, Workspace* work, bint tally, bint thorough, int64_t* kept
+) except -1 nogil:
+    """One that will be too large to tally is dropped at once, but for what it proves."""
+    cdef StackMark top = work.top
+    cdef TallyTable tallies
+    cdef int built = build(component, work, UNTALLIED, _edge_limit(work, thorough))
+    if built != BUILT:
+        return built
+    if tally and not find_tallies(component, work, _edge_limit(work, thorough), &tallies):
+        work.top, component.edges = top, NULL
+        return TOO_LARGE
+    kept[0] += tallies.edge_count if tally else component.edge_count
+    return BUILT
+
+
 cdef int _tally_all(Workspace* work, ModelCount* counts, bint thorough) except -1 nogil:
-    cdef int64_t kept = 0
-    cdef Component* component
-    cdef int index
-    for index in range(counts.part_count):
-        component = counts.parts[index].component
-        if not component.tallied:
-            if kept >= work.most_edges:
+    cdef Part part
+    for part in counts.parts[:counts.part_count]:
+        if not part.component.tallied:
+            if tally_mines(part.component, work, _edge_limit(work, thorough)) != BUILT:
                 return TOO_LARGE
-            if tally_mines(component, work, _edge_limit(work, thorough)) != BUILT:
-                return TOO_LARGE
-            kept += component.edge_count
     return BUILT
 
 
@@ -253,7 +262,7 @@ cdef int _prove_in_windows(Knowledge* known, Workspace* work) except -1 nogil:
 cdef void _prove_feasible(Knowledge* known, const Component* component) noexcept nogil:
     cdef const CellBox* box
     cdef int index
-    if not is_solved(component) or not component.proves:
+    if not component.proves:
         return
     for index in range(component.box_count):
         box = &component.boxes[index]
