@@ -24,6 +24,7 @@ class Arm64(Target):
         "tests/apps/capi/test_functions.py",
         "tests/apps/gym/test_options.py",
         "tests/kernel/test_rng.py",
+        "tests/kernel/test_simd.py",
         "tests/kernel/test_threads.py",
         "-k",
         "not strong_beats_fast and not test_twins and not written_whole",
