@@ -70,6 +70,7 @@ JOBS: dict[str, Job] = {
     "no-guess board": lambda shape: partial(dm.generate, level_of(shape), no_guess=True, seed=1),
     "metrics": lambda shape: board_of(shape).metrics,
 }
+MOST_MEGABYTES = {"analyse, 35% open": 400}
 PUBLISHED = (
     "analyse, 10% open",
     "analyse, 35% open",
@@ -106,14 +107,14 @@ def bench_growth(rows: list[Row], name: str) -> None:
         duration(run.seconds) + ("" if run.ending == "returned" else f" ({run.ending})")
         for run in runs
     )
-    deaf = max(run.deaf for run in runs)
+    deaf, most = max(run.deaf for run in runs), MOST_MEGABYTES.get(name)
     rows.append(
         Row(
             name,
             steps,
             result=f"{runs[-1].memory / 1e6:.0f} MB",
-            target=f"Ctrl-C in 1 s: {duration(deaf)}",
-            met=deaf < 1,
+            target=f"Ctrl-C in 1 s: {duration(deaf)}" + (f"; {most} MB" if most else ""),
+            met=deaf < 1 and not (most and runs[-1].memory > 1e6 * most),
             topic="growth" if name in PUBLISHED else "",
         )
     )

@@ -129,8 +129,8 @@ def bench_hard_positions(rows):
         )
 
 
-def ask_of_a_huge_position(ask, share=0.1):
-    position, _ = hard.scattered("1000x1000/200000", share, seed=1)
+def ask_of_a_huge_position(ask):
+    position, _ = hard.scattered("1000x1000/200000", 0.1, seed=1)
     began = time.process_time()
     exact = getattr(ask(position), "exact", True)  # The other two raise, rather than estimate.
     return time.process_time() - began, peak_megabytes(), exact
@@ -149,17 +149,3 @@ def bench_a_huge_position(rows):
                 topic="hard",
             )
         )
-
-
-def bench_a_huge_position_past_the_budget(rows):
-    seconds, memory, exact = in_child(ask_of_a_huge_position, analyse, 0.35)
-    rows.append(
-        Row(
-            "One of 1000x1000/200000, 35% open: `analyse`",
-            f"{duration(seconds)}, {memory:.0f} MB",
-            result="yes" if exact else "no",
-            target="400 MB",
-            met=memory < 400,
-            topic="hard",
-        )
-    )

@@ -31,6 +31,7 @@ DEMINER_INLINE int is_empty(const Bitboard *set) {
 
 /* The cells of a stripe that have a cell of the set so far down and right. */
 DEMINER_INLINE Vector look(const Bitboard *set, int s, int down, int right) {
+    if (0 <= s + down && s + down < STRIPES) return shift_lanes(set->stripe[s + down], right);
     const int row = TILE_ROWS + s + down, lanes = row / STRIPES - VECTOR_LANES;
     Vector rows = set->stripe[row % STRIPES];
     EACH(k, 1, lanes) rows = next_lanes(rows);
@@ -82,11 +83,11 @@ DEMINER_INLINE Numbers numbers_minus(Numbers a, Numbers b) {
     return a;
 }
 
-/* Where the numbers agree in so many of their lowest digits. */
+/* Where the numbers agree in their lowest three digits, or in all four. */
 DEMINER_INLINE Vector where_equal(Numbers a, Numbers b, int digits) {
-    Vector differ = {0};
-    EACH(k, 0, digits - 1) differ |= a.digit[k] ^ b.digit[k];
-    return ~differ;
+    Vector differ = (a.digit[0] ^ b.digit[0]) | (a.digit[1] ^ b.digit[1]);
+    differ |= a.digit[2] ^ b.digit[2];
+    return ~(digits == 3 ? differ : differ | (a.digit[3] ^ b.digit[3]));
 }
 
 /* ---- To and from rows in their order, as TILE_ROWS words ---- */
