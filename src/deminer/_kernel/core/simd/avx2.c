@@ -15,9 +15,10 @@
 #pragma GCC target("avx2,bmi,bmi2,popcnt")
 #if defined(_WIN32) || defined(__CYGWIN__)
 /* There gcc does not align the stack for the registers that it spills (its bug 54412). */
-#define UNALIGNED(move, instead) ".macro " move " both:vararg\n" instead " \\both\n.endm\n"
-__asm__(UNALIGNED("vmovdqa", "vmovdqu") UNALIGNED("vmovaps", "vmovups")
-            UNALIGNED("vmovapd", "vmovupd"));
+#define REPLACE_MOVE(move, instead) ".macro " move " both:vararg\n" instead " \\both\n.endm\n"
+__asm__(REPLACE_MOVE("vmovdqa", "vmovdqu"));
+__asm__(REPLACE_MOVE("vmovaps", "vmovups"));
+__asm__(REPLACE_MOVE("vmovapd", "vmovupd"));
 #endif
 #endif
 
