@@ -104,10 +104,11 @@ class BuildCore(build_ext):
 
 def core_modules() -> list[Extension]:
     headers = [header.as_posix() for header in sorted(CORE.rglob("*.h"))]
+    routines = [(CORE / "simd" / f"{name}.c").as_posix() for name in ("avx2", "baseline", "plain")]
     modules = [
         Extension(
             ".".join(source.with_suffix("").parts[1:]),
-            [path.as_posix() for path in (source, *sorted(source.parent.glob("*.c")))],
+            [source.as_posix(), *(routines if source.stem == "dispatch" else [])],
             include_dirs=[CORE.as_posix()],
             depends=headers,
         )

@@ -1,5 +1,6 @@
 """Every instruction set gives the same bits. Run as a module, this prints what one gives."""
 
+import ctypes
 import os
 import subprocess
 import sys
@@ -33,6 +34,26 @@ def answers_on(level):
         yield np.array([player.leaf_value(cells, board.level.mines)], float)
 
 
+def safe_cells_as_told(level):
+    """The C API's solver is told numbers one by one, which no other caller of the sweep does."""
+    from deminer.capi import FAST, ctypes_function
+
+    new, start, tell, ask, free = (
+        ctypes_function(f"solver_{name}") for name in ("new", "start", "tell", "safe_cells", "free")
+    )
+    board = generate(level, (0, 0), start="opening", seed=3)
+    solver, room, told = ctypes.c_void_p(), np.empty(board.mask.size, np.int32), [0]
+    new(*board.mask.shape, FAST, ctypes.byref(solver))
+    start(solver, board.level.mines, None)
+    for cell in told:
+        tell(solver, cell, int(board.numbers.flat[cell]))
+        if cell == told[-1]:
+            told += room[: ask(solver, room.ctypes.data, len(room))].tolist()
+    free(solver)
+    assert len(told) > 3
+    return np.array(told)
+
+
 def answers_on_grids(height, width):
     random = np.random.default_rng(width)
     masks = random.random((6, height, width)) < np.linspace(0, 0.2, 6).reshape(-1, 1, 1)
@@ -58,6 +79,7 @@ def answers_on_grids(height, width):
 
 def digests():
     answers = [each for level in LEVELS for each in answers_on(level)]
+    answers += [safe_cells_as_told(level) for level in LEVELS]
     answers += [each for shape in GRIDS for each in answers_on_grids(*shape)]
     return [zlib.crc32(each.tobytes()) for each in answers]
 

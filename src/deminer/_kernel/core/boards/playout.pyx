@@ -4,7 +4,9 @@ from libc.stdlib cimport calloc, free
 
 from deminer._kernel.core.boards.referee cimport MINED, deal, is_won, reveal
 from deminer._kernel.core.counting.inference cimport EXACT, IMPOSSIBLE, infer_until_safe
-from deminer._kernel.core.logic.deduce cimport deduce_singles, deduce_until_safe, is_worth_a_sweep
+from deminer._kernel.core.logic.deduce cimport (
+    deduce_singles, deduce_until_safe, is_a_strip, is_worth_a_sweep
+)
 from deminer._kernel.core.logic.knowledge cimport (
     SAFE, UNDECIDED, Knowledge, col_of, is_cleared, load, number_on, row_of, show_number,
     show_safe_number
@@ -61,10 +63,10 @@ cdef class Playout(Solver):
         cdef Knowledge* known = &self.known
         cdef int outcome = EXACT
         cdef bint consistent
-        cdef bint by_sweeps
+        cdef bint may_sweep = logic != SINGLE and not is_a_strip(known), by_sweeps
         while True:
             # Most guesses prove nothing, and the work lists are the quicker to see that.
-            by_sweeps = logic != SINGLE and (known.safe_count or is_worth_a_sweep(known))
+            by_sweeps = may_sweep and (known.safe_count or is_worth_a_sweep(known))
             _open_proved(known, &self.referee)
             if by_sweeps:
                 consistent = _open_by_sweeps(known, &self.referee)

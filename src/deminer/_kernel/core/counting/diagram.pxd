@@ -39,5 +39,5 @@ cdef int find_tallies(
 ) except -1 nogil
 
 # Turn an untallied diagram into a tallied one. For a large component the two steps are much
-# quicker than one, since the first has dropped the dead ends. If TOO_LARGE, it is unchanged.
-cdef int tally_mines(Component* component, Workspace* work, int64_t most_edges) except -1 nogil
+# quicker than one, since the first has dropped the dead ends. `find_tallies` must have passed it.
+cdef int tally_mines(Component* component, Workspace* work) except -1 nogil

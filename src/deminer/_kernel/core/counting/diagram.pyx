@@ -118,11 +118,10 @@ cdef int find_tallies(
     return max(table.edge_count, table.size) <= min(most_edges, <int64_t>HARD_LIMIT)
 
 
-cdef int tally_mines(Component* component, Workspace* work, int64_t most_edges) except -1 nogil:
+cdef int tally_mines(Component* component, Workspace* work) except -1 nogil:
     cdef const Edge* plain = component.edges
     cdef TallyTable table
-    if not find_tallies(component, work, most_edges, &table):
-        return TOO_LARGE
+    find_tallies(component, work, HARD_LIMIT, &table)
     # By node and mines, the node that they become; -1 where no path has that many.
     cdef int32_t* numbers = <int32_t*>reserve(&work.numbers, table.size * sizeof(int32_t))
     memset(numbers, -1, table.size * sizeof(int32_t))
@@ -154,8 +153,7 @@ cdef int tally_mines(Component* component, Workspace* work, int64_t most_edges) 
             built.edge_count += 1
         spend(work, parent.most - parent.fewest + 1)
     component.tallied = True
-    _keep_paths(component, work, &built, ends)
-    return BUILT
+    return _keep_paths(component, work, &built, ends)
 
 
 cdef inline void _prepare(

@@ -154,7 +154,10 @@ cdef int _build_all(
             if not thorough:
                 break
     # Tallies take far more memory, and an estimate has no use for them.
-    return _tally_all(work, counts, thorough) if outcome == BUILT and tally and kept else outcome
+    for index in range(counts.part_count if outcome == BUILT and tally and kept else 0):
+        if not counts.parts[index].component.tallied:
+            tally_mines(counts.parts[index].component, work)
+    return outcome
 
 
 cdef int _build_untallied(
@@ -163,27 +166,19 @@ cdef int _build_untallied(
     """One that will be too large to tally is dropped at once, but for what it proves."""
     cdef StackMark top = work.top
     cdef TallyTable tallies
-    cdef int built = build(component, work, UNTALLIED, _edge_limit(work, thorough))
+    cdef int64_t owed = kept[0] * tally  # the work of the tallies to come
+    cdef int built = build(component, work, UNTALLIED, _edge_limit(work, thorough, owed))
     if built != BUILT:
         return built
-    if tally and not find_tallies(component, work, _edge_limit(work, thorough), &tallies):
+    if tally and not find_tallies(component, work, _edge_limit(work, thorough, owed), &tallies):
         work.top, component.edges = top, NULL
         return TOO_LARGE
     kept[0] += tallies.edge_count if tally else component.edge_count
     return BUILT
 
 
-cdef int _tally_all(Workspace* work, ModelCount* counts, bint thorough) except -1 nogil:
-    cdef Part part
-    for part in counts.parts[:counts.part_count]:
-        if not part.component.tallied:
-            if tally_mines(part.component, work, _edge_limit(work, thorough)) != BUILT:
-                return TOO_LARGE
-    return BUILT
-
-
-cdef inline int64_t _edge_limit(const Workspace* work, bint thorough) noexcept nogil:
-    return min(work.work_left, work.most_edges // 4 if thorough else 16 * QUICK_EDGES)
+cdef inline int64_t _edge_limit(const Workspace* work, bint thorough, int64_t owed) noexcept nogil:
+    return min(work.work_left - owed, work.most_edges // 4 if thorough else 16 * QUICK_EDGES)
 
 
 cdef int _gather_all(
@@ -246,7 +241,7 @@ cdef int _prove_in_windows(Knowledge* known, Workspace* work) except -1 nogil:
                 if built == TOO_LARGE:
                     reorder(&window, work, known.stride)
                     built = build(&window, work, UNTALLIED, min(
-                        <int64_t>WINDOW_EDGES_PER_CLUE * most, _edge_limit(work, True)
+                        <int64_t>WINDOW_EDGES_PER_CLUE * most, _edge_limit(work, True, 0)
                     ))
                 if built == UNSOLVABLE:
                     known.conflict = seed

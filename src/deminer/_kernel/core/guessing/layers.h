@@ -2,7 +2,7 @@
  *
  * The layers that run on every cell are quantised: activations are uint8, in steps of
  * 1 / ACTIVATION_SCALE; weights are int8, in steps of 1 / WEIGHT_SCALE; and accumulators are int16.
- * Those wrap, so the order of a sum is free, and training keeps them well short of wrapping. The
+ * Training keeps those well short of overflow, so the order of a sum is free. The
  * value head runs once, in floats, and each of its outputs adds in one fixed order.
  */
 #ifndef DEMINER_LAYERS_H

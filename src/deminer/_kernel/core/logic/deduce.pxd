@@ -10,6 +10,11 @@ cdef bint deduce_singles(Knowledge* known) noexcept nogil
 # All that any one or two clues prove, likewise.
 cdef bint deduce_pairs(Knowledge* known) noexcept nogil
 
+cdef inline bint is_a_strip(const Knowledge* known) noexcept nogil:
+    """Too thin to sweep: its tiles would be nearly empty."""
+    return min(known.height, known.width) <= 2
+
+
 # Whether so many clues have changed that a sweep is quicker than the work lists.
 cdef bint is_worth_a_sweep(const Knowledge* known) noexcept nogil
 

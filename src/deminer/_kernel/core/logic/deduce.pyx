@@ -47,7 +47,8 @@ cdef bint deduce_pairs(Knowledge* known) noexcept nogil:
 
 
 cdef bint is_worth_a_sweep(const Knowledge* known) noexcept nogil:
-    return known.changed_count > CLUES_WORTH_A_SWEEP + known.tiling.down * known.tiling.across
+    cdef int tiles = known.tiling.down * known.tiling.across
+    return known.changed_count > CLUES_WORTH_A_SWEEP + tiles and not is_a_strip(known)
 
 
 cdef bint deduce_until_safe(Knowledge* known) noexcept nogil:
