@@ -157,6 +157,8 @@ def test_it_can_be_stopped(monkeypatch):
     monkeypatch.setattr(interrupt._watch, "stop", stop)
     with pytest.raises(interrupt.Stopped):
         fewest_clicks(dm.generate("100x100/2000", seed=1), budget=1e9)
+    with pytest.raises(interrupt.Stopped):  # A review of clicks is many short searches.
+        fewest_clicks(RING)
 
 
 @pytest.mark.parametrize("budget", [1e-6, 1])

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 
 from deminer._kernel import backend
 from deminer._kernel.chord_graph import CHORD_PRICE, CLICK, HUB, NONE, ChordGraph
+from deminer._kernel.interrupt import poll
 
 _STRIP_WIDTHS: Final = (8, 12, 16)
 _SEAM_PLAY: Final = 2  # the columns by which a seam may stray to either side
@@ -39,6 +40,7 @@ def lower_bound(graph: ChordGraph, shape: tuple[int, ...], enough: int, allowanc
             cost, chosen = 0, []
             for strip, own in zip(strips, np.split(whole, ends), strict=True):
                 most = _MOST_WORK_PER_CHORD * len(own) if is_first else allowance
+                poll()
                 choice = backend.chords.choose(strip, own, most)
                 if choice.chosen is None:
                     return best

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from deminer._kernel import backend
 from deminer._kernel.chord_graph import CHORD_PRICE, CLICK, FIXED, FREE, Choice, ChordGraph
+from deminer._kernel.interrupt import poll
 from deminer._kernel.types import Mask
 
 _STRIP_WIDTHS: Final = (12, 16, 20)
@@ -19,6 +20,7 @@ _WORK_PER_CELL: Final = 2  # of the whole board, to find a strip's graph
 
 
 def cheapest(graph: ChordGraph, allowance: int) -> Choice:
+    poll()  # A short sweep ends before it looks for a stop, and there may be thousands.
     prices = np.full(len(graph.cells), CHORD_PRICE, np.int32)
     return backend.chords.choose(graph, prices, allowance)
 
