@@ -36,8 +36,8 @@ _NO_OPTIONS: Final = (None, False, None, 0, "auto", "full", None, None)
 class Game(backend.game.GameBase):
     """A game on a `Board`, or on a level whose mines are placed at the first reveal.
 
-    The keywords are those of `generate`, and go with a level only. A `first_click` is opened at
-    once, and so is a board's own.
+    The keywords are those of `generate` but for `efficiency`, and go with a level only. A
+    `first_click` is opened at once, and so is a board's own.
     """
 
     def __init__(
