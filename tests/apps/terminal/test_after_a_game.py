@@ -4,7 +4,7 @@ import sys
 
 import numpy as np
 
-from deminer import Board, Game, Level, daily, generate, grade
+from deminer import Board, Game, Level, daily, fewest_clicks, generate, grade
 from deminer._apps.terminal import pages, plain
 from deminer._services.coach import review
 from deminer._services.playing import saving
@@ -50,6 +50,12 @@ def test_a_fatal_chord_s_mine_and_wrong_flag_are_marked(monkeypatch, capsys):
     assert "0| 1 ! ?\n1| X 2 ?\nX exploded   ! wrong flag\n" in capsys.readouterr().out
     marks = pages.of_review(review(attempt.record))[-1].marks
     assert (marks[1, 0], marks[0, 1]) == ("X", "!")
+
+
+def test_a_win_s_clicks_stand_beside_the_fewest(command):
+    board = daily("beginner")
+    out = command("play", "beginner", "--daily", stdin=clearing(board)).out
+    assert f"from that start are {fewest_clicks(board).clicks - 1}:" in out
 
 
 def test_a_difficulty_is_dealt_saved_and_ranked_apart(command):

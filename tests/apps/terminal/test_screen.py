@@ -102,6 +102,7 @@ async def test_a_game_is_won_by_mouse(player):
     await player.click(1, 1, button=2)
     await player.click(1, 2)
     assert player.sees("You won.")
+    assert player.sees("The fewest that win from that start are")
 
 
 @playing("..*..*")

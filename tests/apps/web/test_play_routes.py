@@ -183,7 +183,7 @@ def test_a_game_has_the_same_figures_on_every_page():
     assert " of " in figures["3BV"]
     assert review.game(b"{}\n" + server.ask("play/record", {"id": name}))["figures"] == figures
     [row] = records.tables(Keys({}, _limits.PAGES))["latest"]
-    assert (row["name"], row["words"][3:]) == ("beginner, daily", (*figures.values(),)[:4])
+    assert (row["name"], row["words"][3:]) == ("beginner, daily", (*figures.values(),))
 
 
 def test_a_folder_that_cannot_be_written_stops_no_game_and_none_is_called_saved():

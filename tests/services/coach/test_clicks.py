@@ -1,12 +1,16 @@
 """The review of clicks."""
 
 import json
+import re
 
 import numpy as np
 import pytest
 
 from deminer import Board, BudgetExceeded, Game, Replay, fewest_clicks, generate, review, solve
+from deminer._services.playing import ending, saving
+from deminer._services.playing.attempt import Attempt
 from deminer.coach import click_habits, click_report
+from deminer.records import Records
 from deminer.replays import save_replay
 from tests.oracles.click_sequences import fewest_by_search, random_game
 
@@ -54,6 +58,47 @@ def test_the_shortest_game_wastes_nothing():
     made = review(replay_of(board, plan.moves)).clicks()
     assert (made.wasted, made.losses, made.unused_flags) == ((0,) * plan.clicks, (), ())
     assert made.efficiency == plan.efficiency
+
+
+def played(board, moves):
+    attempt = Attempt.on(Game(board))
+    attempt.history.aids.clear()
+    for move in moves:
+        attempt.play(*move)
+    return attempt
+
+
+def test_play_the_records_and_a_review_of_either_form_agree():
+    attempt = played(CROSS, [BY_HAND[0], ("chord", (1, 1)), *BY_HAND])
+    saving.save(attempt)
+    assert ending.standing(attempt) == "A new best time! A new best efficiency!"
+    told = "9 clicks, at an efficiency of 78%. The fewest that win from that start are 4: 175%."
+    assert ending.fewest(attempt.record) == told
+    assert Records().standings()[0].best_efficiency == 7 / 9
+    for game in attempt.record, attempt.record.to_replay():
+        made = review(game).clicks()
+        assert (made.wasted_clicks, made.idle_clicks, made.empty_chords) == (3, 2, 1)
+        assert click_report.paragraphs(made)[0].startswith(told)
+
+
+def test_a_click_that_was_taken_back_still_counts():
+    attempt = played(CROSS, [BY_HAND[0], ("reveal", (0, 1))])
+    attempt.take_back()
+    for move in BY_HAND[1:]:
+        attempt.play(*move)
+    made = review(attempt.record).clicks()
+    assert (made.clicks, made.wasted_clicks, made.idle_clicks) == (8, 3, 1)
+
+
+def test_a_win_that_is_past_the_budget_is_told_of_a_bound(monkeypatch):
+    board = generate("beginner", seed=3)
+    plan = fewest_clicks(board)
+    record = played(Board(board.mask), plan.moves).record
+    monkeypatch.setattr(ending, "_BUDGET", 1e-9)
+    bounds = re.search(r"not proved: at least (\d+), .* takes (\d+)", ending.fewest(record))
+    assert int(bounds[1]) <= plan.clicks <= int(bounds[2])
+    monkeypatch.setattr(ending, "_MOST_CELLS", 80)
+    assert "too large" in ending.fewest(record)
 
 
 def test_a_fatal_move_has_no_cost():

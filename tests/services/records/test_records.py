@@ -62,6 +62,18 @@ def test_only_unaided_games_on_new_boards_are_ranked(records):
     assert records.standings("expert") == []
 
 
+def test_the_best_efficiency_is_that_of_a_ranked_win(records, command):
+    for record, clicks in ((game(2), 4), (game(3), 3), (game(4), 3), (game(5, "hint"), 2)):
+        records.add(replace(record, clicks=clicks))
+    records.add(replace(game(6, won=False), clicks=1))
+    records.add(game(7, won=False, kind="hard"))
+    assert [each.best_efficiency for each in records.standings()] == [2 / 3, None]
+    assert [entry.number for entry in records.most_efficient("40x1/1")] == [2, 3, 1]
+    told = json.loads(command("records", "40x1/1", "--json").out)
+    assert told["most_efficient"]["standard"][0]["efficiency"] == 2 / 3
+    assert command("records").out.splitlines()[1].endswith(" 67%")
+
+
 def test_the_daily_streak(records):
     def day(number):
         return datetime.date(2025, 2, 26) + datetime.timedelta(number)
@@ -273,7 +285,7 @@ def test_the_command(records, command):
     records.add(game(2, milliseconds=1234))
     records.add(game(3, "hint", won=False))
     assert command("records").out.splitlines()[1].split() == (
-        ["40x1/1", "2", "1", "50.0%", "1", "100.0%", "1.23", "s"]
+        ["40x1/1", "2", "1", "50.0%", "1", "100.0%", "1.23", "s", "100%"]
     )
     assert "  hint\n" in command("records", "40x1/1").out
     found = json.loads(command("records", "40x1/1", "--json").out)
@@ -304,7 +316,7 @@ def test_a_game_is_exported_as_far_as_a_replay_holds_it(records, command, tmp_pa
 
 def test_a_game_s_aids_stay_in_their_column(records, command, monkeypatch):
     records.add(game(2, "hint", "probabilities", "take-back", "chosen board", won=False))
-    records.add(game(3))
+    records.add(game(3, kind="no guess"))
     monkeypatch.setenv("COLUMNS", "80")
     out = command("records", "40x1/1").out
     assert (max(map(len, out.splitlines())) <= 80, "take-back" in out) == (True, True)

@@ -317,9 +317,9 @@ def test_a_fresh_game_is_ranked_and_told_of_the_best_time():
         return ending.standing(attempt)
 
     first, second = (Dealer().deal(BEGINNER) for _ in range(2))
-    assert [win(first, 50_000), win(second, 60_000)] == [
-        "A new best time!",
-        "Your best is 50.00 s.",
-    ]
+    second.record.clicks = 10_000
+    assert win(first, 50_000) == "A new best time! A new best efficiency!"
+    best = first.record.figures().words()["efficiency"]
+    assert win(second, 60_000) == f"Your best time is 50.00 s. Your best efficiency is {best}."
     assert win(first.again(), 1) == "Not ranked: seen before."
     assert Records().game(1) == Record.from_json(first.record.to_json())

@@ -17,7 +17,7 @@ from deminer._io.columns import aligned
 from deminer._io.replays import save_replay
 from deminer._kernel.checks import as_choice
 from deminer._kernel.wording import counted
-from deminer._services.records import Kind, ListedGame, Records, Streak, tables
+from deminer._services.records import Kind, LevelTally, ListedGame, Records, Streak, tables
 from deminer.errors import InvalidInput
 from deminer.level import Level
 
@@ -31,7 +31,7 @@ _LEAST_FOR_AIDS: Final = 16  # columns
 @click.option("--game", type=int, metavar="NUMBER", help="The game to export, if not the last.")
 @_options.as_json
 def command(level: str | None, export: Path | None, game: int | None, as_json: bool) -> None:
-    """Show your best times, win rates and daily streak."""
+    """Show your best times and efficiencies, win rates and daily streak."""
     records = Records()
     if export is None and game is not None:
         raise InvalidInput("--game goes with --export; to review it: deminer review --game NUMBER")
@@ -66,21 +66,42 @@ def _export(records: Records, number: int | None, path: Path) -> None:
 def _show(records: Records, level: Level | None, as_json: bool) -> None:
     latest = records.latest(level) if level or as_json else []
     standings, streak = records.standings(level), records.streak()
-    best = {each.kind: records.best(level, each.kind) for each in standings} if level else {}
+    best, efficient = (
+        {each.kind: ranking(level, each.kind) for each in standings} if level else {}
+        for ranking in (records.best, records.most_efficient)
+    )
     if as_json:
-        tops = {kind: list(map(_entry_json, entries)) for kind, entries in best.items()}
+        tops = {
+            name: {kind: list(map(_entry_json, entries)) for kind, entries in ranking.items()}
+            for name, ranking in (("best", best), ("most_efficient", efficient))
+        }
         rates = [asdict(s) | {"level": s.level, "win_rate": s.won / s.games} for s in standings]
         last = list(map(_entry_json, latest))
-        print_json({"standings": rates, "best": tops, "latest": last, "streak": streak})
+        print_json({"standings": rates, **tops, "latest": last, "streak": streak})
         return
     if not standings:
         print(f"No game{f' of {level}' if level else ''} has been finished yet. Try: deminer play")
         return
-    print(aligned([tables.STANDINGS, *map(tables.standing_row, standings)]))
-    for kind, entries in best.items():
-        _print_entries("Best times" + f", {kind}" * (kind != "standard"), entries, kind)
+    _print_standings(standings)
+    for kind in best:
+        for title, ranking in (("Best times", best), ("Best efficiency", efficient)):
+            _print_entries(title + f", {kind}" * (kind != "standard"), ranking[kind], kind)
     _print_entries("Last games", latest, "standard")
     print(f"\n{_streak_line(streak)}")
+
+
+def _columns() -> int:
+    return shutil.get_terminal_size(fallback=(sys.maxsize, 0)).columns  # no limit for a pipe
+
+
+def _print_standings(standings: Sequence[LevelTally]) -> None:
+    """In a narrow terminal the bests are a table of their own."""
+    rows, split = [tables.STANDINGS, *map(tables.standing_row, standings)], -len(tables.BESTS)
+    text = aligned(rows)
+    if max(map(len, text.splitlines())) > _columns():
+        parts = [row[:split] for row in rows], [(row[0], *row[split:]) for row in rows]
+        text = "\n\n".join(map(aligned, parts))
+    print(text)
 
 
 def _print_entries(title: str, entries: Sequence[ListedGame], kind: Kind) -> None:
@@ -89,12 +110,13 @@ def _print_entries(title: str, entries: Sequence[ListedGame], kind: Kind) -> Non
         lines = aligned([tables.ENTRIES, *map(tables.entry_row, entries)]).splitlines()
         notes = [[], *([each.kind] * (each.kind != kind) + [*each.aids] for each in entries)]
         print(f"\n{title}")
-        indent = " " * (len(lines[0]) + 2)
-        columns = shutil.get_terminal_size(fallback=(sys.maxsize, 0)).columns  # none for a pipe
-        room = max(columns - len(indent), _LEAST_FOR_AIDS)
+        is_beside = _columns() - len(lines[0]) - 2 >= _LEAST_FOR_AIDS
+        indent = " " * (len(lines[0]) * is_beside + 2)
+        room = max(_columns() - len(indent), _LEAST_FOR_AIDS)
         for line, note in zip(lines, notes, strict=True):
             pieces = textwrap.wrap(", ".join(note), room, break_on_hyphens=False)
-            print((f"{line}  " + f"\n{indent}".join(pieces)).rstrip())
+            beside = f"  {pieces.pop(0)}" if pieces and is_beside else ""
+            print(line + beside, *(indent + piece for piece in pieces), sep="\n")
 
 
 def _entry_json(entry: ListedGame) -> dict[str, object]:
@@ -102,6 +124,7 @@ def _entry_json(entry: ListedGame) -> dict[str, object]:
         "level": entry.level,
         "finished": entry.finished.isoformat(),
         "ranked": not entry.aids,
+        "efficiency": entry.efficiency,
     }
     return asdict(entry) | extras
 

@@ -189,6 +189,9 @@ def _sum_up(attempt: Attempt) -> None:
     if attempt.game.state is State.LOST:
         print(f"\nThe mines:\n{render.text(record.board)}")
         print(ending.verdict(record).text)
+    elif record.won:
+        sys.stdout.flush()  # The last move is on show before the search begins.
+        print(ending.fewest(record))
     if standing:
         print(standing)
     print(ending.score(record))

@@ -255,6 +255,8 @@ class Minesweeper(App[None]):
         if attempt.game.state is State.LOST:
             lost = record.copy()  # A take-back may follow.
             self._open_pages("?", lambda: pages.of_advice(ending.verdict(lost)), f"{result}\n")
+        elif record.won:
+            self._think(lambda: f"{result}\n{ending.fewest(record)}", self._say)
 
     def _save_clock(self) -> None:
         if self.attempt.is_under_way and not self._dealing and not saving.save_clock(self.attempt):

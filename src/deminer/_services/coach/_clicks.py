@@ -1,6 +1,6 @@
 """What each click of a game cost against the shortest way on, and what was better."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice, pairwise, product, starmap
 from statistics import fmean
@@ -8,8 +8,10 @@ from typing import Final
 
 import numpy as np
 
-from deminer._io.replays import TimedMove
+from deminer._io.replays import Replay, TimedMove
 from deminer._kernel.types import FLAG, HIDDEN, Action, Cell
+from deminer._services.coach.played import Played, figures_of, moves_of, start_of
+from deminer._services.records import Figures
 from deminer._solver.analysis import analyse_quietly, as_budget
 from deminer._solver.fewest import Plan, count_fewest, fewest_clicks
 from deminer.board import Board
@@ -18,7 +20,6 @@ from deminer.game import Game, State
 from deminer.position import Position
 
 _MOVES_AT_ONCE: Final = 8
-_MOST_LOSSES: Final = 5
 # Wasted clicks are one loss if they are this close in the game, and on the board.
 _MOVES_APART: Final = 3
 _CELLS_APART: Final = 2
@@ -44,23 +45,24 @@ class ClickReview:
     """`wasted` has an entry for each of `played`, and `losses` are the costliest, in game order.
 
     `unused_flags` are those that no chord used, and `missed_chords` the numbers on which a chord
-    was in sight when a click was wasted beside them. `empty_chords` are among the `idle_clicks`.
+    was in sight when a click was wasted beside them. `idle_clicks` changed nothing or were taken
+    back, and are counted apart from the wasted. `empty_chords` are among them.
     """
 
     plan: Plan
     played: tuple[TimedMove, ...]
     won: bool
-    solved_bbbv: int
+    figures: Figures
     wasted: tuple[int | None, ...]
     losses: tuple[Loss, ...]
     unused_flags: tuple[Cell, ...]
     missed_chords: tuple[Cell, ...]
     idle_clicks: int
-    empty_chords: int | None
+    empty_chords: int
 
     @property
     def clicks(self) -> int:
-        return len(self.played) + self.idle_clicks
+        return self.figures.clicks
 
     @property
     def wasted_clicks(self) -> int:
@@ -68,7 +70,7 @@ class ClickReview:
 
     @property
     def efficiency(self) -> float | None:
-        return self.solved_bbbv / self.clicks if self.clicks else None
+        return self.figures.efficiency
 
 
 @dataclass(frozen=True, slots=True)
@@ -82,16 +84,16 @@ class ClickHabits:
     idle_clicks: float
     unused_flags: float
     missed_chords: float
-    empty_chords: float | None  # of the games that tell
+    empty_chords: float
 
 
 class ClickJudge:
-    """Follows the moves that were `played` on a board, from the position at the `start`."""
+    """Follows the moves of a game with its mines in view. It needs no verdict on them."""
 
-    def __init__(
-        self, board: Board, start: Position, played: Sequence[TimedMove], budget: float
-    ) -> None:
-        self._start, self._played, self._budget = start, tuple(played), as_budget(budget)
+    def __init__(self, game: Played, budget: float = 1.0) -> None:
+        board, start = game.board, start_of(game)
+        self._game, self._budget = game, as_budget(budget)
+        self._start, self._played = start, tuple(moves_of(game))
         self._board = Board(board.mask)
         first = next((move.cell for _, move, after in self._steps() if _has_begun(after)), None)
         if first is not None and not board.mask[first] and start.cells.max() < 0:
@@ -103,30 +105,50 @@ class ClickJudge:
     def wasted(self) -> list[int | None]:
         return self._wasted(self._clicks_left())
 
-    def review(self, idle_clicks: int, empty_chords: int | None) -> ClickReview:
+    def review(self, most_losses: int | None = 5) -> ClickReview:
         left = self._clicks_left()
         wasted = self._wasted(left)
         missed: dict[int, list[tuple[Action, Cell]]] = {}
-        end = first = Game.from_position(self._start, self._board)
+        idle: list[Action] = []
+        end = Game.from_position(self._start, self._board)
         for index, (before, move, after) in enumerate(self._steps()):
             end = after
+            if np.array_equal(before.cells, after.cells):  # A record keeps these, unlike a replay.
+                idle.append(move.action)
+                wasted[index] = (wasted[index] or 1) - 1
             is_new_waste = move.action == "reveal" and wasted[index] and _has_begun(before)
             if is_new_waste and (chord := self._chord_in_sight(before, move.cell, left[index])):
                 missed[index] = chord
         runs = sorted(self._runs(wasted), key=lambda run: -sum(wasted[k] or 0 for k in run))
-        losses = [self._loss(run, wasted, missed) for run in sorted(runs[:_MOST_LOSSES])]
+        games = enumerate(before for before, *_ in self._steps())
+        losses = []
+        for run in sorted(runs[:most_losses]):
+            at = next((index for index in run if index in missed), run[0])
+            game = next(game for index, game in games if index == at)
+            losses.append(self._loss(run, wasted, game, missed.get(at)))
+        left_out, chords_left_out = self._left_out()
         return ClickReview(
             self.plan(),
             self._played,
             end.state is State.WON,
-            end.solved_bbbv - first.solved_bbbv,
+            figures_of(self._game),
             tuple(wasted),
             tuple(losses),
             self._unused_flags(end),
             tuple(dict.fromkeys(chord[-1][1] for chord in missed.values())),
-            idle_clicks,
-            empty_chords,
+            len(idle) + left_out,
+            idle.count("chord") + chords_left_out,
         )
+
+    def _left_out(self) -> tuple[int, int]:
+        """The idle clicks that are not among the moves, and the empty chords among those."""
+        game = self._game
+        if not isinstance(game, Replay):
+            made = sum(isinstance(event, TimedMove) for event in game.history.events)
+            return made - len(self._played), 0
+        clicks = max(game.statistics.clicks - len(self._played), 0)
+        chords = game.statistics.double - sum(move.action == "chord" for move in self._played)
+        return clicks, min(max(chords, 0), clicks)
 
     def _steps(self) -> Iterator[tuple[Game, TimedMove, Game]]:
         after = Game.from_position(self._start, self._board)
@@ -210,15 +232,17 @@ class ClickJudge:
         return runs
 
     def _loss(
-        self, run: list[int], wasted: list[int | None], missed: dict[int, list[tuple[Action, Cell]]]
+        self,
+        run: list[int],
+        wasted: list[int | None],
+        game: Game,
+        missed: list[tuple[Action, Cell]] | None,
     ) -> Loss:
-        steps = list(islice(self._steps(), run[0], run[-1] + 1))
+        """`game` is as it stood when the chord was `missed`, or else before the run."""
         clicks = sum(wasted[index] or 0 for index in run)
-        for index in run:
-            if index in missed:
-                seen = steps[index - run[0]][0].position
-                return Loss(tuple(run), clicks, seen, tuple(missed[index]), True)
-        game, spot = steps[0][0], set()
+        if missed:
+            return Loss(tuple(run), clicks, game.position, tuple(missed), True)
+        spot = set()
         for move in (self._played[index] for index in run):
             # A needless flag on a mine was meant for the cells around it.
             is_alone = move.action != "chord" and not self._board.mask[move.cell]
@@ -265,7 +289,6 @@ def click_habits(reviews: Iterable[ClickReview]) -> ClickHabits | None:
     if not games:
         return None
     wins = [game for game in games if game.won and game.plan.clicks]
-    empty = [game.empty_chords for game in games if game.empty_chords is not None]
     return ClickHabits(
         len(games),
         fmean(game.efficiency or 0.0 for game in wins) if wins else None,
@@ -274,7 +297,7 @@ def click_habits(reviews: Iterable[ClickReview]) -> ClickHabits | None:
         fmean(game.idle_clicks for game in games),
         fmean(len(game.unused_flags) for game in games),
         fmean(len(game.missed_chords) for game in games),
-        fmean(empty) if empty else None,
+        fmean(game.empty_chords for game in games),
     )
 
 

@@ -29,7 +29,7 @@ from deminer._services.coach._verdicts import (
 )
 from deminer._services.coach._worth import position_worth
 from deminer._services.coach.played import Played
-from deminer._services.records import Record
+from deminer._services.records import History, Record
 from deminer._services.study import Study
 from deminer._solver.analysis import solver_cells
 from deminer._solver.evaluation import as_effort
@@ -72,8 +72,6 @@ class Review:
 
     `luck` is the chance of surviving all the risks that were taken, or None if none was judged.
     `no_guess` says that it was reviewed as a board that logic alone would clear.
-    `idle_clicks` changed nothing, so they are not in `played`. `empty_chords` are the chords among
-    them, if the game tells.
     """
 
     board: Board
@@ -84,9 +82,8 @@ class Review:
     luck: float | None
     notes: tuple[str, ...] = ()
     no_guess: bool = False
-    idle_clicks: int = 0
-    empty_chords: int | None = None
     _effort: float = field(default=1.0, kw_only=True)
+    _game: Played | None = field(default=None, kw_only=True)
 
     @property
     def counts(self) -> dict[Verdict, int]:
@@ -133,19 +130,23 @@ class Review:
 
     def fewest_clicks(self, *, budget: float = 1.0) -> Plan:
         """The shortest way to win from the player's own first click."""
-        return ClickJudge(self.board, self.start, self.played, budget).plan()
+        return self._click_judge(budget).plan()
 
     def wasted(self, *, budget: float = 1.0) -> list[int | None]:
         """For each of `played`: 1 + the fewest clicks left after it - the fewest before it.
 
         The first reveal costs 0, and a fatal move is None. It is exact, or raises BudgetExceeded.
         """
-        return ClickJudge(self.board, self.start, self.played, budget).wasted()
+        return self._click_judge(budget).wasted()
 
     def clicks(self, *, budget: float = 1.0) -> ClickReview:
         """Both of those, with the losses that cost most and the habits that show."""
-        judge = ClickJudge(self.board, self.start, self.played, budget)
-        return judge.review(self.idle_clicks, self.empty_chords)
+        return self._click_judge(budget).review()
+
+    def _click_judge(self, budget: float) -> ClickJudge:
+        history = History(self.start, [*self.played])
+        game = self._game or Record(self.board, history, clicks=len(self.played))
+        return ClickJudge(game, budget)
 
     def __repr__(self) -> str:
         mistakes = counted(sum(move.verdict in MISTAKES for move in self.moves), "mistake")
@@ -171,7 +172,7 @@ def review(
         opening, moves = replay.history.opening(replay.board), replay.history.moves
         no_guess = replay.no_guess if no_guess is None else no_guess
         found = judged(opening, moves, start=replay.start, no_guess=no_guess)
-        return replace(found, idle_clicks=max(replay.clicks - len(moves), 0))
+        return replace(found, _game=replay.copy())
     if not isinstance(replay, Replay):
         raise InvalidInput(f"replay must be a Replay, as load_replay gives, not {show(replay)}")
     game = Game(Board(replay.board.mask))
@@ -183,9 +184,7 @@ def review(
         notes = [note] if replay.mode in _FOREKNOWN else []
         no_guess = replay.mode in _NO_GUESS if no_guess is None else no_guess
         found = judged(game, replay.moves, start=start, no_guess=no_guess, notes=notes)
-    made, chords = replay.statistics, sum(move.action == "chord" for move in replay.moves)
-    idle = max(made.clicks - len(replay.moves), 0)
-    return replace(found, idle_clicks=idle, empty_chords=min(max(made.double - chords, 0), idle))
+    return replace(found, _game=replay)
 
 
 def review_moves(

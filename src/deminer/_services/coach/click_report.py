@@ -4,9 +4,11 @@ from collections.abc import Iterable
 from typing import Final
 
 from deminer._kernel.types import Action, Cell
-from deminer._kernel.wording import VERBS, counted, listed
+from deminer._kernel.wording import VERBS, counted, listed, sentence
 from deminer._services.coach._advice import Advice
 from deminer._services.coach._clicks import ClickHabits, ClickReview, Loss
+from deminer._services.records import Figures
+from deminer._solver.fewest import Plan
 
 _LESSONS: Final = {
     "unused flags": "Flag a mine only for a chord that you are about to make.",
@@ -20,11 +22,28 @@ def paragraphs(review: ClickReview) -> list[str]:
     return [overview(review), *(moment(review, loss).text for loss in review.losses)]
 
 
+def beside_fewest(figures: Figures, plan: Plan) -> str:
+    """A game's clicks, and those of the plan from its start."""
+    made = (
+        f"{counted(figures.clicks, 'click')}, at an efficiency of {figures.words()['efficiency']}."
+    )
+    told = [made] if figures.clicks else []
+    if not plan.exact:
+        told.append(
+            f"The fewest that win from that start are not proved: at least {plan.lower_bound:,}, "
+            f"and the best way found takes {plan.clicks:,} ({plan.efficiency:.0%})."
+        )
+    elif plan.clicks:
+        told.append(
+            f"The fewest that win from that start are {plan.clicks:,}: {plan.efficiency:.0%}."
+        )
+    return " ".join(told)
+
+
 def overview(review: ClickReview) -> str:
-    plan, made = review.plan, counted(review.clicks, "click")
-    text = f"{made}, at an efficiency of {review.efficiency or 0:.0%}." if review.clicks else ""
-    if plan.clicks:
-        text += f" The fewest that win from that start are {plan.clicks:,}: {plan.efficiency:.0%}."
+    text = beside_fewest(review.figures, review.plan)
+    if review.clicks > len(review.played) + review.idle_clicks:
+        text += " That start is where its record begins, after some of those clicks."
     lost = [f"{counted(review.wasted_clicks, 'click')} wasted"]
     lost += [f"{review.idle_clicks:,} more that changed nothing"] * bool(review.idle_clicks)
     text += f" Against the shortest way on, with the mines known: {listed(lost)}."
@@ -60,6 +79,11 @@ def moment(review: ClickReview, loss: Loss) -> Advice:
     return Advice(text, loss.better[-1][1] if loss.better and not wrong else moves[0].cell)
 
 
+def step(plan: Plan, index: int) -> str:
+    """One move of a plan."""
+    return sentence(_told([plan.moves[index]]))
+
+
 def habit_lines(habits: ClickHabits) -> list[str]:
     lines = []
     if habits.efficiency is not None:
@@ -70,12 +94,13 @@ def habit_lines(habits: ClickHabits) -> list[str]:
     rates = {
         "unused flags": habits.unused_flags,
         "missed chords": habits.missed_chords,
-        "empty chords": habits.empty_chords or 0.0,
+        "empty chords": habits.empty_chords,
     }
-    faults = [f"{habits.unused_flags:.1f} flags that no chord used"]
-    if habits.empty_chords is not None:
-        faults.append(f"{habits.empty_chords:.1f} chords that opened nothing")
-    faults.append(f"{habits.missed_chords:.1f} chords that were missed")
+    faults = [
+        f"{habits.unused_flags:.1f} flags that no chord used",
+        f"{habits.empty_chords:.1f} chords that opened nothing",
+        f"{habits.missed_chords:.1f} chords that were missed",
+    ]
     lines.append(
         f"A game has {habits.wasted_clicks:.1f} wasted clicks and {habits.idle_clicks:.1f} that "
         f"change nothing, with {listed(faults)}."

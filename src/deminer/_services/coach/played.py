@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from deminer._io.replays import Replay, TimedMove, load_replays
-from deminer._services.records import Figures, Record
+from deminer._services.records import Figures, History, Record
+from deminer.position import Position
 
 Played: TypeAlias = Replay | Record
 
@@ -24,6 +25,12 @@ def figures_of(played: Played) -> Figures:
         return played.figures()
     made = played.statistics
     return Figures(made.milliseconds, made.clicks, made.bbbv, made.solved_bbbv)
+
+
+def start_of(played: Played) -> Position:
+    """What the player saw before the first move."""
+    history = played.history if isinstance(played, Record) else History()
+    return history.opening(played.board).position
 
 
 def moves_of(played: Played) -> Sequence[TimedMove]:

@@ -1,13 +1,26 @@
 """What a player is told of a finished game."""
 
 from contextlib import suppress
+from typing import Final
 
+from deminer._kernel import backend
 from deminer._kernel.checks import MAX_SOLVER_CELLS
 from deminer._kernel.wording import listed, sentence
-from deminer._services.coach import Advice, after_loss, judge, with_explosion
+from deminer._services.coach import (
+    Advice,
+    ClickJudge,
+    after_loss,
+    click_report,
+    judge,
+    with_explosion,
+)
 from deminer._services.playing.attempt import Attempt
 from deminer._services.playing.saving import TROUBLE
 from deminer._services.records import History, Record, Records
+
+# For the count of the fewest clicks, which must take no more than a moment.
+_MOST_CELLS: Final = 100_000
+_BUDGET: Final = 0.1 if backend.BACKEND == "native" else 0.01
 
 
 def outcome(record: Record) -> str:
@@ -30,9 +43,23 @@ def standing(attempt: Attempt) -> str:
             return ""
         if game.aids:
             return f"Not ranked: {listed(game.aids)}."
-        [best] = records.best(game.level, game.kind, 1)
-        return "A new best time!" if best == game else f"Your best is {best.words()['time']}."
+        rankings = {"time": records.best, "efficiency": records.most_efficient}
+        told = []
+        for name, ranking in rankings.items():
+            [best] = ranking(game.level, game.kind, 1)
+            old = f"Your best {name} is {best.words()[name]}."
+            told.append(f"A new best {name}!" if best == game else old)
+        return " ".join(told)
     return "The game is kept, but the records cannot be opened just now: see deminer records."
+
+
+def fewest(record: Record) -> str:
+    """The clicks of a win beside the fewest. It takes a search, so show the win first."""
+    if "unrecorded start" in record.history.aids:
+        return "The game's start was not recorded, so its fewest clicks are unknown."
+    if record.level.cells > _MOST_CELLS:
+        return "The board is too large for a quick count of its fewest clicks."
+    return click_report.beside_fewest(record.figures(), ClickJudge(record, _BUDGET).plan())
 
 
 def verdict(record: Record) -> Advice:

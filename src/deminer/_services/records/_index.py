@@ -18,7 +18,14 @@ from deminer._boards.saved_game import field_of, read_versioned
 from deminer._kernel.checks import as_int
 from deminer._services.records._files import append, set_aside
 from deminer._services.records._history import AIDS, LARGEST_COUNT, read_aids
-from deminer._services.records._record import FORMAT, VERSION, compact, is_id, read_result
+from deminer._services.records._record import (
+    FORMAT,
+    VERSION,
+    compact,
+    efficiency_of,
+    is_id,
+    read_result,
+)
 from deminer.errors import InvalidInput
 from deminer.level import Level
 
@@ -84,6 +91,7 @@ class Index:
                 self.journal.touch()
             with connection, self.journal.open("rb") as journal:
                 self._catch_up(connection, journal)
+            connection.create_function("efficiency", 2, efficiency_of)
             return question(connection)
 
     def _catch_up(self, connection: sqlite3.Connection, journal: BinaryIO) -> None:

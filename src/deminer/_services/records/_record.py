@@ -39,9 +39,20 @@ def daily_prefix(day: datetime.date) -> str:
     return f"daily{day:%Y%m%d}"
 
 
+def efficiency_of(solved_bbbv: int, clicks: int) -> float | None:
+    return solved_bbbv / clicks if clicks else None
+
+
+def efficiency_in_words(efficiency: float | None) -> str:
+    return "-" if efficiency is None else f"{efficiency:.0%}"
+
+
 @dataclass(frozen=True, slots=True)
 class Figures:
-    """A game's score. `solved_bbbv` is the player's own work: it leaves out what started open."""
+    """A game's score. `solved_bbbv` is the player's own work: it leaves out what started open.
+
+    Every open, flag and chord is among the `clicks`, even if it did nothing or was taken back.
+    """
 
     milliseconds: int
     clicks: int
@@ -56,6 +67,10 @@ class Figures:
     def bbbv_per_second(self) -> float | None:
         return self.solved_bbbv / self.seconds if self.milliseconds else None
 
+    @property
+    def efficiency(self) -> float | None:
+        return efficiency_of(self.solved_bbbv, self.clicks)
+
     def words(self) -> dict[str, str]:
         solved, speed = self.solved_bbbv, self.bbbv_per_second
         return {
@@ -63,7 +78,7 @@ class Figures:
             "3BV": str(solved) if solved == self.bbbv else f"{solved} of {self.bbbv}",
             "3BV/s": "-" if speed is None else f"{speed:.2f}",
             "clicks": str(self.clicks),
-            "efficiency": f"{solved / self.clicks:.0%}" if self.clicks else "-",
+            "efficiency": efficiency_in_words(self.efficiency),
         }
 
 

@@ -45,7 +45,7 @@ class ListedGame(Figures):
 
 @dataclass(frozen=True, slots=True)
 class LevelTally:
-    """The first tries at the boards of one level and kind. The best time is a ranked one."""
+    """The first tries at the boards of one level and kind. The bests are of ranked wins."""
 
     level: Level
     kind: Kind
@@ -54,6 +54,7 @@ class LevelTally:
     ranked: int
     ranked_won: int
     best_milliseconds: int | None
+    best_efficiency: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -154,7 +155,8 @@ class Records:
         found = self._rows(
             _tally,
             "SELECT level, kind, count(*), sum(won), sum(aids = ''), sum(aids = '' AND won), "
-            "min(CASE WHEN aids = '' AND won THEN milliseconds END) "
+            "min(CASE WHEN aids = '' AND won THEN milliseconds END), "
+            "max(CASE WHEN aids = '' AND won THEN efficiency(solved_bbbv, clicks) END) "
             f"FROM games INDEXED BY by_result WHERE first_try AND {where} GROUP BY level, kind",
             *values,
         )
@@ -164,9 +166,13 @@ class Records:
 
     def best(self, level: LevelLike, kind: Kind = "standard", most: int = 10) -> list[ListedGame]:
         """The quickest ranked wins."""
-        kind, most = as_choice(kind, "kind", KINDS), _as_most(most)
-        order = "ORDER BY milliseconds, number LIMIT ?"
-        return self._listed(f"WHERE {_RANKED_WINS} {order}", str(Level.parse(level)), kind, most)
+        return self._ranked("milliseconds", level, kind, most)
+
+    def most_efficient(
+        self, level: LevelLike, kind: Kind = "standard", most: int = 10
+    ) -> list[ListedGame]:
+        """The ranked wins that solved most 3BV a click."""
+        return self._ranked("efficiency(solved_bbbv, clicks) DESC", level, kind, most)
 
     def latest(self, level: LevelLike | None = None, most: int = 10) -> list[ListedGame]:
         (where, values), most = _of_level(level), _as_most(most)
@@ -186,6 +192,12 @@ class Records:
         return Streak(
             runs.get(now, runs.get(now - 1, 0)), max(runs.values(), default=0), now in runs
         )
+
+    def _ranked(self, order: str, level: LevelLike, kind: Kind, most: int) -> list[ListedGame]:
+        """Of equals, the earlier game comes first."""
+        kind, most = as_choice(kind, "kind", KINDS), _as_most(most)
+        clauses = f"WHERE {_RANKED_WINS} ORDER BY {order}, number LIMIT ?"
+        return self._listed(clauses, str(Level.parse(level)), kind, most)
 
     def _listed(self, clauses: str, *values: object) -> list[ListedGame]:
         return self._rows(_listed_game, f"SELECT {_LISTED} FROM games {clauses}", *values)
@@ -250,10 +262,11 @@ def _of_level(level: LevelLike | None) -> tuple[str, list[str]]:
 
 
 def _tally(level: str, kind: str, *figures: Any) -> LevelTally:
-    games, won, ranked, ranked_won = map(int, figures[:-1])
-    best = None if figures[-1] is None else int(figures[-1])
+    *counts, milliseconds, efficiency = figures
+    games, won, ranked, ranked_won = map(int, counts)
+    best = None if milliseconds is None else int(milliseconds)
     name = as_choice(kind, "kind", KINDS)
-    return LevelTally(Level.parse(level), name, games, won, ranked, ranked_won, best)
+    return LevelTally(Level.parse(level), name, games, won, ranked, ranked_won, best, efficiency)
 
 
 def _listed_game(

@@ -2,13 +2,14 @@
 
 from typing import Final
 
-from deminer._services.records._record import Kind
+from deminer._services.records._record import Kind, efficiency_in_words
 from deminer._services.records._store import LevelTally, ListedGame
 from deminer.level import LEVELS, Level
 
-STANDINGS: Final = ("Level", "Games", "Won", "Win rate", "Ranked", "Ranked rate", "Best time")
-ENTRIES: Final = ("Finished", "Game", "Result", "Time", "3BV", "3BV/s", "Clicks")
-_FIGURES: Final = ("time", "3BV", "3BV/s", "clicks")
+BESTS: Final = ("Best time", "Best efficiency")
+STANDINGS: Final = ("Level", "Games", "Won", "Win rate", "Ranked", "Ranked rate", *BESTS)
+ENTRIES: Final = ("Finished", "Game", "Result", "Time", "3BV", "3BV/s", "Clicks", "Efficiency")
+_FIGURES: Final = ("time", "3BV", "3BV/s", "clicks", "efficiency")
 
 
 def standing_row(standing: LevelTally) -> tuple[str, ...]:
@@ -21,6 +22,7 @@ def standing_row(standing: LevelTally) -> tuple[str, ...]:
         f"{standing.ranked:,}",
         f"{standing.ranked_won / standing.ranked:.1%}" if standing.ranked else "-",
         "-" if best is None else f"{best / 1000:,.2f} s",
+        efficiency_in_words(standing.best_efficiency),
     )
 
 

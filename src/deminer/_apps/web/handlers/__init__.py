@@ -22,6 +22,7 @@ class Handlers:
         self.of_keys: dict[str, Callable[[Keys], Answer]] = {
             "analyse/study": analyse.study,
             "analyse/worth": analyse.worth,
+            "analyse/efficient": analyse.efficient,
             "analyse/why": analyse.why,
             "analyse/picture": analyse.picture,
             "analyse/typed": reading.typed,
@@ -35,6 +36,7 @@ class Handlers:
             "play/hint": play.hint,
             "play/chances": play.chances,
             "play/verdict": play.verdict,
+            "play/fewest": play.fewest,
             "play/record": play.record,
             "odds": odds.figures,
             "records": records.tables,
@@ -44,6 +46,8 @@ class Handlers:
             "analyse/read": reading.read,
             "review/game": review.game,
             "review/graph": review.graph,
+            "review/clicks": review.clicks,
+            "review/shortest": review.shortest,
             "review/evf": review.evf,
         }
 

@@ -10,7 +10,7 @@ import numpy as np
 from deminer._io import render
 from deminer._kernel.checks import as_cell, as_choice, show
 from deminer._kernel.types import Cell
-from deminer._kernel.wording import counted, listed, printable, sentence
+from deminer._kernel.wording import VERBS, counted, listed, printable, sentence
 from deminer._services.coach.blind import STANDARD_LEVELS
 from deminer._services.engine.keys import Keys
 from deminer._services.study import IF_UNCUT, Study
@@ -85,6 +85,17 @@ def worth(request: Keys) -> dict[str, Any]:
         "fifty_fifties": evaluation.fifty_fifties,
         "dead": evaluation.dead,
     }
+
+
+def efficient(request: Keys) -> dict[str, Any]:
+    """The click that saves most."""
+    found = _study(request, request.position())
+    move = found.efficient_move()
+    cell, text = move.cell, " ".join([move.text, *move.caveats])
+    if move.risk:  # A strategy's guess, with figures of its own, would contradict the page's.
+        cell = found.hint().cell
+        text = f"With no cell proved safe, the chance to win comes first: open {cell}."
+    return {"cell": cell, "verb": VERBS[move.action], "text": text}
 
 
 def why(request: Keys) -> dict[str, Any]:

@@ -111,6 +111,13 @@ class Play:
                 raise InvalidInput("the game was not lost")
             return shapes.of_advice(ending.verdict(attempt.record))
 
+    def fewest(self, request: Keys) -> dict[str, Any]:
+        """The clicks of a win beside the fewest. The game is not held during the search."""
+        with self._at(request) as attempt:
+            if not attempt.record.won:
+                raise InvalidInput("the game was not won")
+        return {"text": ending.fewest(attempt.record)}
+
     def record(self, request: Keys) -> bytes:
         with self._at(request) as attempt:
             return _finished(attempt).to_json().encode()

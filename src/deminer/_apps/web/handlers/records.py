@@ -10,14 +10,16 @@ from deminer.level import Level
 
 
 def tables(request: Keys) -> dict[str, Any]:
-    """With a `level`, the last games are that level's, and come with its best times."""
+    """With a `level`, the last games are that level's, and come with its best games."""
     records, chosen = Records(), request.get("level")
     level = None if chosen is None else Level.parse(chosen)
     standings = records.standings()
+    rankings = {"Best times": records.best, "Best efficiency": records.most_efficient}
     best = {
-        name_of(each.level, each.kind): _rows(records.best(each.level, each.kind))
+        f"{title}: {name_of(each.level, each.kind)}": _rows(ranking(each.level, each.kind))
         for each in standings
         if each.level == level
+        for title, ranking in rankings.items()
     }
     return {
         "headings": {"standings": STANDINGS, "entries": ENTRIES},

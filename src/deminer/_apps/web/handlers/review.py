@@ -5,25 +5,36 @@ A request is a line of JSON and then the file. Its `pick` counts the file's game
 """
 
 import math
+from collections.abc import Iterable
 from typing import Any, Final, NamedTuple
 
 import numpy as np
 
 from deminer._apps.web import _limits
 from deminer._apps.web.handlers import shapes
-from deminer._io.replays import Replay, Track, dumps_replay
+from deminer._io.replays import Replay, TimedMove, Track, dumps_replay
 from deminer._kernel.checks import as_int
 from deminer._kernel.types import EXPLODED
-from deminer._kernel.wording import printable
+from deminer._kernel.wording import VERBS, counted, printable, sentence
 from deminer._services import engine
-from deminer._services.coach import Advice, Review, ReviewedMove, report, review
+from deminer._services.coach import (
+    Advice,
+    ClickJudge,
+    ClickReview,
+    Loss,
+    ReviewedMove,
+    click_report,
+    report,
+    review,
+)
 from deminer._services.coach.played import Played, figures_of, games_in, moves_of, player_of
 from deminer._services.engine.keys import Keys
 from deminer._text.alphabets import POSITION
-from deminer.errors import InvalidInput
+from deminer.errors import BudgetExceeded, InvalidInput
 from deminer.game import Game, State
 
 _MOST_POINTS: Final = 100_000  # of the pointer's track
+_PACE: Final = 500  # milliseconds between the clicks of the shortest game
 
 
 class _Choice(NamedTuple):
@@ -35,7 +46,7 @@ class _Choice(NamedTuple):
 def game(body: bytes) -> dict[str, Any]:
     games, played, no_guess = _load(body)
     found = review(played, no_guess=no_guess)
-    moves = _frames(Game.from_position(found.start, found.board), found)
+    moves = _frames(Game.from_position(found.start, found.board), found.played)
     for move in found.moves:
         moves[move.index]["judged"] = _judged(move)
     return {
@@ -61,6 +72,37 @@ def graph(body: bytes) -> dict[str, Any]:
     return {"points": [[move.index, chance] for move, chance in valued if chance is not None]}
 
 
+def clicks(body: bytes) -> dict[str, Any]:
+    """What each move wasted, and every loss. A board past an exact count has only its bounds."""
+    played = _load(body).played
+    judge = ClickJudge(played)
+    try:
+        found = judge.review(most_losses=None)
+    except BudgetExceeded as error:
+        bounds = click_report.beside_fewest(figures_of(played), judge.plan())
+        return {"overview": f"{bounds} {sentence(error)}", "wasted": [], "losses": []}
+    return {
+        "overview": click_report.overview(found),
+        "wasted": found.wasted,
+        "losses": [_loss(found, loss) for loss in found.losses],
+    }
+
+
+def shortest(body: bytes) -> dict[str, Any]:
+    """The plan from the player's first click, as those keys of a `game` that it changes."""
+    played = _load(body).played
+    plan = ClickJudge(played).plan()
+    moves = [TimedMove(_PACE * index, *move) for index, move in enumerate(plan.moves)]
+    frames = _frames(Game.from_position(plan.start, plan.board), moves)
+    planned = {
+        "name": "the shortest game" if plan.exact else "the shortest game found",
+        "state": State.WON,
+        "moves": [frame | {"text": click_report.step(plan, k)} for k, frame in enumerate(frames)],
+        "track": None,
+    }
+    return {"overview": click_report.beside_fewest(figures_of(played), plan), "game": planned}
+
+
 def evf(body: bytes) -> bytes:
     played = _load(body).played
     return dumps_replay(played if isinstance(played, Replay) else played.to_replay(), "evf")
@@ -84,10 +126,10 @@ def _title(replay: Replay) -> str:
     return f"{replay.board.level}, {result}, {replay.milliseconds / 1000:,.2f} s"
 
 
-def _frames(game: Game, found: Review) -> list[dict[str, Any]]:
+def _frames(game: Game, moves: Iterable[TimedMove]) -> list[dict[str, Any]]:
     """Plays the game through. A move's `changed` cells, by flat index, come to show its `faces`."""
     frames, cells = [], game.cells.reshape(-1)
-    for move in found.played:
+    for move in moves:
         before = cells.copy()
         getattr(game, move.action)(*move.cell)
         changed = np.flatnonzero(cells != before)
@@ -102,6 +144,17 @@ def _judged(move: ReviewedMove) -> dict[str, Any]:
     names = "verdict", "cell", "better", "risk", "win_chance", "best_win_chance"
     found = {name: getattr(move, name) for name in (*names, "exploded", "wrong_flags")}
     return found | {"advice": shapes.of_advice(advice)}
+
+
+def _loss(found: ClickReview, loss: Loss) -> dict[str, Any]:
+    return {
+        "moves": loss.moves,
+        "clicks": loss.clicks,
+        "title": "A missed chord" if loss.was_in_sight else "A longer way",
+        "cost": f"{counted(loss.clicks, 'click')} lost",
+        "text": click_report.moment(found, loss).text,
+        "better": [(VERBS[action], cell) for action, cell in loss.better],
+    }
 
 
 def _points(track: Track) -> dict[str, Any]:

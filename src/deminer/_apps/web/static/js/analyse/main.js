@@ -8,6 +8,7 @@ import { isUntouched } from "../shared/position.js";
 import { recall, remember } from "../shared/storage.js";
 import { Analysis } from "./analysis.js";
 import { Editor } from "./editor.js";
+import { Efficient } from "./efficient.js";
 import { dropReading, setUpIntake } from "./intake.js";
 import { drawAnalysis } from "./overlay.js";
 import { setUpScreenshot, showScreenshot } from "./screenshot.js";
@@ -30,6 +31,7 @@ const board = new Board();
 const editor = new Editor(firstSheet(), onChange);
 const analysis = new Analysis(showAnswers);
 const why = new Why(editor, draw);
+const efficient = new Efficient(draw);
 const tools = setUpTools(board, editor, choose);
 
 /** Why the board shows mine chances, if win chances are asked for and cannot be had. */
@@ -38,7 +40,7 @@ function lackOfWins() {
 }
 
 function draw() {
-  drawAnalysis(board, editor.sheet, analysis, view, why.proof.layer);
+  drawAnalysis(board, editor.sheet, analysis, view, why.proof.layer, efficient.layer);
   press("views", lackOfWins() ? "risks" : view);
 }
 
@@ -66,6 +68,7 @@ function onChange(before) {
     before?.position.width === position.width && before.position.height === position.height;
   analysis.follow(sheet, isEdit);
   keepHeight(isEdit);
+  efficient.follow(sheet);
   why.follow(isEdit ? board.cursor : null);
   showAnswers();
   showSetup(sheet);
@@ -115,6 +118,11 @@ function setView(chosen) {
   draw();
 }
 
+async function toggleEfficient() {
+  const cell = await efficient.toggle(editor.sheet);
+  if (cell) board.reveal(cell);
+}
+
 setUpSetup(editor);
 setUpScreenshot(board, editor, goTo);
 setUpSharing(editor, () => ({ view, effort: analysis.effort }));
@@ -124,6 +132,7 @@ onChoice("moves", (value) =>
 );
 onClick("why-close", () => choose(null));
 onClick("deeper", () => analysis.deepen(editor.sheet));
+onClick("efficient", toggleEfficient);
 onVisit(show);
 bindKeys([
   ...setUpIntake(editor, open),
@@ -135,6 +144,7 @@ bindKeys([
     does: "Choose the best move",
     run: () => goTo(analysis.worth?.best?.cell),
   },
+  { keys: ["e"], shown: "E", does: "Show the efficient move, or hide it", run: toggleEfficient },
   why.proof.binding,
   {
     keys: Object.keys(VIEWS),

@@ -20,8 +20,8 @@ const UNPROVED = [
 
 /** Win chances give way to mine chances where there are none.
  * @param {Board} board @param {Sheet} sheet @param {Analysis} analysis
- * @param {string} view @param {Layer} proof */
-export function drawAnalysis(board, sheet, { study, worth }, view, proof) {
+ * @param {string} view @param {Layer} proof @param {Layer | null} efficient */
+export function drawAnalysis(board, sheet, { study, worth }, view, proof, efficient) {
   const position = positionOf(sheet);
   const risks = view === "plain" ? null : study?.risks;
   const wins = view === "wins" ? worth?.wins : null;
@@ -46,6 +46,7 @@ export function drawAnalysis(board, sheet, { study, worth }, view, proof) {
     unproved,
     risks && markLayer(worth?.fifty_fifties?.flat() ?? [], MARKS.fifty),
     risks && markLayer(best && isCovered(faceAt(position, best)) ? [best] : [], MARKS.best),
+    efficient,
     unless(unless(proof, resting), doubts),
     markLayer(study?.clues ?? [], MARKS.conflict),
     doubts,

@@ -1,6 +1,6 @@
 // What can be laid over a board. A layer gives a cell its mark, if it has one.
 
-import { EXPLODED, FLAG, faceAt, isCovered } from "../shared/position.js";
+import { EXPLODED, FLAG, faceAt, isCovered, isSame } from "../shared/position.js";
 import { percent, wholePercent } from "../shared/words.js";
 
 /** @import { Cell, Chances, Position } from "../shared/position.js" */
@@ -17,6 +17,9 @@ export const MARKS = {
   best: { style: "best", words: "best move", badge: "★" },
   played: { style: "played", words: "the move played" },
   mistake: { style: "mistake", words: "the move played, a mistake" },
+  wasted: { style: "wasted", words: "a wasted click" },
+  shorter: { style: "shorter", words: "a shorter way, in order", badge: "1" },
+  efficient: { style: "efficient", words: "efficient move", badge: "»" },
   fifty: { style: "fifty", words: "50/50", badge: "½" },
   doubt: { style: "doubt", words: "perhaps misread", badge: "?" },
   conflict: { style: "conflict", words: "in conflict", badge: "!" },
@@ -104,6 +107,19 @@ export function proofLayer(steps, place) {
   const layer = layerOf(pairs);
   return /** @type {Layer} */ (
     (row, col, face) => (face === EXPLODED ? null : layer(row, col, face))
+  );
+}
+
+/** Clicks, numbered in their order. @param {[verb: string, cell: Cell][]} clicks */
+export function wayLayer(clicks) {
+  return layerOf(
+    clicks.map(([, cell]) => {
+      const here = [...clicks.entries()].filter(([, [, other]]) => isSame(other, cell));
+      const verbs = here.map(([, [verb]]) => verb);
+      const style = verbs.includes("flag") ? "shorter to-flag" : "shorter";
+      const badge = here.map(([index]) => index + 1).join();
+      return [cell, { style, words: `shorter: ${verbs.join(" and ")}, click ${badge}`, badge }];
+    }),
   );
 }
 

@@ -1,4 +1,5 @@
-// Hints, mine chances and the verdict on a loss. Each is for one moment, and a move drops it.
+// Hints, mine chances, the verdict on a loss and the fewest clicks of a win.
+// Each is for one moment, and a move drops it.
 
 import { MARKS, markLayer, riskLayer, uncluedRisk } from "../board/layers.js";
 import { byId, enable, write } from "../shared/dom.js";
@@ -46,6 +47,8 @@ export class Coach {
     this.#forAdvice.next();
     this.proof.show(null);
     if (game.state === "lost") this.#advise("verdict", game);
+    byId("beside").hidden = game.state !== "won";
+    if (game.state === "won") this.#countFewest(game);
     this.#fetchChances(game);
     enable("hint", !game.result);
     enable("chances", !game.result);
@@ -80,6 +83,13 @@ export class Coach {
     this.proof.show(advice);
     this.#redraw();
     return advice;
+  }
+
+  /** @param {Game} game */
+  async #countFewest({ id }) {
+    byId("review-clicks", HTMLAnchorElement).href = `/review#played=${id}&clicks`;
+    write("fewest", "Counting the fewest clicks…");
+    write("fewest", (await ask("play/fewest", { id }, this.#forAdvice.next())).text);
   }
 
   /** The last chances stay up until the new ones come, or the board would flicker. @param {Game} game */

@@ -41,12 +41,12 @@ async function show() {
     make("a", { href: `#${level}`, ariaCurrent: `${level === chosen}` }, capital(name)),
     ...figures,
   ]);
-  const tip = make("p", { className: "muted" }, "Choose a level for its best times");
+  const tip = make("p", { className: "muted" }, "Choose one for its best games");
   fill(
     byId("tables"),
     rows.length > 0 && card("By level", table("Levels", headings.standings, rows), tip),
-    ...Object.entries(best).map(([name, entries]) =>
-      card(`Best times: ${name}`, gamesTable(name, headings.entries, entries)),
+    ...Object.entries(best).map(([title, entries]) =>
+      card(title, gamesTable(`${title}, in order`, headings.entries, entries)),
     ),
     card(
       chosen ? `Last games of ${chosen}` : "Last games",

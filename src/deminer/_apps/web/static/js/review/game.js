@@ -22,10 +22,12 @@
  * @property {number[]} changed cells, by flat index
  * @property {string} faces what they come to show
  * @property {Judged} [judged]
+ * @property {string} [text] of a move that is not the player's
  */
 /** @typedef {Record<"milliseconds" | "x" | "y" | "held", number[]>} Track */
 /**
  * @typedef {object} Game
+ * @property {string} [name] of a game that is not the player's
  * @property {Position} start
  * @property {number[]} mines
  * @property {string} state

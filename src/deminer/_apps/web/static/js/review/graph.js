@@ -1,4 +1,4 @@
-// The chance to win before each move, with the moves that took a risk.
+// The chance to win before each move, with the moves that took a risk or wasted clicks.
 
 import { byId, fill, shape, write } from "../shared/dom.js";
 import { percent } from "../shared/words.js";
@@ -8,6 +8,7 @@ import { hasEnded, markedMoves, signOf, styleOf } from "./game.js";
 /** @typedef {[made: number, chance: number]} Point */
 
 const INSET = 8; // pixels above 100% and below 0%
+const BAR = 7; // pixels of height for each click that a move wasted
 const REACH = 22; // pixels from a dot within which a press means that dot
 
 export class Graph {
@@ -18,6 +19,8 @@ export class Graph {
   /** @type {Point[] | null} */
   #points = null;
   #made = 0;
+  /** @type {(number | null)[]} */
+  #wasted = [];
 
   /** @param {(made: number) => void} seek */
   constructor(seek) {
@@ -50,6 +53,12 @@ export class Graph {
     this.#points = isOver && points?.length ? [...points, end] : points;
     this.#draw();
     this.pointAt(this.#made);
+  }
+
+  /** @param {(number | null)[]} wasted the clicks, for each move */
+  showWaste(wasted) {
+    this.#wasted = wasted;
+    this.#draw();
   }
 
   /** @param {number} made */
@@ -115,11 +124,17 @@ export class Graph {
         shape("text", { class: "sign", x: cx, y: cy }, signOf(judged)),
       );
     });
+    const bars = this.#wasted.flatMap((clicks, made) => {
+      if (!clicks) return [];
+      const top = Math.max(y(0) - BAR * clicks, y(1));
+      return shape("line", { class: "waste", x1: x(made), x2: x(made), y1: y(0), y2: top });
+    });
     fill(
       this.#svg,
       ...rules,
       shape("polygon", { class: "area", points: `${curve} ${base.join(" ")}` }),
       shape("polyline", { class: "curve", points: curve }),
+      ...bars,
       this.#now,
       ...marks,
     );

@@ -1,17 +1,18 @@
-// The Review page. Its address names the file, the game in it and the move, and the page follows it.
+// The Review page. Its address names the file, the game in it, the view and the move.
 
 import { Board } from "../board/board.js";
 import { endLayer, MARKS, markLayer } from "../board/layers.js";
 import { showLegend } from "../board/legend.js";
-import { byId, fill, onChoice, onClick, write } from "../shared/dom.js";
+import { byId, fill, onChoice, onClick, press, write } from "../shared/dom.js";
 import { chooseFile, download, onPasteOrDrop } from "../shared/files.js";
 import { gamesTable } from "../shared/games.js";
 import { bindKeys, keepKeysAfterClicks } from "../shared/keys.js";
-import { tell, wasDropped } from "../shared/messages.js";
+import { causeOf, tell, wasDropped } from "../shared/messages.js";
 import { Proof } from "../shared/proof.js";
 import { putAway, takeOut } from "../shared/replays.js";
 import { ask, askForFile, Latest } from "../shared/server.js";
 import { hashOf, pushState, readState, replaceState } from "../shared/state.js";
+import { Waste } from "./clicks.js";
 import { hasEnded, isMistake, markedMoves, signOf } from "./game.js";
 import { Graph } from "./graph.js";
 import { Playback } from "./playback.js";
@@ -19,6 +20,7 @@ import { Pointer } from "./pointer.js";
 import { fileNameOf, showMoment, showReport } from "./report.js";
 
 /** @import { State } from "../shared/state.js" */
+/** @import { Clicks } from "./clicks.js" */
 /** @import { Game } from "./game.js" */
 /**
  * @typedef {object} Choice
@@ -26,27 +28,35 @@ import { fileNameOf, showMoment, showReport } from "./report.js";
  * @property {Blob} file
  * @property {number} pick which of its games, from 1
  * @property {boolean} noGuess by the user's word
+ * @property {string} [view] one of VIEWS
  */
+
+const VIEWS = ["clicks", "shortest"]; // Each has its route, which is asked only while it is on.
 
 const board = new Board();
 const pointer = new Pointer(board);
 const graph = new Graph((made) => playback.seek(made));
 const proof = new Proof(byId("proof"), draw);
 const [speed, promise] = [byId("speed", HTMLInputElement), byId("no-guess", HTMLInputElement)];
-const [opening, graphing] = [new Latest(), new Latest()];
+const waste = new Waste();
+const [opening, graphing, counting] = [new Latest(), new Latest(), new Latest()];
+/** The player's own game, at rest while the shortest is on show. @type {Playback} */
+let own;
 /** @type {Playback} */
 let playback;
 /** What is on show, unless the address has moved on to something else. @type {Choice | null} */
 let shown = null;
 
 /** @param {Choice} choice @returns {State} */
-function stateOf({ source, pick, noGuess }) {
+function stateOf({ source, pick, noGuess, view }) {
   const pace = speed.valueAsNumber ? Number((2 ** speed.valueAsNumber).toPrecision(3)) : null;
-  return { ...source, pick: pick > 1 && pick, "no-guess": noGuess, speed: pace };
+  const views = Object.fromEntries(VIEWS.map((name) => [name, name === view]));
+  return { ...source, pick: pick > 1 && pick, "no-guess": noGuess, ...views, speed: pace };
 }
 
 function showInAddress() {
-  if (shown) replaceState({ ...stateOf(shown), move: playback.made + 1 });
+  const isAwaited = shown?.view === "shortest" && playback === own;
+  if (shown && !isAwaited) replaceState({ ...stateOf(shown), move: playback.made + 1 });
 }
 
 /** @param {Choice} choice */
@@ -61,14 +71,17 @@ function draw() {
   const judged = move?.judged?.risk ? move.judged : null;
   const mark = judged && isMistake(judged) ? MARKS.mistake : MARKS.played;
   const played = { ...mark, badge: judged ? signOf(judged) : undefined };
+  const wasted = waste.markAt(made);
   board.draw(
     position,
     isOver && endLayer(position, game.mines, game.state === "won"),
     proof.layer,
+    move && waste.layerAt(made),
     judged?.better && markLayer([judged.better], MARKS.best),
     judged?.exploded && markLayer([judged.exploded], MARKS.exploded),
     judged && markLayer(judged.wrong_flags, MARKS.wrongFlag),
     move && markLayer([move.cell], played),
+    move && wasted && markLayer([move.cell], wasted),
   );
   showLegend(board);
 }
@@ -79,6 +92,7 @@ function show(hasMoved) {
   const next = game.moves[made];
   if (hasMoved) {
     proof.show(showMoment(playback));
+    waste.follow(made, isRunning);
     draw();
     graph.pointAt(made);
     showInAddress();
@@ -105,19 +119,16 @@ async function judge(choice, signal) {
  * @param {Choice} choice @param {Game} game @param {number} [move] from 1 */
 function open(choice, game, move) {
   shown = choice;
-  playback?.stop();
-  playback = new Playback(game, show);
+  own = new Playback(game, show);
   byId("choose").hidden = true;
   byId("game").hidden = false;
   promise.checked = choice.noGuess || game.no_guess;
   promise.disabled = game.no_guess && !choice.noGuess; // The file says so itself.
-  pointer.load(game);
   graph.load(game, null);
-  showReport(game, choice.pick, (pick) => hashOf(stateOf({ ...choice, pick })));
-  showSpeed();
-  playback.seek((move || (game.state === "lost" ? game.moves.length : 1)) - 1);
-  const next = game.moves[playback.made];
-  if (next) board.centre(next.cell);
+  showReport(game, choice.pick, (pick) => hashOf(stateOf({ ...choice, pick, view: undefined })));
+  const ownMove = choice.view === "shortest" ? 0 : move;
+  play(own, (ownMove || (game.state === "lost" ? game.moves.length : 1)) - 1);
+  showView(choice, move);
   ask("review/graph", questionOn(choice), graphing.next()).then(
     ({ points }) => graph.load(game, points),
     (error) => {
@@ -125,6 +136,52 @@ function open(choice, game, move) {
       throw error;
     },
   );
+}
+
+/** Puts a game on the board. @param {Playback} next @param {number} made */
+function play(next, made) {
+  playback?.stop();
+  playback = next;
+  pointer.load(next.game);
+  byId("chart").hidden = next !== own;
+  byId("marked").hidden = !markedMoves(next.game).length;
+  showSpeed();
+  next.seek(made);
+  const move = next.game.moves[next.made];
+  if (move) board.centre(move.cell);
+}
+
+/** @param {Clicks | null} clicks */
+function showWaste(clicks) {
+  waste.load(clicks);
+  graph.showWaste(clicks?.wasted ?? []);
+  show(true);
+}
+
+/** @param {Choice} choice @param {number} [move] of the shortest game, from 1 */
+async function showView(choice, move) {
+  const [{ view = "" }, signal] = [choice, counting.next()];
+  press("views", view);
+  showWaste(null);
+  if (playback !== own) play(own, own.made);
+  write("clicks-overview", view && "Counting the fewest clicks…");
+  if (!view) return;
+  try {
+    const found = await ask(`review/${view}`, questionOn(choice), signal);
+    write("clicks-overview", found.overview);
+    if (view === "clicks") showWaste(found);
+    else play(new Playback({ ...own.game, ...found.game }, show), (move || 1) - 1);
+  } catch (error) {
+    if (!wasDropped(error)) write("clicks-overview", causeOf(error));
+  }
+}
+
+/** @param {string} view */
+function toggleView(view) {
+  if (!shown) return;
+  shown = { ...shown, view: view === shown.view ? undefined : view };
+  pushState(stateOf(shown));
+  showView(shown);
 }
 
 /** A file that is no replay changes nothing. @param {Blob | string} content */
@@ -157,11 +214,13 @@ async function followAddress() {
   const number = (/** @type {string} */ name) => Number(address.get(name)) || 0;
   shown = null;
   playback?.stop();
+  counting.next();
   speed.valueAsNumber = number("speed") > 0 ? Math.log2(Math.min(number("speed"), 32)) : 0;
   try {
     const found = await fileIn(address, signal);
     if (!found) return offerGames(signal);
-    const choice = { ...found, pick: number("pick") || 1, noGuess: address.has("no-guess") };
+    const view = VIEWS.find((name) => address.has(name));
+    const choice = { ...found, pick: number("pick") || 1, noGuess: address.has("no-guess"), view };
     open(choice, await judge(choice, signal), Math.round(number("move")));
   } catch (error) {
     if (!wasDropped(error)) offerGames(signal);
@@ -176,7 +235,7 @@ function showSpeed() {
 }
 
 async function save() {
-  const name = fileNameOf(playback.game);
+  const name = fileNameOf(own.game);
   if (shown) download(await askForFile("review/evf", questionOn(shown)), name);
 }
 
@@ -191,8 +250,9 @@ async function offerGames(signal) {
 
 /** @param {number} way */
 function toMarkedMove(way) {
-  const ahead = markedMoves(playback.game).filter(({ index }) => (index - playback.made) * way > 0);
-  playback.seek(ahead.at(way > 0 ? 0 : -1)?.index ?? way * playback.game.moves.length);
+  const marked = [...markedMoves(playback.game).map(({ index }) => index), ...waste.moves];
+  const distances = marked.map((index) => (index - playback.made) * way).filter((far) => far > 0);
+  step(way * distances.reduce((least, far) => Math.min(least, far), FAR));
 }
 
 const step = (/** @type {number} */ by) => playback.seek(playback.made + by);
@@ -207,6 +267,8 @@ onClick("forward", () => step(1));
 onClick("last", () => step(FAR));
 onClick("save", save);
 onChoice("moments", (index) => playback.seek(Number(index)));
+onChoice("losses", (index) => playback.seek(Number(index)));
+onChoice("views", toggleView);
 speed.addEventListener("input", () => {
   showSpeed();
   showInAddress();
@@ -240,6 +302,8 @@ bindKeys(
       run: (key) => step(key === "home" ? -FAR : FAR),
     },
     { keys: ["a"], shown: "A", does: "Open in Analyse", run: () => byId("analyse").click() },
+    { keys: ["c"], shown: "C", does: "Mark the wasted clicks", run: () => toggleView("clicks") },
+    { keys: ["s"], shown: "S", does: "The shortest game", run: () => toggleView("shortest") },
     proof.binding,
     board.zooming,
   ],

@@ -35,7 +35,6 @@ export function showReport(game, pick, hashFor) {
     );
     return make("li", {}, button);
   });
-  byId("marked").hidden = !rows.length;
   fill(byId("moments"), ...rows);
 
   const games = game.games.map((title, index) => {
@@ -65,6 +64,13 @@ function scrollListTo(row) {
   list.scrollTop = Math.min(Math.max(list.scrollTop, least), row.offsetTop);
 }
 
+/** Marks the row of a move, and scrolls to it or to the next. @param {string} id @param {number} made */
+export function followInList(id, made) {
+  const buttons = [...byId(id).querySelectorAll("button")];
+  for (const button of buttons) button.ariaCurrent = `${button.value === `${made}`}`;
+  scrollListTo(buttons.find(({ value }) => Number(value) >= made) ?? buttons.at(-1));
+}
+
 /** Of a move that has no verdict. @param {Move} move */
 function describe({ action, cell, faces }) {
   if (!faces) return `A click at ${nameOf(cell)}, which does nothing.`;
@@ -78,11 +84,11 @@ function describe({ action, cell, faces }) {
  * @param {Playback} playback @returns {Advice | null} */
 export function showMoment({ game, made, position, isRunning }) {
   const move = game.moves[made];
-  write("move-title", move ? `Move ${made + 1} of ${game.moves.length}` : "The end");
+  const place = move ? `Move ${made + 1} of ${game.moves.length}` : "The end";
+  write("move-title", game.name ? `${place} ${move ? "in" : "of"} ${game.name}` : place);
   byId("analyse", HTMLAnchorElement).href = addressOf(position);
-  const buttons = [...byId("moments").querySelectorAll("button")];
-  for (const button of buttons) button.ariaCurrent = `${button.value === `${made}`}`;
-  scrollListTo(buttons.find(({ value }) => Number(value) >= made) ?? buttons.at(-1));
+  followInList("moments", made);
   if (!move || isRunning) return null;
-  return move.judged?.advice ?? { text: describe(move), cell: null, steps: [], pattern: null };
+  const text = move.text ?? describe(move);
+  return move.judged?.advice ?? { text, cell: null, steps: [], pattern: null };
 }
