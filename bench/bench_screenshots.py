@@ -2,28 +2,31 @@
 
 import statistics
 from functools import partial
+from itertools import compress, cycle, islice
 from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image, ImageFilter
 
 from bench.races import Race, Work, timed
 from bench.table import Row, duration
 from bench.timing import in_child, seconds
-from deminer import FLAG, HIDDEN, InvalidInput, generate
+from deminer import FLAG, HIDDEN, InvalidInput, Position, generate
 from deminer._io.screenshot import read_screenshot
-
-cv2 = pytest.importorskip("cv2")
-from tests.io.screenshot import pictures, scoring  # noqa: E402
+from tests.io.screenshot import pictures, scoring
 
 SAMPLES = Path(__file__).resolve().parents[2] / "shared" / "samples" / "screenshots"
-SET_ASIDE = slice(2, None, 3)  # of the samples by name: these had no part in the design
 TOPIC = "screenshots"
-MEDIAN_TIME = 0.15  # ms-toollib's on real screenshots. It does not survive the pictures here.
+DESKTOP_TIME, FRAME_TIME = 0.12, 0.02
+SPOILED = 1000
 CHANGES = {
     **{f"scaled by {f:g}": partial(scoring.rescaled, factor=f) for f in (0.75, 0.9, 1.25, 1.5, 2)},
     "as JPEG of quality 70": partial(scoring.as_jpeg, quality=70),
+    "darkened": partial(scoring.faded, towards=0),
+    "washed out": partial(scoring.faded, towards=255),
 }
+needs_samples = pytest.mark.skipif(not SAMPLES.is_dir(), reason="the outside samples are absent")
 
 
 def share(job, count, out_of, *, least=None, most=None):
@@ -32,37 +35,58 @@ def share(job, count, out_of, *, least=None, most=None):
     return Row(job, f"{count} of {out_of}", target=bound, met=met, topic=TOPIC)
 
 
-@pytest.mark.skipif(not SAMPLES.is_dir(), reason="the outside samples are absent")
+def is_set_aside(index, path):
+    """Every third sample by name, and those of KMines: kept apart until the reader was tuned."""
+    return index % 3 == 2 or path.name.startswith("kmines")
+
+
+@needs_samples
 def bench_screenshot_samples(rows):
     samples = scoring.labelled(SAMPLES)
+    aside = [is_set_aside(index, path) for index, (path, _) in enumerate(samples)]
+    samples += scoring.labelled(SAMPLES.with_name("screenshots-hard"))
     scores = [scoring.score(*sample) for sample in samples]
-    right = [sample for sample, score in zip(samples, scores, strict=True) if score.right]
-    aside, sure = scores[SET_ASIDE], sum(s.right and not s.warned for s in scores)
-    totals = [
-        (s.total, label["total_mines"]) for s, (_, label) in zip(scores, samples, strict=True)
-    ]
-    known = [read == true for read, true in totals if true]
-    misread = sum(read not in (None, true) for read, true in totals)
+    right = list(compress(samples, (score.right for score in scores)))
+    sure = sum(score.right and not score.warned for score in scores)
+    aside = [score.right for score in compress(scores, aside)]
     rows += [
-        share("Screenshots read right", len(right), len(samples), least=28 / 30),
-        share("... of those set aside", sum(s.right for s in aside), len(aside), least=0.85),
-        share("Right, with no doubt raised", sure, len(right), least=0.9),
-        Row(
-            "Totals read from the counter",
-            f"{sum(known)} of {len(known)}, and {misread} wrong",
-            topic=TOPIC,
-        ),
+        share("Screenshots read right", len(right), len(samples), least=0.97),
+        share("... of those set aside", sum(aside), len(aside), least=0.97),
+        share("Right, with no doubt raised", sure, len(right), least=0.95),
     ]
-    every = list(scores)
+    every = list(zip(scores, samples, strict=True))
     for name, change in CHANGES.items():
         changed = [scoring.score(change(path), label) for path, label in right]
-        rows.append(
-            share(f"Still right, {name}", sum(s.right for s in changed), len(right), least=0.9)
-        )
-        every += changed
-    for name, some in (("the samples", scores), ("with their changed copies", every)):
-        silent = sum(not (s.right or s.warned) for s in some)
-        rows.append(share(f"Wrong, with no doubt raised: {name}", silent, len(some), most=1 / 50))
+        still = sum(score.right for score in changed)
+        rows.append(share(f"Still right, {name}", still, len(right), least=0.9))
+        every += zip(changed, right, strict=True)
+    for name, some in (("the samples", every[: len(samples)]), ("with their copies", every)):
+        totals = [(score.total, label.get("total_mines")) for score, (_, label) in some]
+        shown = [read == true for read, true in totals if true]
+        misread = sum(read not in (None, true) for read, true in totals)
+        silent = sum(not (score.right or score.warned) for score, _ in some)
+        rows += [
+            share(f"Totals read from a counter: {name}", sum(shown), len(shown), least=0.9),
+            share("... totals that are wrong", misread, len(some), most=0),
+            share("... wrong cells, with no doubt raised", silent, len(some), most=0.01),
+        ]
+
+
+@needs_samples
+def bench_screenshots_with_pointers_marks_and_crops(rows):
+    rng = np.random.default_rng(27_000)
+    games = [each for each in scoring.labelled(SAMPLES) if each[1]["state"] == "in progress"]
+    harms = [
+        scoring.harm(*scoring.spoiled(path, label, rng), label)
+        for path, label in islice(cycle(games), SPOILED)
+    ]
+    false_safe, silent, refused = np.sum(harms, 0).tolist()
+    job = "With a pointer, a mark or a crop: a cell called firmly safe that is not"
+    rows += [
+        share(job, false_safe, SPOILED, most=0),
+        share("... a wrong cell, side or total, with no doubt", silent, SPOILED, most=0.01),
+        Row("... refused", f"{refused} of {SPOILED}", topic=TOPIC),
+    ]
 
 
 def desktop(skin="classic", side=24):
@@ -71,35 +95,38 @@ def desktop(skin="classic", side=24):
     cells = np.where(board.mask, FLAG, board.numbers.astype(np.int8))
     cells[:, 17:] = HIDDEN
     shot = pictures.draw(cells, skin, (side, side), caption="Mines: 99")
-    return np.asarray(pictures.on_desktop(shot, (660, 200)).image), cells
+    image, box = pictures.on_desktop(shot, (660, 200))
+    return np.asarray(image), box, cells
 
 
-def reading():
-    cv2.setNumThreads(1)
-    picture, cells = desktop()
-    assert np.array_equal(read_screenshot(picture).position.cells, cells)
-    return Work(partial(read_screenshot, picture))
+def reading(knows_grid=False, **told):
+    picture, box, cells = desktop()
+    read = partial(read_screenshot, picture, **told)
+    if knows_grid:
+        read = partial(read, box=box, shape=cells.shape)
+    assert read().position == Position(cells, 99)
+    return Work(read)
 
 
-bench_screenshot_race = timed(
-    Race(
-        "Read an expert game on a 1920x1080 desktop, from an array",
-        core=reading,
-        limit=MEDIAN_TIME,
-        topic=TOPIC,
-    )
+def race(job, limit, **options):
+    return timed(Race(job, core=partial(reading, **options), limit=limit, topic=TOPIC))
+
+
+bench_screenshot_race = race(
+    "Read an expert game on a 1920x1080 desktop, from an array", DESKTOP_TIME
 )
+bench_screenshot_frame = race("... with its `box` and `shape`", FRAME_TIME, knows_grid=True)
+bench_screenshot_frame_of_a_bot = race("... and its total", FRAME_TIME, knows_grid=True, mines=99)
 
 
 def times_from_files():
     """For pictures with a board, and for those that make the search try everything."""
-    cv2.setNumThreads(1)
     rng = np.random.default_rng(1)
     boards = [desktop(skin, side)[0] for skin in pictures.SKINS for side in (16, 24, 36)]
-    noise = rng.integers(0, 256, (1080, 1920, 3), np.uint8)
-    blotches = cv2.resize(noise[:90, :160], (1920, 1080), interpolation=cv2.INTER_NEAREST)
+    noise = Image.fromarray(rng.integers(0, 256, (1080, 1920, 3), np.uint8))
+    blotches = noise.crop((0, 0, 160, 90)).resize(noise.size, Image.Resampling.NEAREST)
     wrong = pictures.draw(rng.integers(-2, 9, (60, 110)), "classic", (16, 16)).image
-    others = [noise, cv2.GaussianBlur(noise, (0, 0), 2), blotches, np.asarray(wrong)]
+    others = [noise, noise.filter(ImageFilter.GaussianBlur(2)), blotches, wrong]
 
     def attempt(data):
         try:
@@ -107,7 +134,9 @@ def times_from_files():
         except InvalidInput:
             return None
 
-    files = [cv2.imencode(".png", each[..., ::-1])[1].tobytes() for each in boards + others]
+    files = [
+        pictures.saved(each, compress_level=1) for each in [*map(Image.fromarray, boards), *others]
+    ]
     times = [seconds(partial(attempt, data), rounds=2) for data in files]
     return times[: len(boards)], times
 
@@ -115,7 +144,7 @@ def times_from_files():
 def bench_screenshot_times(rows):
     boards, every = in_child(times_from_files)
     for job, time, limit in (
-        ("Read a 1920x1080 PNG: median of 12", statistics.median(boards), MEDIAN_TIME),
+        ("Read a 1920x1080 PNG: median of 12", statistics.median(boards), DESKTOP_TIME),
         ("... the slowest, with noise and nonsense", max(every), 2),
     ):
         rows.append(Row(job, duration(time), target=duration(limit), met=time < limit, topic=TOPIC))

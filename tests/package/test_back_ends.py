@@ -58,7 +58,7 @@ def test_the_coach():
 
 
 def test_a_screenshot_is_read():
-    pytest.importorskip("cv2")
+    pytest.importorskip("PIL")
     from tests.io.screenshot import pictures
 
     reading = deminer.read_screenshot(pictures.draw().image)

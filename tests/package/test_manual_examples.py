@@ -97,7 +97,7 @@ def make_files(folder, lines):
     deminer.save(game.board, folder / "board.mbf")
     (folder / "game.avf").write_bytes(writers.avf())
     if any("shot.png" in line for line in lines):
-        pytest.importorskip("cv2")
+        pytest.importorskip("PIL")
         from tests.io.screenshot import pictures
 
         pictures.draw(game.position.cells, displays=["099", "024"]).image.save(folder / "shot.png")

@@ -1,6 +1,6 @@
 """Draws the examples that `fit.py` learns from.
 
-python -m tools.screenshot.draw layout|glyphs|characters COUNT SEED FOLDER
+python -m tools.screenshot.draw layout|glyphs|lines COUNT SEED FOLDER
 """
 
 import pickle
@@ -11,13 +11,14 @@ import cv2
 import numpy as np
 
 from deminer._io.screenshot import _inputs
-from deminer._io.screenshot._inputs import GLYPH_SIDE, LAYOUT_SIDE, WHOLE, Glyph, Place
-from deminer._io.screenshot._lattice import Axis, Lattice, rectify, tiles_of
-from tools.screenshot import glyphs, scenes
+from deminer._io.screenshot._inputs import CHARACTERS, LAYOUT_SIDE, WHOLE, Glyph, Place
+from deminer._io.screenshot._lattice import Axis, Lattice, rectify
+from tools.screenshot import counters, marks, scenes
 from tools.screenshot.glyphs import pick
-from tools.screenshot.skins import BLAST, WRONG_FLAG, Skin
+from tools.screenshot.skins import BLAST, WRITING, WRONG_FLAG, Skin
 
-SHEET = np.array([*range(14), 0, 9, 9, 1, 2, 3, 10, 10, BLAST, WRONG_FLAG])
+SHEET = np.array([*range(14), 0, 9, 9, 9, 1, 2, 3, 4, 10, 10, BLAST, WRONG_FLAG, 9, 1])
+LONGEST_LINE = 200  # pixels
 
 
 def layout(rng):
@@ -42,16 +43,21 @@ def _fitting(rng, scene):
         indices.append(index.clip(0, axis.cells - 1))
         offsets.append((axis.start - start + index * (axis.pitch - pitch)) / pitch)
         shown.append(axis.shown(*view)[indices[-1]] * (index == indices[-1]))
-    cells = scene.cells[np.ix_(*indices)]
+    cells, foreign = (each[np.ix_(*indices)] for each in (scene.cells, scene.foreign))
     share = np.minimum.outer(*shown)
     places = np.select(
-        [share < 0.12, share < WHOLE, cells == 0, cells <= 8, cells == Glyph.NOTHING],
+        [
+            share < 0.12,
+            share < WHOLE,
+            cells == 0,
+            cells <= 8,
+            np.isin(cells, (Glyph.NOTHING, WRITING)),
+        ],
         [Place.OUTSIDE, Place.PART, Place.BLANK, Place.NUMBER, Place.COVERED],
         Place.ICON,
     )
-    return _example(
-        scene, Lattice(*axes), places, np.stack(np.meshgrid(*offsets, indexing="ij"), -1)
-    )
+    answers = np.dstack([*np.meshgrid(*offsets, indexing="ij"), foreign])
+    return _example(scene, Lattice(*axes), places, answers)
 
 
 def _misfitting(rng, scene):
@@ -66,53 +72,48 @@ def _misfitting(rng, scene):
         start = axis.start + (shift + rng.normal(0, 0.03)) * axis.pitch
         axes.append(Axis(start, axis.pitch * factor, 0).part(-4, 16).within(length))
     lattice = Lattice(*axes)
-    return _example(scene, lattice, np.zeros(lattice.shape), np.zeros((*lattice.shape, 2)))
+    return _example(scene, lattice, np.zeros(lattice.shape), np.zeros((*lattice.shape, 3)))
 
 
-def _example(scene, lattice, places, offsets):
+def _example(scene, lattice, places, answers):
+    """`answers` are each cell's offsets, and how much of it is foreign."""
     sheet = rectify(scene.picture, lattice, LAYOUT_SIDE)
     view = _inputs.in_view(scene.picture, lattice)
-    return sheet, view, places.astype(np.int8), offsets.astype(np.float32)
+    return sheet, view, places.astype(np.int8), answers.astype(np.float32)
 
 
 def glyph_tiles(rng):
-    """One skin's cells of every kind."""
+    """One skin's cells of every kind, some with marks over them."""
     side = pick(rng, (12, 14, 16, 16, 18, 20, 24, 24, 28, 32, 40, 48))
-    skin, cells = Skin(rng, side), rng.permutation(SHEET).reshape(4, 6)
-    picture, down, across = scenes.worn(rng, skin.draw(cells), side)
-    y, x = rng.normal(0, 0.035 * side, 2)
-    lattice = Lattice(Axis(y, side * down, 4), Axis(x, side * across, 6))
-    tiles = tiles_of(rectify(picture, lattice, GLYPH_SIDE), GLYPH_SIDE)
-    yield tiles.reshape(-1, GLYPH_SIDE, GLYPH_SIDE, 3), skin.glyphs_of(cells).ravel()
+    skin, cells = Skin(rng, side), rng.permutation(SHEET).reshape(4, 7)
+    clean = skin.draw(cells)
+    if rng.random() < 0.3:  # A cell alone does not show that it is lit.
+        skin.touch(clean, np.zeros_like(cells))
+    pixels = clean.copy()
+    kinds = [pick(rng, marks.ON_TILES) for _ in range(pick(rng, (0, 1, 2, 3, 4)))]
+    marks.scatter(rng, pixels, (0, 0, 7 * side, 4 * side), side, kinds)
+    foreign = np.maximum(scenes.changed(clean, pixels, side), 0.5 * (cells == WRITING))
+    edge = side // 4  # A frame lies past the outer cells, or nothing does.
+    border = pick(rng, (cv2.BORDER_CONSTANT, cv2.BORDER_REPLICATE))
+    pixels = cv2.copyMakeBorder(pixels, *[edge] * 4, border, value=skin.page.tolist())
+    picture, down, across = scenes.worn(rng, pixels, side)
+    y, x = rng.normal(edge, 0.035 * side, 2)
+    lattice = Lattice(Axis(y * down, side * down, 4), Axis(x * across, side * across, 7))
+    tiles = _inputs.glyph_tiles(picture, lattice, np.arange(cells.size))
+    yield np.uint8(tiles + 0.5), skin.glyphs_of(cells).ravel(), foreign.ravel().astype(np.float32)
 
 
-def characters(rng):
-    """The characters of a counter in one style, and letters and icons that are none of them."""
-    face, style = glyphs.typeface(rng), glyphs.segment_style(rng)
-    display = rng.random() < 0.25
-    inks = [glyphs.segments(digit, *style) if display else face(str(digit)) for digit in range(10)]
-    # No shape tells an O from a 0, or an l from a 1.
-    letters = [c for c in glyphs.LETTERS if c not in "OoIlijzZsS"]
-    inks += [face("/"), *(face(pick(rng, letters)) for _ in range(4))]
-    inks += [
-        draw(rng, *[(0, 0, 0)] * count)[..., -1]
-        for draw, count in ((glyphs.flag, 2), (glyphs.mine, 1))
-    ]
-    height, stretch, level = rng.integers(8, 30), rng.uniform(0.85, 1.15), rng.uniform(0.3, 0.6)
-    inputs = []
-    for ink in inks:
-        size = max(1, round(ink.shape[1] * height / len(ink) * stretch)), height
-        ink = np.pad(cv2.resize(ink, size, interpolation=cv2.INTER_AREA), 2).astype(np.float32)
-        ink = cv2.GaussianBlur(ink, (3, 3), rng.uniform(0.1, 0.7))
-        ink = np.clip(ink / (ink.max() + 1) + rng.normal(0, 0.03, ink.shape), 0, 1)
-        x, y, width, tall = cv2.boundingRect((ink > level).astype(np.uint8))
-        inputs.append(_inputs.character_input(ink[y : y + tall, x : x + width] if width else ink))
-    yield np.array(inputs, np.float16), np.minimum(np.arange(len(inks)), 11)
+def lines(rng):
+    pixels, edges, spelling = counters.line(rng)
+    picture, down, across = scenes.worn(rng, pixels, max(11, 1.3 * (edges[2] - edges[0])))
+    tile = _inputs.line_tile(picture, *edges * (down, across, down, across))
+    if 4 * len(spelling) < tile.shape[3] <= LONGEST_LINE:
+        yield np.uint8(tile + 0.5), [CHARACTERS.index(each) for each in spelling]
 
 
 def main(kind, count, seed, folder):
     cv2.setNumThreads(1)
-    draw = {"layout": layout, "glyphs": glyph_tiles, "characters": characters}[kind]
+    draw = {"layout": layout, "glyphs": glyph_tiles, "lines": lines}[kind]
     rng = np.random.default_rng([int(seed), len(kind)])
     examples = [example for _ in range(int(count)) for example in draw(rng)]
     Path(folder).mkdir(parents=True, exist_ok=True)

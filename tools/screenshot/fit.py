@@ -1,7 +1,8 @@
 """Fits one of the screenshot reader's networks to what `draw.py` drew. It needs PyTorch.
 
-python -m tools.screenshot.fit layout|glyphs|characters STEPS FOLDER [--resume]
+python -m tools.screenshot.fit layout|glyphs|lines STEPS FOLDER [--resume]
 
+A fit that is stopped goes on from where it was. `--resume` starts from the shipped weights.
 The layers here mirror those of `deminer._io.screenshot._networks`.
 """
 
@@ -10,7 +11,6 @@ import sys
 import time
 from pathlib import Path
 
-import cv2
 import numpy as np
 import torch
 from torch.nn import functional
@@ -20,7 +20,7 @@ from deminer._io.screenshot._inputs import CHARACTERS, DILATIONS, LAYOUT_SIDE, G
 
 WEIGHTS = Path(_networks.__file__).parent / _networks.FILE
 WIDTH = 40
-# Each layer's kernel side, inputs and outputs.
+# Each layer's kernel side or sides, inputs and outputs.
 SHAPES = {
     "layout": {
         "pixels": (4, 8, 16),
@@ -32,19 +32,21 @@ SHAPES = {
             for name in ("row", "column", "whole", "mix")
             for block in range(len(DILATIONS))
         },
-        "out": (1, WIDTH, len(Place) + 2),
+        "out": (1, WIDTH, len(Place) + 3),
     },
     "glyphs": {
         "first": (4, 4, 24),
-        "second": (3, 24, 40),
-        "third": (3, 40, 64),
-        "dense": (4, 64, 96),
-        "out": (1, 96, 9 + len(Glyph)),
+        "second": (3, 24, 48),
+        "third": (3, 48, 64),
+        "dense": (4, 64, 128),
+        "out": (1, 128, 9 + len(Glyph) + 1),
     },
-    "characters": {
-        "first": (4, 1, 16),
-        "second": (4, 16, 32),
-        "dense": (4, 32, 64),
+    "lines": {
+        "first": (4, 4, 24),
+        "second": (3, 24, 48),
+        "columns": ((5, 3), 48, 64),
+        "near": ((1, 5), 64, 64),
+        "far": ((1, 5), 64, 64),
         "out": (1, 64, len(CHARACTERS)),
     },
 }
@@ -54,8 +56,9 @@ class Network:
     def __init__(self, kind, stored):
         self.kind, self.layers = kind, {}
         for name, (side, inputs, outputs) in SHAPES[kind].items():
-            quiet = name.startswith(("row", "column", "whole", "mix", "out"))
-            weight = torch.randn(outputs, inputs, side, side) / (side * inputs**0.5)
+            quiet = name.rstrip("01234") in ("row", "column", "whole", "mix", "out")
+            weight = torch.randn(outputs, inputs, *np.broadcast_to(side, 2))
+            weight /= weight[0].numel() ** 0.5
             weight, bias = weight * (0.3 if quiet else 1.3), torch.zeros(outputs)
             if stored:
                 weight = torch.tensor(stored[f"{kind}.{name}"]).float().permute(3, 2, 0, 1)
@@ -78,8 +81,17 @@ def planes(array):
 
 def recoloured(rng, pixels):
     if rng.random() < 0.25:
-        pixels = pixels[..., rng.permutation(3)]
+        pixels = pixels[..., rng.permutation(3), :, :]
     return np.ascontiguousarray(255 - pixels if rng.random() < 0.12 else pixels)
+
+
+def foreign_loss(odds, shares, counts):
+    """A cell that is barely touched may be called either."""
+    weight = counts * ((shares < 0.002) | (shares > 0.035))
+    total = functional.binary_cross_entropy_with_logits(
+        odds, (shares > 0.035).float(), weight.float(), reduction="sum"
+    )
+    return total / weight.sum().clamp(min=1)
 
 
 def layout_batches(rng, examples):
@@ -91,16 +103,16 @@ def layout_batches(rng, examples):
             chosen = order[start : start + 8]
             rows, cols = shapes[chosen].max(0)
             pixels = np.zeros((8, rows * LAYOUT_SIDE, cols * LAYOUT_SIDE, 8), np.float32)
-            differences, offsets = np.zeros((8, rows, cols, 12)), np.zeros((8, rows, cols, 2))
+            differences, offsets = np.zeros((8, rows, cols, 12)), np.zeros((8, rows, cols, 3))
             places = np.full((8, rows, cols), -1)
             for slot, index in enumerate(chosen):
                 sheet, (down, across), place, offset = examples[index]
                 if rng.random() < 0.2:
-                    sheet, across = cv2.flip(sheet, 1), across[::-1]
-                    place, offset = place[:, ::-1], offset[:, ::-1] * (1, -1)
+                    sheet, across = sheet[..., ::-1], across[::-1]
+                    place, offset = place[:, ::-1], offset[:, ::-1] * (1, -1, 1)
                 cells = np.s_[slot, : place.shape[0], : place.shape[1]]
                 inputs = _inputs.layout_inputs(recoloured(rng, sheet), down, across)
-                pixels[slot, : sheet.shape[0], : sheet.shape[1]], differences[cells] = inputs
+                pixels[slot, : sheet.shape[1], : sheet.shape[2]], differences[cells] = inputs
                 places[cells], offsets[cells] = place, offset
             yield planes(pixels), planes(differences), torch.from_numpy(places), planes(offsets)
 
@@ -123,29 +135,57 @@ def layout_loss(net, pixels, differences, places, offsets):
     odds = logits[:, Place.COVERED :].logsumexp(1) - logits[:, : Place.COVERED].logsumexp(1)
     weight = near * real[:, 0]
     rim = functional.binary_cross_entropy_with_logits(odds, inside.float(), weight, reduction="sum")
-    miss = functional.smooth_l1_loss(out[:, len(Place) :], offsets * 10, reduction="none", beta=0.2)
+    miss = functional.smooth_l1_loss(out[:, -3:-1], offsets[:, :2] * 10, reduction="none", beta=0.2)
     miss = (miss.mean(1) * inside).sum() / inside.sum().clamp(min=1)
     wrong = (((odds > 0) != inside) * weight).sum() / weight.sum().clamp(min=1)
-    return loss + 3 * rim / real.sum() + 0.5 * miss, wrong
+    foreign = foreign_loss(out[:, -1], offsets[:, 2], inside)
+    return loss + 3 * rim / real.sum() + 0.4 * miss + foreign, wrong
 
 
-def tile_batches(rng, examples, prepare):
-    tiles, labels = (np.concatenate(part) for part in zip(*examples, strict=True))
+def glyph_batches(rng, examples):
+    tiles, labels, shares = (np.concatenate(part) for part in zip(*examples, strict=True))
+    examples.clear()
     while True:
-        chosen = rng.integers(len(tiles), size=128)
-        yield planes(prepare(rng, tiles[chosen])), torch.from_numpy(labels[chosen])
+        chosen = rng.integers(len(tiles), size=192)
+        some = np.concatenate([recoloured(rng, part) for part in np.split(tiles[chosen], 8)])
+        answers = (torch.from_numpy(each[chosen]) for each in (labels, shares))
+        yield planes(_inputs.contrasted(some)), *answers
 
 
-def tile_loss(net, values, labels):
-    for name in list(net.layers)[:-2]:
+def glyph_loss(net, values, labels, shares):
+    for name in ("first", "second", "third"):
         values = net(name, values, 2, 1).relu()
-    logits = net("out", net("dense", values).relu())[:, :, 0, 0]
-    loss = functional.cross_entropy(logits, labels, label_smoothing=0.002)
-    return loss, (logits.argmax(1) != labels).float().mean()
+    out = net("out", net("dense", values).relu())[:, :, 0, 0]
+    losses = functional.cross_entropy(out[:, :-1], labels, reduction="none", label_smoothing=0.002)
+    # A cell that is all under a panel shows nothing of it.
+    loss = (losses * (1 - shares) ** 2).mean() + foreign_loss(out[:, -1], shares, shares < 0.95)
+    return loss, (out[:, :-1].argmax(1) != labels)[shares == 0].float().mean()
 
 
-def glyph_inputs(rng, tiles):
-    return _inputs.glyph_inputs(np.concatenate([recoloured(rng, p) for p in np.split(tiles, 8)]))
+def line_batches(rng, examples):
+    """Lines of like length."""
+    while True:
+        order = np.argsort([tile.shape[3] + 8 * rng.random() for tile, _ in examples])
+        for start in rng.permutation(np.arange(0, len(order) - 47, 48)):
+            tiles, labels = zip(*(examples[i] for i in order[start : start + 48]), strict=True)
+            width = max(tile.shape[3] for tile in tiles) + 4
+            values = np.zeros((len(tiles), _inputs.LINE_HEIGHT, width, 4), np.float32)
+            for slot, tile in enumerate(tiles):
+                values[slot, :, : tile.shape[3]] = _inputs.contrasted(tile)[0]
+            yield planes(values), labels
+
+
+def line_loss(net, values, labels):
+    for name in ("first", "second"):
+        values = net(name, values, 2, 1).relu()
+    values = net("columns", values, 1, (0, 1)).relu()
+    for name in ("near", "far"):
+        values = values + net(name, values, 1, (0, 2)).relu()
+    chances = net("out", values)[:, :, 0].permute(2, 0, 1).log_softmax(2)
+    lengths = [len(chances)] * len(labels), [len(label) for label in labels]
+    targets = torch.tensor([each for label in labels for each in label])
+    losses = functional.ctc_loss(chances, targets, *lengths, reduction="none", zero_infinity=True)
+    return losses.mean() / 3, (losses > np.log(2)).float().mean()
 
 
 def orthogonal(update):
@@ -158,12 +198,18 @@ def orthogonal(update):
     return matrix.reshape(update.shape)
 
 
-def fit(net, batches, loss_of, steps, rate):
+def fit(net, batches, loss_of, steps, rate, checkpoint):
     hidden = [weight for name, (weight, _) in net.layers.items() if name != "out"]
     rest = [net.layers["out"][0], *(bias for _, bias in net.layers.values())]
     adam = torch.optim.Adam(rest, betas=(0.9, 0.99))
     momenta, recent = [torch.zeros_like(weight) for weight in hidden], []
-    for step, batch in zip(range(1, steps + 1), batches, strict=False):
+    done = 0
+    if checkpoint.exists():
+        done, values, momenta, state = torch.load(checkpoint)
+        adam.load_state_dict(state)
+        for tensor, value in zip(hidden + rest, values, strict=True):
+            tensor.data.copy_(value)
+    for step, batch in zip(range(done + 1, steps + 1), batches, strict=False):
         pace = rate * min(step / 40, 1, 1.3 * (1 - step / steps) + 0.01)
         loss, wrong = loss_of(net, *batch)
         loss.backward()
@@ -178,8 +224,9 @@ def fit(net, batches, loss_of, steps, rate):
                 weight -= pace * orthogonal(weight.grad.lerp(momentum, 0.93))
                 weight.grad = None
         recent.append((loss.item(), wrong.item()))
-        if step % 200 == 0:
-            loss, wrong = np.mean(recent[-200:], 0)
+        if step % 250 == 0:
+            torch.save((step, hidden + rest, momenta, adam.state_dict()), checkpoint)
+            loss, wrong = np.mean(recent[-250:], 0)
             print(
                 f"{step}: loss {loss:.3f}, {wrong:.2%} wrong, {time.process_time():.0f} s",
                 flush=True,
@@ -193,18 +240,18 @@ def stored_weights():
 def main(kind, steps, folder, resume=None):
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
-    cv2.setNumThreads(1)
     torch.manual_seed(0)
     rng = np.random.default_rng(int(steps))
     files = sorted(Path(folder).glob(f"{kind}-*.pickle"))
     examples = [example for file in files for example in pickle.loads(file.read_bytes())]
     net = Network(kind, stored_weights() if resume else None)
-    if kind == "layout":
-        batches, loss_of = layout_batches(rng, examples), layout_loss
-    else:
-        prepare = glyph_inputs if kind == "glyphs" else lambda _, tiles: tiles
-        batches, loss_of = tile_batches(rng, examples, prepare), tile_loss
-    fit(net, batches, loss_of, int(steps), 0.007 if resume else 0.012)
+    batches, loss_of = {
+        "layout": (layout_batches, layout_loss),
+        "glyphs": (glyph_batches, glyph_loss),
+        "lines": (line_batches, line_loss),
+    }[kind]
+    checkpoint = Path(folder, f"{kind}-{steps}.checkpoint")
+    fit(net, batches(rng, examples), loss_of, int(steps), 0.006 if resume else 0.012, checkpoint)
     arrays = stored_weights() | dict(net.arrays()) | {"version": _networks.VERSION}
     np.savez_compressed(WEIGHTS, **arrays)
 

@@ -2,7 +2,7 @@
 
 import itertools
 import string
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import cv2
@@ -12,6 +12,11 @@ from PIL import Image, ImageDraw, ImageFont
 FONT_FOLDERS = ("/usr/share/fonts", "/usr/share/wine/fonts")
 LETTERS = string.ascii_letters + "%#&()"
 SIDE = 64
+WORDS = (
+    "game", "help", "new", "pause", "easy", "hard", "expert", "level", "score", "best", "options",
+    "file", "view", "quit", "you", "won", "lost", "safe", "left", "start", "over", "undo", "hint",
+    "ok", "of", "is", "to", "solve", "size", "zoom", "quick", "jump", "(row)", "3bv",
+)  # fmt: skip
 
 # Each digit's skeletons, as runs of points "xy" on a grid 4 wide and 8 high.
 STROKES = {
@@ -47,7 +52,8 @@ STROKES = {
     "7": ["00 40 42 28", "00 40 48", "00 40 43 25 28", "02 00 40 18"],
     "8": ["14 03 01 10 30 41 43 34 14 05 07 18 38 47 45 34", "00 40 48 08 00,04 44"],
 }
-SEGMENTS = ("abcdef", "bc", "abdeg", "abcdg", "bcfg", "acdfg", "acdefg", "abc", "abcdefg", "abcdfg")
+LIT = "abcdef bc abdeg abcdg bcfg acdfg acdefg abc abcdefg abcdfg g"
+SEGMENTS = dict(zip("0123456789-", LIT.split(), strict=True))
 # A font's file, and its flags and mines.
 ICON_FONTS = {
     "NotoColorEmoji.ttf": ("🚩🚩🚩🚩⛳🏴🏁📍", "💣💣💣💥💥💀"),
@@ -82,7 +88,20 @@ def letter(path, character, size=SIDE, smooth=True):
     return trimmed(np.asarray(image)).copy()
 
 
-@cache
+def text(path, words, size):
+    image = Image.new("L", (size * (len(words) + 2), 2 * size))
+    ImageDraw.Draw(image).text((size // 2, size // 4), words, 255, _font(path, size))
+    return trimmed(np.asarray(image))
+
+
+def babble(rng, count, digits=True):
+    words = [pick(rng, WORDS) for _ in range(count)]
+    words = [pick(rng, (word, word.title(), word.title(), word.upper())) for word in words]
+    words = [pick(rng, (word, word, "".join(rng.permutation(list(word))))) for word in words]
+    return " ".join(str(rng.integers(100)) if digits and rng.random() < 0.2 else w for w in words)
+
+
+@lru_cache(4000)
 def _font(path, size):
     return ImageFont.truetype(path, size, layout_engine=ImageFont.Layout.BASIC)
 
@@ -132,7 +151,7 @@ def typeface(rng):
         )
     if kind < 0.74:
         style = segment_style(rng)
-        return lambda c: segments(int(c), *style) if c.isdigit() else letter(path, c)
+        return lambda c: trimmed(segments(c, *style)) if c.isdigit() else letter(path, c)
     height = int(rng.integers(7, 15))
     width = max(5, round(height * rng.uniform(0.6, 1.1)))
     pen = (
@@ -194,7 +213,7 @@ def segments(digit, width, half, gap, mitred):
         points = [start, start + tip + inward, end - tip + inward, end]
         points += [end - back - inward, start + back - inward]
         cv2.fillPoly(ink, [np.rint(points).astype(np.int32)], 255)
-    return trimmed(ink)
+    return ink
 
 
 def tinted(ink, colour):
@@ -205,7 +224,7 @@ def tinted(ink, colour):
 
 
 @cache
-def _icon(name, character):
+def icon(name, character):
     path = next(path for path in font_files() if path.name == name)
     if "Emoji" not in name:
         return letter(path, character)
@@ -216,7 +235,7 @@ def _icon(name, character):
 
 def font_icon(rng, kind, colour):
     name = pick(rng, ["NotoColorEmoji.ttf", *ICON_FONTS])
-    ink = _icon(name, pick(rng, ICON_FONTS[name][kind]))
+    ink = icon(name, pick(rng, ICON_FONTS[name][kind]))
     return tinted(ink, colour) if ink.ndim == 2 else ink
 
 
@@ -319,15 +338,6 @@ def crossed(rng, sprite):
     width = int(rng.integers(3, 8))
     for x in (0, 47):
         cv2.line(sprite, (x, 0), (47 - x, 47), (230, 20, 20, 255), width)
-    return sprite
-
-
-@cache
-def pointer():
-    sprite = np.zeros((60, 40, 4), np.uint8)
-    outline = np.array([(2, 2), (2, 48), (13, 38), (21, 57), (28, 54), (21, 35), (36, 35)])
-    cv2.fillPoly(sprite, [outline], (255, 255, 255, 255))
-    cv2.polylines(sprite, [outline], True, (0, 0, 0, 255), 3)
     return sprite
 
 

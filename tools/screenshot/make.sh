@@ -1,6 +1,6 @@
 #!/bin/sh
-# Makes src/deminer/_io/screenshot/screenshot.npz again, in about twenty minutes on one core. Run it from the
-# project's folder, with the screenshot extra and PyTorch installed, and these Debian packages:
+# Makes src/deminer/_io/screenshot/screenshot.npz again, in about 35 minutes on one core.
+# Run it from the project's folder, with Pillow, OpenCV and PyTorch installed, and these Debian packages:
 #
 #   fonts-aenigma fonts-cantarell fonts-comfortaa fonts-comic-neue fonts-crosextra-carlito
 #   fonts-dejavu-core fonts-dejavu-extra fonts-dustin fonts-firacode fonts-font-awesome
@@ -10,15 +10,15 @@
 #   fonts-wine
 #
 # Other fonts on the machine join in, so the weights will be alike in skill but not to the bit.
+# If it is stopped, it goes on from where it was. Remove build/screenshots to start afresh.
 set -e
 examples=build/screenshots
 
-learn() { # NETWORK PICTURES SEED STEPS [--resume]
-    python -m tools.screenshot.draw "$1" "$2" "$3" $examples
-    python -m tools.screenshot.fit "$1" "$4" $examples $5
+learn() { # NETWORK PICTURES STEPS
+    [ -f "$examples/$1-1.pickle" ] || python -m tools.screenshot.draw "$1" "$2" 1 $examples
+    python -m tools.screenshot.fit "$1" "$3" $examples
 }
 
-learn layout 14000 1 4000
-learn glyphs 11000 1 4000
-learn glyphs 6000 2 1600 --resume
-learn characters 3000 1 1600
+learn layout 30000 8000
+learn glyphs 22000 11000
+learn lines 90000 10000

@@ -7,12 +7,13 @@ import numpy as np
 
 from deminer._io.screenshot._inputs import Glyph
 from deminer._io.screenshot._lattice import Axis, Lattice
-from tools.screenshot import glyphs
+from tools.screenshot import glyphs, marks
 from tools.screenshot.glyphs import pick, stamp, tinted
 from tools.screenshot.skins import (
     BLACK,
     BLAST,
     WHITE,
+    WRITING,
     WRONG_FLAG,
     Skin,
     against,
@@ -31,7 +32,7 @@ class Scene(NamedTuple):
     cells: np.ndarray
     grid: Lattice
     view: tuple[float, float, float, float]  # the top, bottom, left and right of what is not hidden
-    skin: Skin
+    foreign: np.ndarray  # how much of each cell shows what is not the game's own
 
 
 def game(rng, rows, cols):
@@ -55,7 +56,7 @@ def game(rng, rows, cols):
         cells[~mines & border & (luck > 0.95)] = WRONG_FLAG
     cells[border & mines & (luck < pick(rng, (0, 0.4, 0.8, 1)))] = Glyph.FLAG
     if rng.random() < 0.12:
-        cells[border & (luck > 0.88)] = pick(rng, (Glyph.QUESTION, Glyph.QUESTION, Glyph.OTHER))
+        cells[border & (luck > 0.88)] = pick(rng, (Glyph.QUESTION, Glyph.QUESTION, WRITING))
     return cells
 
 
@@ -228,6 +229,36 @@ def _window(rng, pixels, skin, left, top, right, bottom, plain):
     bevel(pixels, left - edge, top - edge, right + edge, bottom + edge, frame, dark, light)
 
 
+def impostor(rng, skin, rows, cols):
+    """What is no board, though it may have cells: a calendar, keys, icons, a mosaic or a panel."""
+    side, kind = skin.side, pick(rng, ("calendar", "keys", "icons", "mosaic", "panel", "page"))
+    pixels = skin.draw(np.full((rows, cols), pick(rng, (0, Glyph.NOTHING))))
+    font, ink = glyphs.any_font(rng), against(rng, pixels[side // 2, side // 2].astype(float))
+    if kind in ("panel", "page"):
+        box(pixels, 0, 0, cols * side, rows * side, skin.covered.fill)
+        for y in range(side // 2, rows * side, side) if kind == "page" else [rows * side // 2]:
+            words = glyphs.text(font, glyphs.babble(rng, 7 if kind == "page" else 1), side * 3 // 4)
+            stamp(pixels, tinted(words, ink), (cols * side / 2, y), len(words))
+        return pixels
+    for index, (y, x) in enumerate((np.argwhere(np.ones((rows, cols))) + 0.5) * side):
+        if kind == "mosaic":
+            box(pixels, x - side / 2, y - side / 2, x + side / 2, y + side / 2, any_colour(rng))
+        elif kind == "icons":
+            shape = glyphs.icon("fontawesome-webfont.ttf", chr(pick(rng, range(0xF025, 0xF069))))
+            stamp(pixels, tinted(shape, any_colour(rng)), (x, y), 0.7 * side, 0.9 * side)
+        else:
+            text = str(index % 31 + 1) if kind == "calendar" else pick(rng, glyphs.LETTERS[26:])
+            write(rng, pixels, text, x - 0.17 * side * (len(text) - 1), y, 0.45 * side, ink, font)
+    return pixels
+
+
+def changed(before, after, side):
+    """The share of each cell that was plainly drawn over."""
+    red, green, blue = cv2.split(cv2.absdiff(before, after))
+    differs = (cv2.max(cv2.max(red, green), blue) > 14).astype(np.float32)
+    return cv2.resize(differs, None, fx=1 / side, fy=1 / side, interpolation=cv2.INTER_AREA)
+
+
 def scene(rng):
     side = pick(rng, (12, 14, 16, 16, 16, 18, 20, 22, 24, 24, 25, 28, 32, 40))
     largest = pick(rng, (9, 10, 12, 12, 14, 17, 22 if side < 25 else 10))
@@ -243,7 +274,13 @@ def scene(rng):
         part = pixels[y:, x:][: rows * side, : cols * side]
         part[:], plain = other[: part.shape[0], : part.shape[1]], False
     _window(rng, pixels, skin, left, top, right, bottom, plain)
-    pixels[top:bottom, left:right] = skin.draw(cells)
+    is_board, grid = rng.random() > 0.06, pixels[top:bottom, left:right]
+    grid[:] = clean = skin.draw(cells) if is_board else impostor(rng, skin, rows, cols)
+    for _ in range(pick(rng, (0, 0, 0, 1, 1, 3))):
+        skin.touch(grid, cells)
+    kinds = [pick(rng, marks.ON_BOARDS) for _ in range(pick(rng, (0, 0, 1, 1, 2, 4)))]
+    marks.scatter(rng, pixels, (left, top, right, bottom), side, kinds)
+    foreign = np.maximum(changed(clean, grid, side), cells == WRITING)
 
     view = [0, len(pixels), 0, pixels.shape[1]]
     if rng.random() < 0.12:  # The board scrolls, or a bar lies over it.
@@ -280,7 +317,8 @@ def scene(rng):
         Axis((top - y0) * down, side * down, rows), Axis((left - x0) * across, side * across, cols)
     )
     view = np.clip(np.subtract(view, (y0, y0, x0, x0)), 0, (y1 - y0,) * 2 + (x1 - x0,) * 2)
-    return Scene(picture, cells, grid, tuple(view * (down, down, across, across)), skin)
+    view = view * (down, down, across, across) * is_board
+    return Scene(picture, cells, grid, tuple(view), foreign)
 
 
 def worn(rng, pixels, side):
@@ -298,9 +336,14 @@ def worn(rng, pixels, side):
         pixels = cv2.resize(pixels, size, interpolation=method)
     if rng.random() < 0.08:
         pixels = cv2.GaussianBlur(pixels, (3, 3), rng.uniform(0.4, 0.9))
+    if rng.random() < 0.12:  # dimmed, or washed out
+        contrast = rng.uniform(0.35, 0.8)
+        pixels = cv2.convertScaleAbs(pixels, None, contrast, rng.uniform(0, 255) * (1 - contrast))
+    if rng.random() < 0.03:
+        pixels = cv2.merge([cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY)] * 3)
     if rng.random() < 0.35:
         _, data = cv2.imencode(
             ".jpg", pixels, (cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(45, 95)))
         )
         pixels = cv2.imdecode(data, cv2.IMREAD_COLOR)
-    return pixels, pixels.shape[0] / height, pixels.shape[1] / width
+    return np.ascontiguousarray(pixels), pixels.shape[0] / height, pixels.shape[1] / width

@@ -11,7 +11,7 @@ from tools.screenshot import glyphs
 from tools.screenshot.glyphs import pick, stamp, tinted
 
 # A cell is a Glyph, where NOTHING is a covered cell and 0 a blank, or one of these.
-BLAST, WRONG_FLAG = 14, 15
+WRITING, BLAST, WRONG_FLAG = 13, 14, 15
 USUAL_INKS = (
     (0, 0, 0), (0, 0, 255), (0, 128, 0), (255, 0, 0), (0, 0, 128),
     (128, 0, 0), (0, 128, 128), (0, 0, 0), (128, 128, 128),
@@ -141,9 +141,14 @@ def _faces(rng, side, page):
         )
         covered.soft = rng.random() < 0.15
         return covered, Face(ground, line, gap if rng.random() < 0.93 else (0, 0)), (False, False)
+    if kind > 0.9:
+        return *_glass(rng, pixels), (False, False)
     fill = any_colour(rng)
     ground = against(rng, fill, pick(rng, (None, None, page, shade(rng, fill, 15, 70))), 16)
-    if kind < 0.38:  # a chequered lawn
+    if rng.random() < 0.25:  # two greys, as a desktop's own theme has
+        fill = u(40, 225) + u(-5, 5, 3)
+        ground = shade(rng, fill, 14, 50)
+    if kind < 0.36:  # a chequered lawn
         if rng.random() < 0.4:
             fill, ground = np.add(u(-20, 20, (2, 3)), ((165, 210, 78), (222, 190, 156)))
         return Face(fill, page), Face(ground, page), (True, rng.random() < 0.85)
@@ -154,7 +159,7 @@ def _faces(rng, side, page):
     gap = pick(rng, ((1, 0), (0, 1), (1, 1), (wide, wide), (wide, wide), (wide, 0)))
     radius = pick(rng, (0, 0, 0, 0, u(0.04, 0.15), u(0.04, 0.15), u(0.1, 0.3), u(0.1, 0.5)))
     covered, opened = Face(fill, between, gap, radius), Face(ground, between, gap, radius)
-    if kind < 0.46:  # covered cells that merge
+    if kind < 0.44:  # covered cells that merge
         covered.gap, covered.radius = (0, 0), 0
         return covered, opened, (rng.random() < 0.25, rng.random() < 0.5)
     for face, chance in ((covered, 0.35), (opened, 0.15)):
@@ -174,6 +179,27 @@ def _faces(rng, side, page):
     if rng.random() < 0.12:
         opened = Face(ground, between)
     return covered, opened, (rng.random() < 0.07, rng.random() < 0.1)
+
+
+def _glass(rng, pixels):
+    """Shining tiles over pale ones, as in Windows 7, or over white ones, as in Windows 10."""
+    u = rng.uniform
+    hue = pick(
+        rng, ((70, 100, 215), (70, 100, 215), (100, 180, 250), (80, 170, 60), any_colour(rng))
+    )
+    fill = np.clip(hue + u(-25, 25, 3), 0, 255)
+    line, gap = (
+        mix(fill, BLACK, u(0.5, 0.95)),
+        pick(rng, ((1, 0), (0, 1), (1, 1), (pixels(0.03, 0.07),) * 2)),
+    )
+    covered = Face(fill, line, gap, u(0, 0.12), pixels(0.03, 0.14), u(0, 0.6), u(0, 0.5))
+    covered.slope, covered.soft = tuple(u(-30, 10, 3)), rng.random() < 0.6
+    covered.grain = pick(rng, (0, u(2, 9)))
+    opened = Face(
+        mix(fill, WHITE, u(0.6, 1)) * u(0.88, 1), pick(rng, (line, mix(line, WHITE, 0.5))), gap
+    )
+    opened.relief, opened.light, opened.dark = pixels(0, 0.1), u(-0.3, 0.4), u(-0.3, 0.1)
+    return covered, opened
 
 
 class Skin:
@@ -208,12 +234,13 @@ class Skin:
             else single if scheme < 0.7 else against(rng, ground)
             for usual in USUAL_INKS
         ]  # fmt: skip
-        self.tinted_numbers = rng.random() < 0.1
+        self.is_flat = not self.covered.relief
+        self.tint = u(0.15, 0.7) if rng.random() < (0.22 if self.is_flat else 0.04) else 0
         self.shows_zero = rng.random() < 0.04
         self.dimmed = u(0.12, 0.5) if rng.random() < 0.1 else 0
         room = side - sum(self.opened.gap)
         self.height = max(
-            7, room * pick(rng, (u(0.34, 0.6), u(0.5, 0.72), u(0.5, 0.72), u(0.65, 0.92)))
+            7, room * pick(rng, (u(0.27, 0.55), u(0.5, 0.72), u(0.5, 0.72), u(0.65, 0.92)))
         )
         self.stretch = pick(rng, (1, 1, u(0.8, 1.35)))
         self.centre = (
@@ -221,9 +248,7 @@ class Skin:
         )
         self.outline = any_colour(rng) if rng.random() < 0.1 else None
         self.icon_height = max(7, room * u(0.45, 0.95))
-        self.flag_face = (
-            replace(self.covered, fill=any_colour(rng)) if rng.random() < 0.15 else None
-        )
+        self.flag_face = replace(self.covered, fill=any_colour(rng)) if rng.random() < 0.2 else None
         fill = self.flag_face.fill if self.flag_face else fill
         cloth = pick(rng, (None, BLACK, WHITE, *[(u(190, 255), u(0, 70), u(0, 50))] * 5))
         self.flag = glyphs.flag(rng, against(rng, fill, cloth), against(rng, fill, BLACK, 35))
@@ -254,7 +279,7 @@ class Skin:
         ink, height = against(rng, self.covered.fill), self.icon_height
         if cell == Glyph.QUESTION:
             sprite, height = tinted(self.face_of("?"), ink), self.height
-        elif cell == Glyph.OTHER:
+        elif cell == WRITING:
             text = pick(
                 rng,
                 (
@@ -278,8 +303,9 @@ class Skin:
         if number == 0 and not self.shows_zero:
             return tile
         ground = self.opened.fill
-        if self.tinted_numbers:
-            ground = against(self.rng, ink, mix(ground, any_colour(self.rng), 0.6))
+        if self.tint and number:
+            hue = np.array(colorsys.hsv_to_rgb(self.rng.random(), 0.6, 1)) * 255
+            ground = against(self.rng, ink, mix(ground, hue, self.tint))
             tile = replace(self.opened, fill=ground).draw(self.rng, self.side)
         if dim:
             ink = mix(ground, ink, max(self.dimmed, 16 / np.abs(ink - ground).max()))
@@ -293,11 +319,11 @@ class Skin:
 
     def glyphs_of(self, cells):
         """What a reader should see on each cell."""
-        seen = np.where(cells >= BLAST, Glyph.MINE, cells)
+        seen = np.select([cells >= BLAST, cells == WRITING], [Glyph.MINE, Glyph.NOTHING], cells)
         return seen if self.shows_zero else np.where(cells == 0, Glyph.NOTHING, seen)
 
     def draw(self, cells):
-        """The grid, with the light, the highlights and the pointer of a game in play."""
+        """The grid, in the light that falls on it."""
         rng, side = self.rng, self.side
         rows, cols = cells.shape
         dim = rng.random(cells.shape) < (0.5 if self.dimmed else 0)
@@ -306,48 +332,48 @@ class Skin:
         atlas = np.stack([self.tile(key // 4, bool(key & 2), bool(key & 1)) for key in used])
         grid = np.ascontiguousarray(atlas[index.reshape(rows, cols)].swapaxes(1, 2))
         grid = grid.reshape(rows * side, cols * side, 3)
-        if rng.random() < 0.2:
+        if rng.random() < (0.65 if any(self.covered.slope) else 0.12):
             grid = self._lit(grid, cells)
+        if rng.random() < (0.3 if any(self.covered.slope) else 0.04):  # Covered cells cast shadows.
+            covered, reach = _spread((cells > 8).astype(np.uint8), side), side // 8
+            shadow = cv2.blur(np.roll(covered * 255, (reach, reach), (0, 1)), (reach + 1,) * 2)
+            shadow = cv2.merge([shadow * (1 - covered)] * 3)
+            grid = cv2.addWeighted(grid, 1, shadow, -rng.uniform(0.1, 0.35), 0)
         if self.chequered and rng.random() < 0.4:
             covered = _spread((cells > 8).astype(np.uint8), side)
             fringe = cv2.dilate(covered, np.ones((2 * (side // 14) + 3,) * 2, np.uint8)) > covered
             grid[fringe] = mix(self.covered.fill, BLACK, 0.2)
-        for _ in range(pick(rng, (0, 0, 0, 0, 1, 1, 3))):
-            top, left = rng.integers(rows) * side, rng.integers(cols) * side
-            tile, kind = grid[top : top + side, left : left + side], rng.random()
-            if kind < 0.55:
-                tile[:] = mix(tile, pick(rng, (WHITE, any_colour(rng))), rng.uniform(0.1, 0.45))
-            elif kind < 0.75:
-                colour, inset = any_colour(rng), rng.integers(side // 8 + 1)
-                bevel(
-                    grid,
-                    left + inset,
-                    top + inset,
-                    left + side - inset,
-                    top + side - inset,
-                    side // 16 + 1,
-                    colour,
-                    colour,
-                )
-            elif kind < 0.8:
-                tile[:] = 255 - tile
-            else:
-                sprite = glyphs.pointer().copy()
-                sprite[..., :3] ^= pick(rng, (0, 255))
-                stamp(
-                    grid, sprite, (left, top) + rng.uniform(0.7, 1.2, 2) * side, min(20, side * 0.8)
-                )
         return grid
+
+    def touch(self, grid, cells):
+        """Highlight a cell, or press it, as the pointer or the keyboard's cursor does."""
+        rng, side = self.rng, self.side
+        row, col = rng.integers(cells.shape)
+        tile, kind = grid[row * side :, col * side :][:side, :side], rng.random()
+        if kind < 0.5:
+            tile[:] = mix(tile, pick(rng, (WHITE, any_colour(rng))), rng.uniform(0.15, 0.5))
+        elif kind < 0.7:
+            colour, inset = any_colour(rng), rng.integers(side // 8 + 1)
+            bevel(tile, inset, inset, side - inset, side - inset, side // 16 + 1, colour, colour)
+        elif kind < 0.75:
+            tile[:] = 255 - tile
+        elif cells[row, col] == Glyph.NOTHING:
+            tile[:] = self.faces["open"][(row + col) % 2]
 
     def _lit(self, grid, cells):
         rng = self.rng
-        light = rng.normal(0, 1, (2, 2, 1)) * rng.uniform(5, 35) + rng.normal(0, 6, (2, 2, 3))
-        light = cv2.resize(light, cells.shape[::-1]) + rng.normal(
-            0, pick(rng, (0, 0, 3)), (*cells.shape, 1)
+        light = rng.normal(0, 1, (3, 3, 1)) * rng.uniform(5, 35) + rng.normal(0, 6, (3, 3, 3))
+        light = cv2.resize(light, cells.shape[::-1])
+        light += rng.normal(0, pick(rng, (0, 0, 3, 6)), (*cells.shape, 1))
+        light = cv2.resize(
+            light.astype(np.float32), grid.shape[1::-1], interpolation=rng.integers(2)
         )
-        share = np.where(cells > 8, *pick(rng, ((1, 0.2), (1, 0), (1, 1), (0, 0.6))))
-        light = (light * share[..., None]).astype(np.int16)
-        return cv2.add(grid, _spread(light, self.side), dtype=cv2.CV_8U)
+        if rng.random() < 0.25:  # a texture that runs over the whole board
+            grain = rng.normal(0, rng.uniform(2, 9), np.multiply(cells.shape, rng.integers(2, 9)))
+            light += cv2.resize(grain.astype(np.float32), grid.shape[1::-1])[..., None]
+        share = np.where(cells > 8, *pick(rng, ((1, 0.3), (1, 0), (1, 1), (0, 0.6))))
+        light *= _spread(share.astype(np.float32), self.side)[..., None]
+        return cv2.add(grid, light, dtype=cv2.CV_8U)
 
 
 def _spread(values, side):

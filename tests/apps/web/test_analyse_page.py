@@ -133,6 +133,21 @@ def test_a_screenshot_and_its_doubts(visit):
     expect(page.locator("#message")).to_contain_text("cut off or damaged")
 
 
+def test_one_corrected_cell_teaches_the_rest(visit):
+    page = visit("analyse")
+    reading = deminer.read_screenshot(data := pictures.saved(pictures.with_twos_as_letters()))
+    transfer(page, "paste", data)
+    expect_board(page, reading.position)
+    size = page.locator("#shot-picture").bounding_box()
+    middle = {"x": size["width"] * 3.5 / 11, "y": size["height"] * 1.5 / 9}
+    page.locator("#shot-picture").click(position=middle)
+    page.locator("#doubt-faces [value='2']").click()
+    expect_board(page, Position(pictures.POSITION.cells, None))
+    expect(page.locator("[role=grid] .doubt")).to_have_count(0)
+    page.keyboard.press("z")
+    expect_board(page, reading.position)
+
+
 @pytest.mark.parametrize("version", [1, 2])
 def test_the_addresses_of_every_version_open_unchanged(visit, version):
     samples = (ROOT / f"tests/data/addresses-v{version}.json").read_text("utf-8")

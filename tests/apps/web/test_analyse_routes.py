@@ -46,7 +46,7 @@ def test_a_crop_is_not_offered_as_a_level(shape, cut, assumed, level):
 
 @pytest.mark.native
 def test_a_picture_that_ends_with_a_grid_of_a_usual_size_may_be_a_crop():
-    pytest.importorskip("cv2")
+    pytest.importorskip("PIL")
     board = generate("beginner", (4, 4), start="opening", seed=1)
     image, box = pictures.draw(np.where(board.mask, HIDDEN, board.numbers.astype(int)))
     framed, bare = (reading.read(pictures.saved(each)) for each in (image, image.crop(box)))

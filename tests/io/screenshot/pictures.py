@@ -115,6 +115,15 @@ def _display(canvas, x, y, digits):
             canvas.rectangle(corners, "red" if name in SEGMENTS[int(digit)] else "#400000")
 
 
+def with_twos_as_letters():
+    """A skin that the reader cannot know."""
+    image, box = draw(np.where(POSITION.cells == 2, 0, POSITION.cells))
+    for row, col in np.argwhere(POSITION.cells == 2).tolist():
+        middle = box[0] + 24 * col + 12, box[1] + 24 * row + 12
+        ImageDraw.Draw(image).text(middle, "W", "green", anchor="mm", font_size=17)
+    return image
+
+
 def saved(image, format="PNG", **options):
     file = io.BytesIO()
     image.save(file, format, **options)

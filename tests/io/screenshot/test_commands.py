@@ -13,12 +13,12 @@ from deminer._io.render import palette
 from deminer._kernel import extras
 from deminer._services.study import Study
 
-pytest.importorskip("cv2")
+pytest.importorskip("PIL")
 from PIL import Image, ImageDraw
 
 from tests.io.screenshot.pictures import POSITION, draw, saved
 
-SHOT = draw(size=(32, 32))
+SHOT = draw(size=(32, 32), caption="Easy")
 SMUDGED = (1, 3)
 
 
@@ -92,11 +92,11 @@ def test_firm_advice_holds_whatever_a_doubtful_cell_shows(cell):
     assert move.caveats == ("This move is safe whatever the doubtful cells show.",)
 
 
-def test_a_move_that_rests_on_a_counter_says_so(samples, command):
-    """The pointer is read as a flag, which makes the total one too high."""
+def test_a_pointer_makes_no_mine_look_safe(samples, command):
     path = samples / "screenshots-hard" / "pointer.png"
     move = json.loads(command("hint", path, "--json").out)
-    assert move["risk"] or move["caveats"]
+    assert move["risk"]
+    assert (move["doubtful"], Position.parse(move["position"]).mines) == ([[8, 0]], 10)
     assert move["move_rests_on_doubts"]
 
 
@@ -113,6 +113,8 @@ def test_a_picture_that_ends_with_its_grid_is_a_crop_even_at_a_usual_size(files,
     shot.image.crop(shot.box).save("bare.png")
     assert len(json.loads(command("analyse", "bare.png", "--json").out)["cut"]) == 4
     assert Position.parse(command("convert", "bare.png").out).cut
+    assert len(deminer.load("bare.png").cut) == 4
+    assert deminer.load("bare.png", mines=10) == game.position
     assert json.loads(command("analyse", "bare.png", "--cut", "none", "--json").out)["cut"] == []
 
 

@@ -13,7 +13,7 @@ from deminer import BackendUnavailable, InvalidInput, loads
 from deminer._io.screenshot import SIGNATURE_LENGTH, is_picture, read_screenshot
 from deminer._kernel import extras
 
-pytest.importorskip("cv2")
+pytest.importorskip("PIL")
 from PIL import Image, ImageDraw
 
 from tests.io.screenshot.pictures import POSITION, draw, on_desktop, saved
@@ -170,12 +170,16 @@ def test_bad_arguments(image, options, message):
         read_screenshot(image, **options)
 
 
-def test_importing_loads_no_picture_library():
-    code = "import sys, deminer._io.screenshot; sys.exit(bool({'cv2', 'PIL'} & set(sys.modules)))"
-    assert subprocess.run([sys.executable, "-c", code], check=False).returncode == 0
+def test_an_array_is_read_without_pillow(tmp_path):
+    np.save(path := tmp_path / "shot.npy", PIXELS)
+    code = (
+        "import sys; sys.modules.update(PIL=None, cv2=None); import deminer, numpy; "
+        "print(deminer.read_screenshot(numpy.load(sys.argv[1]), mines=16).position)"
+    )
+    assert subprocess.check_output([sys.executable, "-c", code, path], text=True) == f"{POSITION}\n"
 
 
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setattr(extras, "find_spec", lambda module: None)
     with pytest.raises(BackendUnavailable, match=r"\.\[screenshot\]"):
-        read_screenshot(PIXELS)
+        read_screenshot(saved(IMAGE))

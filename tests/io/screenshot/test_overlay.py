@@ -11,7 +11,7 @@ from deminer._io.render import palette
 from deminer._io.screenshot import Reading
 from deminer.render import png_over
 
-pytest.importorskip("cv2")
+pytest.importorskip("PIL")
 from PIL import Image
 
 from tests.io.screenshot.pictures import POSITION, draw

@@ -8,11 +8,12 @@ import pytest
 from deminer import FLAG, HIDDEN, Board, Game, InvalidInput, Position, generate, render, solve
 from deminer._io.screenshot import read_screenshot
 
-pytest.importorskip("cv2")
-from PIL import Image, ImageDraw
+pytest.importorskip("PIL")
+from PIL import Image, ImageDraw, ImageOps
 
 from deminer._io.screenshot._cells import VALUES, CellChances
 from deminer._io.screenshot._logic import check
+from tests.io.screenshot import spoiling
 from tests.io.screenshot.pictures import (
     MINE,
     POSITION,
@@ -23,6 +24,7 @@ from tests.io.screenshot.pictures import (
     draw,
     on_desktop,
     saved,
+    with_twos_as_letters,
 )
 
 CELLS = POSITION.cells
@@ -34,6 +36,11 @@ def assert_reads(image, cells=CELLS, **options):
     assert reading.position.cells.tolist() == as_read(cells).tolist()
     assert (reading.doubtful, reading.notes) == ([], [])
     return reading
+
+
+def with_mark(shot, mark, cell):
+    centre = np.add(shot.box[:2], np.multiply(cell[::-1], 24) + 12)
+    return spoiling.marked(shot.image, mark, np.random.default_rng(cell), centre, 24)
 
 
 def half_played(level, seed=1):
@@ -49,7 +56,7 @@ def half_played(level, seed=1):
 @pytest.mark.parametrize("skin", SKINS)
 @pytest.mark.parametrize("size", [(14, 14), (24, 24), (34, 29), (90, 90)], ids=str)
 def test_any_skin_at_any_size(skin, size):
-    shot = draw(skin=skin, size=size)
+    shot = draw(skin=skin, size=size, caption="Easy")
     reading = assert_reads(shot.image)
     assert np.abs(np.subtract(reading.box, shot.box)).max() <= 1 + 0.06 * size[0]
     assert (reading.position.cut, reading.position.mines, reading.lost) == ((), None, False)
@@ -160,7 +167,7 @@ def test_a_picture_that_ends_with_the_grid_is_whole_only_with_a_reason():
     assert assert_reads(grid, mines=16).position == POSITION
     cells = half_played("expert")
     shot = draw(cells)
-    assert assert_reads(shot.image.crop(shot.box), cells).position.cut == ()
+    assert len(assert_reads(shot.image.crop(shot.box), cells).position.cut) == 4
 
 
 @pytest.mark.parametrize(
@@ -179,6 +186,27 @@ def test_a_picture_that_ends_with_the_grid_is_whole_only_with_a_reason():
 )
 def test_the_counter_is_read_only_where_it_can_be_trusted(options, total):
     assert read_screenshot(draw(**options).image).position.mines == total
+
+
+@pytest.mark.parametrize("towards", [0, 255])
+def test_the_counter_of_a_dark_or_washed_out_picture(towards):
+    pixels = np.asarray(draw(displays=(f"{16 - FLAGS:03}", "024")).image)
+    assert read_screenshot(pixels // 3 + towards // 3 * 2).position == POSITION
+
+
+def test_a_total_is_only_as_firm_as_the_flags():
+    shot = draw(displays=(f"{16 - FLAGS:03}", "024"))
+    reading = read_screenshot(image := with_mark(shot, spoiling.pointer, (8, 2)))
+    assert (reading.doubtful, reading.position.mines) == ([(8, 2)], None)
+    assert read_screenshot(image, known={(8, 2): HIDDEN}).position == POSITION
+
+
+def test_a_total_just_off_the_usual_one_is_not_taken():
+    cells = half_played("beginner")
+    left = 10 - (cells == FLAG).sum()
+    for figure, total in ((left, 10), (left + 1, None), (left + 5, 15)):
+        image = draw(cells, displays=(f"{figure:03}", "024")).image
+        assert read_screenshot(image).position.mines == total
 
 
 def test_a_bare_figure_counts_if_it_gives_the_levels_usual_total():
@@ -209,6 +237,56 @@ def test_a_pressed_cell_is_not_trusted_as_a_blank():
     cells[2, 8] = 0
     reading = read_screenshot(draw(cells).image)
     assert (2, 8) in reading.doubtful or reading.position.cells[2, 8] == HIDDEN
+
+
+@pytest.mark.parametrize("skin", SKINS)
+@pytest.mark.parametrize("mark", spoiling.MARKS[:-1], ids=lambda mark: mark.__name__)
+def test_what_is_not_the_games_own_is_doubted(skin, mark):
+    shot = draw(skin=skin)
+    for cell in (7, 9), (2, 4):
+        reading = read_screenshot(with_mark(shot, mark, cell), box=shot.box, shape=CELLS.shape)
+        wrong = np.argwhere(reading.position.cells != CELLS).tolist()
+        assert set(map(tuple, wrong)) <= set(reading.doubtful)
+        assert 0 < len(reading.doubtful) < 40
+
+
+@pytest.mark.parametrize("skin", SKINS)
+def test_a_padded_crop_of_a_usual_size_is_cut(skin):
+    image, (left, top, _, _) = draw(half_played("intermediate"), skin)
+    crop = image.crop((left + 24, top + 48, left + 240, top + 264))
+    reading = read_screenshot(ImageOps.expand(crop, 30, "white"))
+    assert (reading.position.shape, len(reading.position.cut)) == ((9, 9), 4)
+
+
+def test_blanks_in_a_flat_theme_that_tints_its_numbers():
+    shot = draw(skin="flat")
+    for row, col in np.argwhere(CELLS > 0).tolist():
+        corner = shot.box[0] + 24 * col + 2, shot.box[1] + 24 * row + 2
+        ImageDraw.floodfill(shot.image, corner, (200 + 12 * int(CELLS[row, col]), 245, 180))
+    assert_reads(shot.image)
+
+
+def test_one_corrected_cell_teaches_all_that_look_like_it():
+    reading = read_screenshot(image := with_twos_as_letters())
+    twos = [*map(tuple, np.argwhere(CELLS == 2).tolist())]
+    assert set(twos) <= set(reading.doubtful)
+    assert_reads(image, known={twos[0]: 2})
+
+
+@pytest.mark.parametrize(("cell", "value"), [((8, 10), 1), ((8, 10), 0), ((2, 8), HIDDEN)])
+def test_an_exception_teaches_nothing(cell, value):
+    """A cell that has been opened since, or one that is pressed."""
+    cells = CELLS.copy()
+    cells[2, 8] = 0 if value == HIDDEN else HIDDEN
+    reading = read_screenshot(draw(cells).image, known={cell: value})
+    assert reading.position.cells.tolist() == POSITION.with_cell(cell, value).cells.tolist()
+
+
+def test_of_two_grids_the_one_that_makes_sense_is_taken():
+    both = Image.new("RGB", (900, 520), "teal")
+    both.paste(draw().image, (0, 0))
+    both.paste(draw(np.random.default_rng(1).integers(-1, 9, (16, 16))).image, (400, 0))
+    assert_reads(both)
 
 
 def test_cells_under_a_dialog_are_doubted():
@@ -272,8 +350,8 @@ def test_a_digit_that_fits_no_layout_gives_way_to_its_rival(odds, doubted):
     chances = np.where(CELLS[..., None] == VALUES, 0.0, -20.0)
     chances[2, 4, 8], chances[2, 4, 4] = 0, -odds
     kinds, none = np.arange(CELLS.size).reshape(CELLS.shape), np.zeros(CELLS.shape, bool)
-    checked = check(CellChances(chances, kinds, none, none, lost=False), ())
-    assert (checked.cells.tolist(), checked.fits) == (CELLS.tolist(), True)
+    checked = check(CellChances(chances, kinds, kinds, none, none, lost=False), ())
+    assert (checked.cells.tolist(), checked.conflicts) == (CELLS.tolist(), 0)
     assert np.argwhere(checked.doubtful).tolist() == [[2, 4]] * doubted
 
 

@@ -36,6 +36,8 @@ def account_of(reading: "Reading | None") -> list[str]:
         words.append(f"The total of {position.mines:,} is from its counter.")
     elif position.mines is None and not position.cut:
         words.append("For exact chances, give the total: --mines N.")
+    elif reading.may_be_whole:
+        words.append("It may be a crop. If it is the whole board, give --mines N or --cut none.")
     elif position.cut:
         words.append("If it is the whole board, give --cut none.")
     if reading.lost:

@@ -10,8 +10,6 @@ import socket
 import sys
 import threading
 import webbrowser
-from contextlib import suppress
-from importlib import import_module
 from typing import Final
 from urllib.parse import urlencode
 
@@ -104,13 +102,6 @@ def serve(listener: Listener, *, opens_browser: bool) -> None:
     )
     sys.setswitchinterval(_SWITCH_SECONDS)
     gc.freeze()  # A full collection over all that is imported would hold a click up.
-    threading.Thread(target=_load_screenshot_reader).start()
     if opens_browser:
         threading.Thread(target=webbrowser.open, args=[listener.address], daemon=True).start()
     _Server(config, jobs).run([listener.socket])
-
-
-def _load_screenshot_reader() -> None:
-    """OpenCV takes longer to load than a picture does to read."""
-    with suppress(ImportError):
-        import_module("deminer._io.screenshot._reader")

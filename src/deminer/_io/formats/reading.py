@@ -35,8 +35,8 @@ class Contents:
     """One game of a file. `main` is the one of `board` and `position` that `load` gives.
 
     `note` says in a line what the reader had to work out, if anything. `states_cut` is whether the
-    file or the caller said which sides are cut, even if none is. `replay` and `reading` are there
-    for a recorded game and for a screenshot.
+    file, its picture or the caller said which sides are cut, even if none is. `replay` and
+    `reading` are there for a recorded game and for a screenshot.
     """
 
     main: Board | Position
@@ -53,7 +53,7 @@ class Contents:
         """Where a position with no total must be taken to go on, as nothing shows that it ends."""
         if self.position is None or self.position.mines is not None or self.states_cut:
             return ()
-        return SIDES if self.reading is None else self.reading.frameless_sides
+        return SIDES
 
 
 def load(
@@ -166,10 +166,7 @@ def _as_contents(game: GameArrays, format: str, told: Told, needs_total: bool) -
     replay, shot = (game.replay, game.reading) if isinstance(game, CapturedGame) else (None, None)
     if shot:  # The screenshot's reader has weighed what the caller said.
         seen = shot.position
-        is_stated = told.cut is not None or bool(seen.cut)
-        return Contents(
-            seen, None, seen, format, note=game.note, states_cut=is_stated, reading=shot
-        )
+        return Contents(seen, None, seen, format, note=game.note, states_cut=True, reading=shot)
     board = None if game.mask is None else Board(game.mask, game.first_click)
     is_board = game.cells is None or (game.board_first and not told.is_fragment)
     kind = told.kind or ("board" if is_board else "position")

@@ -1,4 +1,4 @@
-"""Reads a position from a screenshot of any Minesweeper. OpenCV and Pillow load at first use."""
+"""Reads a position from a screenshot of any Minesweeper. The reader loads at first use."""
 
 import os
 import warnings
@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from deminer._io.screenshot._reading import Reading
 from deminer._io.screenshot._signature import SIGNATURE_LENGTH, identify, is_picture
-from deminer._kernel.extras import require
 from deminer._kernel.sides import CutLike
 from deminer._kernel.types import Cell
 
@@ -36,7 +35,8 @@ def read_screenshot(
     The total is `mines`, or else the game's counter's where that can be trusted, or else unknown;
     "unknown" leaves the counter unread. If the grid is not found, give its `box`, as left, top,
     right and bottom in pixels, and its `shape`, as rows and columns. To correct a reading, give
-    the sides that are `cut`, or the values of cells that are `known`.
+    the sides that are `cut`, or the values of cells that are `known`: each teaches the reader
+    all that look like it.
     """
     reading = read_quietly(image, mines, box, shape, cut, known)
     if reading.position.mines is None and mines not in (None, "unknown"):
@@ -53,8 +53,6 @@ def read_quietly(
     known: Mapping[Cell, int] | None,
 ) -> Reading:
     """As `read_screenshot`, but a total that is dropped is only the last of the notes."""
-    for module in ("PIL", "cv2"):
-        require(module, "screenshot", "Reading a screenshot")
     from deminer._io.screenshot._reader import read
 
     return read(image, mines, box, shape, cut, known)

@@ -2,127 +2,140 @@
 
 from typing import Final, NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from deminer._io.screenshot import _networks
+from deminer._io.screenshot import _networks, _regions
 from deminer._io.screenshot._grid import FoundGrid, on_board
-from deminer._io.screenshot._inputs import GLYPH_SIDE, Glyph, Place
-from deminer._io.screenshot._lattice import Floats, Lattice, Pixels, rectify, tiles_of
-from deminer._io.screenshot._looks import Looks, kinds, mean_by, nearest
+from deminer._io.screenshot._inputs import Glyph, Place, glyph_tiles
+from deminer._io.screenshot._lattice import Floats, Pixels
+from deminer._io.screenshot._looks import Looks, mean_by, nearest
+from deminer._io.screenshot._regions import Indices
 from deminer._kernel.types import FLAG, HIDDEN, Cell, Cells, Mask
 
 VALUES: Final = np.array([*range(9), HIDDEN, FLAG], np.int8)
-_COVERED, _FLAGGED = 9, 10  # their places in VALUES
-_PLACE_OF_GLYPH: Final = [Place.NUMBER] * 9 + [Place.COVERED] + [Place.ICON] * 4
-_MIDDLE: Final = slice(GLYPH_SIDE // 4, -GLYPH_SIDE // 4)
+_COVERED: Final = Glyph.NOTHING  # its place in VALUES, which follow the glyphs
+_PLACE_OF_GLYPH: Final = [Place.NUMBER] * 9 + [Place.COVERED] + [Place.ICON] * 3
 _NEVER: Final = -30  # the log chance of what is ruled out
-_ENLARGED: Final = 46  # pixels a cell
-_AROUND: Final = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], np.float32)
+_FAR: Final = 7  # levels of 255, between two looks
+_STRANGE: Final = 30
+_TILE_PIXELS: Final = 40_000  # at a time, which keeps the work in the processor's cache
 
 
 class CellChances(NamedTuple):
     chances: Floats  # (rows, cols, len(VALUES)): the log chance of each value
-    kinds: NDArray[np.intp]  # the same for cells that look alike
-    odd: Mask  # cells to doubt whatever the solver says
-    strange: Mask  # plain cells that are unlike most: a highlight, or a dialog over the board
+    kinds: Indices  # the same for cells that look alike
+    kin: Indices  # and for those that look roughly alike
+    foreign: Mask  # cells that show something which is not the game's own
+    plain: Mask  # cells with nothing drawn on them
     lost: bool
 
     @property
     def cells(self) -> Cells:
         return np.asarray(VALUES[self.chances.argmax(-1)])
 
-    def knowing(self, values: dict[Cell, int]) -> "CellChances":
-        """With some cells' values put past doubt."""
-        chances, odd = self.chances.copy(), self.odd.copy()
-        for cell, value in values.items():
-            chances[cell], odd[cell] = np.where(value == VALUES, 0, _NEVER), False
-        return self._replace(chances=chances, odd=odd)
+    @property
+    def firm_cells(self) -> Cells:
+        return np.where(self.foreign, HIDDEN, self.cells)
+
+    def knowing(self, cells: Cell | Mask, value: int) -> "CellChances":
+        """With these cells' value put past doubt."""
+        chances, foreign = self.chances.copy(), self.foreign.copy()
+        chances[cells], foreign[cells] = np.where(value == VALUES, 0, _NEVER), False
+        return self._replace(chances=chances, foreign=foreign)
 
 
 def around(mask: Mask, beyond: int = 0) -> NDArray[np.int8]:
     """How many of each cell's neighbours are in the mask, with `beyond` for those off the grid."""
-    padded = np.pad(mask.astype(np.uint8), 1, constant_values=beyond)
-    return np.asarray(cv2.filter2D(padded, -1, _AROUND)[1:-1, 1:-1], np.int8)
+    padded = np.full(np.add(mask.shape, 2), beyond, np.int8)
+    padded[1:-1, 1:-1] = mask
+    threes = padded[:-2] + padded[1:-1] + padded[2:]
+    return np.asarray(threes[:, :-2] + threes[:, 1:-1] + threes[:, 2:] - mask)
 
 
-def read(picture: Pixels, grid: FoundGrid, *, whole: bool) -> CellChances:
-    """`whole` says that the board is known to end where the grid does."""
-    sheet, shape = rectify(picture, grid.lattice, GLYPH_SIDE), grid.lattice.shape
-    looks = close = Looks(sheet)
-    if _enlarge_small_glyphs(sheet, picture, grid.lattice):
-        close = Looks(sheet)
-    alike = kinds(close.middles, 1.2 + 0.16 * close.contrast)
-    glyphs = _glyphs(sheet, close, grid.inner, alike).reshape(*shape, -1)
-    glyphs = _without_impossible(_without_ornament(glyphs, alike.reshape(shape)))
-    glyphs, lost = _weigh_icons(glyphs)
+def read(picture: Pixels, grid: FoundGrid) -> CellChances:
+    looks = Looks(picture, grid.lattice)
+    glyphs, alone = _answers(picture, grid, looks)
+    # Small digits may look alike from afar, so those that are plain to see keep their kinds apart.
+    digits = np.where(glyphs[..., :9].max(-1) > np.log(0.9), glyphs.argmax(-1), Glyph.NOTHING)
+    alike = np.unique(looks.kinds(1.2, 0.2) * 10 + digits, return_inverse=True)[1].reshape(
+        digits.shape
+    )
+    kin = looks.kinds(2, 0.45)
+    kin = kin.ravel()[kin]
+    glyphs = _networks.log_chances(0.35 * glyphs + 0.65 * mean_by(alike, glyphs))
+
+    # Some skins decorate every covered cell. No flag, mine or mark fills a solid block of a board.
+    drawn = (glyphs.argmax(-1) >= Glyph.FLAG) | (alone > 0)
+    ornaments = drawn & (_count_by(kin, drawn & (around(drawn) == 8)) >= 3)
+    glyphs[ornaments] = np.where(np.arange(glyphs.shape[-1]) == Glyph.NOTHING, 0, -12)
+    alone[ornaments], among = -3, grid.foreign[grid.rows, grid.cols]
+    marked = np.logaddexp(alone, among) + 0.3 * np.clip(np.minimum(alone, among) + 3, -3, 6)
+    glyphs, lost = _weigh_icons(_without_impossible(glyphs), grid.inner, marked < 0)
     seen = glyphs.argmax(-1)
-    blank, odd = _blank_odds(seen, looks, grid.inner, whole)
+    blank = _blank_odds(np.where(marked > 2, Glyph.QUESTION, seen), looks, alike, grid.inner)
+    foreign = _foreign(
+        marked, np.where((seen == Glyph.NOTHING) & (blank > 0), 0, seen), looks, alike
+    )
+    foreign |= on_board(grid.inner) < 0.3
 
-    chances = np.empty((*shape, len(VALUES)))
-    chances[..., :9] = glyphs[..., :9]
-    nothing = glyphs[..., Glyph.NOTHING]
+    nothing, icons = glyphs[..., Glyph.NOTHING], np.logaddexp.reduce(glyphs[..., Glyph.MINE :], -1)
+    chances = glyphs[..., : len(VALUES)].astype(float)
     chances[..., 0] = np.logaddexp(chances[..., 0], nothing - np.logaddexp(0, -blank))
-    icons = np.logaddexp.reduce(glyphs[..., Glyph.MINE :], -1)
     chances[..., _COVERED] = np.logaddexp(icons, nothing - np.logaddexp(0, blank))
-    chances[..., _FLAGGED] = glyphs[..., Glyph.FLAG]
     if lost:  # Flags no longer matter, so a mine that may be a flag is no cause for doubt.
         pair = chances[..., _COVERED:]
-        pair[:] = np.where(
-            pair == pair.max(-1, keepdims=True), np.logaddexp.reduce(pair, -1)[..., None], _NEVER
-        )
-    odd |= (seen == Glyph.OTHER) | (on_board(grid.inner) < 0.3)
-    plain = seen == Glyph.NOTHING
-    strange = _strange(looks, plain & (blank > 0), plain & (blank <= 0))
-    return CellChances(chances, alike.reshape(shape), odd, strange, lost)
+        either = np.logaddexp.reduce(pair, -1, keepdims=True)
+        pair[:] = np.where(pair == pair.max(-1, keepdims=True), either, _NEVER)
+        foreign &= (seen != Glyph.MINE) | (marked > 3)
+    # To take a cell for covered proves nothing false, so that is the reading of what is hidden.
+    chances[foreign, _COVERED] = np.where(chances[foreign].max(-1) > -0.05, -1, 0)
+    return CellChances(chances, alike, kin, foreign, looks.contrast < _FAR, lost)
 
 
-def _enlarge_small_glyphs(sheet: Pixels, picture: Pixels, lattice: Lattice) -> bool:
-    """Where a glyph keeps to the middle of its cell, put just that middle in the sheet."""
-    tiles = tiles_of(sheet, GLYPH_SIDE)
-    middles = tiles[:, :, _MIDDLE, _MIDDLE].astype(np.int16)
-    ink = np.abs(middles - middles[:, :, :1, :1]).sum(-1)
-    inside = ink.max((2, 3))
-    border = np.maximum(ink[:, :, [0, -1]].max((2, 3)), ink[..., [0, -1]].max((2, 3)))
-    small = (inside > 45) & (border < 0.3 * inside)
-    if small.any():
-        margin = (_ENLARGED - GLYPH_SIDE) // 2
-        large = tiles_of(rectify(picture, lattice, _ENLARGED), _ENLARGED)
-        tiles[small] = large[:, :, margin:-margin, margin:-margin][small]
-    return bool(small.any())
-
-
-def _strange(looks: Looks, *groups: Mask) -> Mask:
-    strange = np.zeros_like(groups[0])
-    for group in groups:
-        if group.any():
-            wholes = looks.wholes[group.ravel()]
-            strange[group] = nearest(wholes, np.median(wholes[::3, None], axis=0)) > 25
-    return strange
-
-
-def _glyphs(sheet: Pixels, looks: Looks, places: Floats, alike: NDArray[np.intp]) -> Floats:
-    tiles = tiles_of(sheet, GLYPH_SIDE).reshape(-1, GLYPH_SIDE, GLYPH_SIDE, 3)
-    _, firsts, twins = np.unique(
-        kinds(looks.middles, 0.7 + 0.04 * looks.contrast), return_index=True, return_inverse=True
-    )
-    glyphs = _networks.glyphs(tiles[firsts])[twins]
+def _answers(picture: Pixels, grid: FoundGrid, looks: Looks) -> tuple[Floats, Floats]:
+    """The log chance of each glyph, and the log odds that a cell by itself looks drawn over."""
+    firsts, twins = np.unique(looks.kinds(0.3, 0.05).ravel(), return_inverse=True)
+    step = int(_TILE_PIXELS // max(grid.lattice.rows.pitch, 32) ** 2) + 1
+    parts = np.split(firsts, range(step, len(firsts), step))
+    tiles = (glyph_tiles(picture, grid.lattice, some) for some in parts)
+    answers = np.concatenate([*map(_networks.glyphs, tiles)])[twins.reshape(grid.lattice.shape)]
     # The layout network sees a cell coarsely, but beside all the others.
-    hints = np.exp(places.reshape(-1, len(Place)))
-    hints[:, Place.COVERED] += hints[:, Place.BLANK]
-    glyphs = glyphs + 0.5 * np.log(hints[:, _PLACE_OF_GLYPH] + 0.02)
-    glyphs[:, [0, 6, 7, 8, Glyph.QUESTION, Glyph.OTHER]] -= (1, 0.5, 1.5, 2, 0.5, 1.5)  # rare
-    return _networks.log_chances(0.35 * glyphs + 0.65 * mean_by(alike, glyphs))
+    hints = np.exp(grid.inner)
+    hints[..., Place.COVERED] += hints[..., Place.BLANK]
+    glyphs = answers[..., :-1] + 0.5 * np.log(hints[..., _PLACE_OF_GLYPH] + 0.02)
+    glyphs[..., [0, 6, 7, 8, Glyph.QUESTION]] -= (1, 0.5, 1.5, 2, 0.5)  # These are rare.
+    return _networks.log_chances(glyphs), answers[..., -1]
 
 
-def _without_ornament(glyphs: Floats, alike: NDArray[np.intp]) -> Floats:
-    """Some skins decorate every covered cell. No flag or mine fills a solid block of a board."""
-    icons = glyphs.argmax(-1) >= Glyph.FLAG
-    solid = icons & (around(icons) == 8)
-    ornaments = icons & (np.bincount(alike[solid], minlength=alike.max() + 1) >= 3)[alike]
-    glyphs[ornaments] = np.where(np.arange(glyphs.shape[-1]) == Glyph.NOTHING, 0, -12)
-    return glyphs
+def _foreign(marked: Floats, seen: Indices, looks: Looks, alike: Indices) -> Mask:
+    """The networks' log odds, raised for a cell that no other of its value looks like."""
+    odds = np.zeros(seen.shape)
+    for value in np.unique(seen):
+        those = seen == value
+        apart = looks.apart[those][:, those.flat[looks.compared]]
+        if (peers := apart.shape[1]) > 1:
+            is_strange = value in (0, Glyph.NOTHING) and (apart > _STRANGE).mean(1) > 0.75
+            apart = nearest(apart, 1 + (peers > 6))
+            usual, contrast = np.sort([apart, looks.contrast[those]])[:, len(apart) // 2]
+            allowed = (
+                4 + 2 * usual * (peers > 2) + (0.1 if value == Glyph.FLAG else 0.25) * contrast
+            )
+            lonely = 3 * np.log(apart / allowed + 0.01)
+            odds[those] = lonely.clip(np.where(is_strange, 2, -4), 6 if peers > 2 else 2)
+    foreign = marked + odds > 0
+    numbers, covered = (seen > 0) & (seen < 9), (seen == Glyph.NOTHING) & ~foreign
+    if numbers.sum() >= 4 and covered.any():  # A digit on a covered cell is a player's.
+        to_covered = looks.rim_distance(numbers, covered)
+        foreign[numbers] |= looks.rim_distance(numbers, numbers) > 1.4 * to_covered + 3
+    # The middle of a dialog shows no edge, but looks like the rest of it.
+    enough = np.where(looks.is_flat, 3, np.bincount(alike.ravel())[alike] / 4)
+    return np.asarray(foreign | (_count_by(alike, foreign) > enough))
+
+
+def _count_by(kinds: Indices, cells: Mask) -> Indices:
+    """For each cell, how many of its kind are among these."""
+    return np.bincount(kinds[cells], minlength=kinds.size)[kinds]
 
 
 def _without_impossible(glyphs: Floats) -> Floats:
@@ -135,63 +148,60 @@ def _without_impossible(glyphs: Floats) -> Floats:
     return _networks.log_chances(glyphs)
 
 
-def _weigh_icons(glyphs: Floats) -> tuple[Floats, bool]:
+def _weigh_icons(glyphs: Floats, places: Floats, own: Mask) -> tuple[Floats, bool]:
     """Tell flags from mines: a lost game shows every mine, and flags stand beside numbers."""
     seen = glyphs.argmax(-1)
-    numbers, icons = (seen > 0) & (seen < 9), seen >= Glyph.FLAG
+    numbers, icons = (seen > 0) & (seen < 9) & own, seen >= Glyph.FLAG
     unmet = (around(icons, 1) < seen)[numbers].sum()
-    remote = (icons & (around(numbers, 1) == 0)).sum()
-    clear_mine = (glyphs[..., Glyph.MINE] > np.log(0.7)).any()
+    remote = (icons & own & (around(numbers, 1) == 0)).sum()
+    unseen = (around(numbers, 1) == 0) & (places.argmax(-1) == Place.COVERED)
+    clear_mine = (glyphs[own, Glyph.MINE] > np.log(0.7)).any()
     if remote >= 3 and remote > 0.2 * icons.sum():
         glyphs[..., Glyph.MINE] += 2
+    elif not remote and (seen == Glyph.MINE).sum() >= 5 and unseen.sum() > 30:
+        glyphs[..., Glyph.FLAG] = np.logaddexp(glyphs[..., Glyph.FLAG], glyphs[..., Glyph.MINE] + 4)
     elif unmet > 0.1 * numbers.sum() or (not remote and icons.sum() >= 4 and not clear_mine):
         glyphs[..., Glyph.MINE] -= 3
     glyphs = _networks.log_chances(glyphs)
-    return glyphs, bool((glyphs[..., Glyph.MINE] > np.log(0.9)).any())
+    return glyphs, bool((glyphs[own, Glyph.MINE] > np.log(0.9)).any())
 
 
-def _blank_odds(
-    seen: NDArray[np.intp], looks: Looks, places: Floats, whole: bool
-) -> tuple[Floats, Mask]:
-    """The log odds that a cell with nothing on it is open, and where that breaks the rules."""
+def _blank_odds(seen: Indices, looks: Looks, alike: Indices, places: Floats) -> Floats:
+    """The log odds that a cell with nothing on it is open."""
     plain, numbers = seen == Glyph.NOTHING, seen < 9
-    odds = np.clip(places[..., Place.BLANK] - places[..., Place.COVERED], -6, 6) * 0.7
+    odds = np.clip(places[..., Place.BLANK] - places[..., Place.COVERED], -5, 5) * 0.55
     if not plain.any():
-        return odds, plain
-    spare = around(~numbers, not whole) - seen  # how many of a number's neighbours may be blank
+        return odds
+    spare = around(~numbers, 1) - seen  # how many of a number's neighbours may be blank
     needed = plain & (around(numbers & (seen > 0) & (spare == 0)) > 0)
     needed |= plain & (around((seen == Glyph.FLAG) | (seen == Glyph.MINE)) > 0)
 
     # A blank has the ground that numbers have, and not the look of the cells that must be covered.
-    rims = looks.rims[plain.ravel()]
+    # Some skins tint their numbers, so to be far from those tells nothing.
     if numbers.any():
-        to_open = nearest(rims, looks.rims[numbers.ravel()])
-        to_covered = nearest(rims, looks.rims[needed.ravel()]) if needed.any() else 10
+        to_open = np.minimum(looks.rim_distance(plain, numbers), _FAR)
+        to_covered = looks.rim_distance(plain, needed) if needed.any() else _FAR
         odds[plain] += np.clip(2.5 * np.log((to_covered + 3) / (to_open + 3)), -4, 4)
     else:
         odds -= 6
     odds[needed] -= 2
     if (seen == 0).sum() > 2:  # This skin writes its zeros.
         odds -= 6
-    wholes = looks.wholes[plain.ravel()]
-    alike = kinds(wholes, np.full(len(wholes), 3.0))
-    odds[plain] = mean_by(alike, odds[plain])
-    rare = np.zeros_like(plain)
-    rare[plain] = np.bincount(alike)[alike] <= 2
+    odds[plain] = mean_by(alike[plain], odds[plain])
 
     # A blank opens its neighbours, so plain cells that touch are all open or all covered.
-    _, patches = cv2.connectedComponents(plain.astype(np.uint8))
-    patches = np.asarray(patches, np.intp)
-    pull = mean_by(patches.ravel(), odds.ravel()).reshape(odds.shape)
-    pull -= 4 * np.isin(patches, _needed_patches(patches, numbers & (seen > 0), spare))
-    odds = np.where(plain, np.where(rare, 0.6, 1) * odds + np.clip(pull, -3, 3), odds)
-    blank, covered = plain & (odds > 0), plain & (odds <= 0)
-    return odds, blank & (around(covered) > 0) | covered & (around(blank) > 2)
+    patches = _regions.labels(plain) * plain
+    pull = mean_by(patches, odds)
+    # A patch is covered if the numbers need it. The more of them do without it, the likelier open.
+    is_needed = np.isin(patches, _needed_patches(patches, numbers & (seen > 0), spare))
+    contacts = np.bincount(patches.ravel(), around(numbers).ravel())[patches]
+    is_enclosed = ~np.isin(patches, patches[needed | (around(~plain & ~numbers) > 0)])
+    pull += np.where(is_needed, -4, is_enclosed * np.minimum(np.sqrt(contacts), 3))
+    weight = np.where(np.bincount(alike.ravel())[alike] <= 2, 0.6, 1)
+    return np.where(plain, weight * odds + np.clip(pull, -5, 3), odds)
 
 
-def _needed_patches(
-    patches: NDArray[np.intp], clues: Mask, spare: NDArray[np.intp]
-) -> NDArray[np.intp]:
+def _needed_patches(patches: Indices, clues: Mask, spare: Indices) -> Indices:
     """The patches of plain cells without which some number would have too few mines."""
     near = np.lib.stride_tricks.sliding_window_view(np.pad(patches, 1), (3, 3))[clues].reshape(
         -1, 9

@@ -5,179 +5,169 @@ A wrong total makes mines look safe, and a clock looks much like a counter.
 
 import re
 from collections.abc import Iterator
-from typing import Any, Final, NamedTuple
+from itertools import chain, combinations, groupby
+from typing import Final, NamedTuple
 
-import cv2
 import numpy as np
 
-from deminer._io.screenshot import _networks
-from deminer._io.screenshot._inputs import CHARACTERS, character_input
+from deminer._io.screenshot import _networks, _regions
+from deminer._io.screenshot._inputs import CHARACTERS, LINE_MARGIN, line_tile
 from deminer._io.screenshot._lattice import Floats, Lattice, Pixels
 from deminer._io.screenshot._levels import USUAL_TOTALS
-from deminer._kernel.types import FLAG, Cells
+from deminer._io.screenshot._regions import Indices
+from deminer._kernel.types import FLAG, Cells, Mask
 
 _DENSITIES: Final = (0.05, 0.36)
-_SURE: Final = 0.9
-_MOST_MARKS: Final = 120  # in a band beside the grid: more are a page of text
+_SURE: Final = np.log(0.85)
+_FIGURE: Final = re.compile(r"-?\d{1,4}")
+_MOST_MARKS: Final = 400  # in a band beside the grid: more are a page of text
+_MOST_LINES: Final = 24
 
 
-class Rectangle(NamedTuple):
-    left: int
-    top: int
-    right: int
-    bottom: int
-
-    @property
-    def height(self) -> int:
-        return self.bottom - self.top
+class Word(NamedTuple):
+    text: str  # of CHARACTERS, with "?" for what is unclear
+    box: Floats  # top, left, bottom and right
 
 
-class Token(NamedTuple):
-    text: str  # of CHARACTERS and ":", with "?" for what is unclear
-    box: Rectangle
+def total(
+    picture: Pixels, lattice: Lattice, cells: Cells, doubtful: Mask, lost: bool
+) -> int | None:
+    usual, flags = USUAL_TOTALS.get(lattice.shape, 0), int((cells == FLAG).sum())
+    fewest = int(((cells == FLAG) & ~doubtful).sum())
+    may_be_flags = range(fewest, fewest + int(doubtful.sum()) + 1)
 
+    def is_plausible(mines: int) -> bool:
+        return bool(_DENSITIES[0] <= mines / cells.size <= _DENSITIES[1])
 
-def total(picture: Pixels, lattice: Lattice, cells: Cells, *, lost: bool) -> int | None:
-    flags, usual = int((cells == FLAG).sum()), USUAL_TOTALS.get(lattice.shape)
-    rows, cols = lattice
-    grid = Rectangle(round(cols.start), round(rows.start), round(cols.end), round(rows.end))
+    def with_flags(left: int) -> int | None:
+        """Such a total is as firm as the flags, unless the level's size bears it out."""
+        if usual - left in may_be_flags and abs(usual - left - flags) <= 1:
+            return usual or None
+        # A lost game hides its wrong flags. Just off the usual total, a misreading is likeliest.
+        is_firm = not (lost or doubtful.any() or -2 <= left + flags - usual <= min(flags, 2))
+        return left + flags if is_firm and is_plausible(left + flags) else None
 
-    def plausible(mines: int) -> bool:
-        # A lost game hides its wrong flags, which the counter has counted.
-        return mines == usual or (not lost and _DENSITIES[0] <= mines / cells.size <= _DENSITIES[1])
-
-    # The classic counter is the left one of two red displays over the grid.
-    for darkness in (100, 50):  # In a dark skin the panel is dark too.
-        if len(displays := _displays(picture, grid, rows.pitch, darkness)) == 2:
-            break
-    if (
-        len(displays) == 2
-        and displays[0].text.isdigit()
-        and plausible(int(displays[0].text) + flags)
-    ):
-        return int(displays[0].text) + flags
-    if len(displays) == 2:
-        return None
-    words = [word.text for word in _words_round(picture, grid, rows.pitch)]
-    for word in words:  # "3/10": the flags or the mines left, and the total
-        if match := re.fullmatch(r"(?:.*:)?(\d{1,4})/(\d{1,4})(?:x.*)?", word):
-            part, mines = map(int, match.groups())
-            if part in (flags, mines - flags) and plausible(mines):
-                return mines
-    numbers = {
-        int(match[1]) for word in words if (match := re.fullmatch(r"(?:.*x:)?(\d{1,4})", word))
-    }
-    if usual is not None and usual - flags in numbers - {0, 1}:  # Any ring or bar looks like those.
-        return usual
-    # With the clock accounted for, a lone figure that gives a usual density is the counter.
-    totals = {number + flags for number in numbers if plausible(number + flags)}
-    has_clock = any(re.fullmatch(r"\d\d:\d\d", word) for word in words)
-    if has_clock and len(totals) == 1 and not flags and min(totals) >= 0.1 * cells.size:
-        return min(totals)
+    for words in _words_round(picture, lattice):
+        if lefts := set(_left_displays(words, lattice)):  # One may be read twice, with its panel.
+            return with_flags(min(lefts)) if len(lefts) == 1 else None
+        for word in words:  # "3/10": the flags or the mines left, and the total
+            if usual and word.text.endswith(f"/{usual}"):
+                return usual
+            if match := re.fullmatch(r"(\d{1,4})/(\d{1,4})", word.text):
+                part, mines = map(int, match.groups())
+                if is_plausible(mines) and (part in may_be_flags or mines - part in may_be_flags):
+                    return mines
+        figures = {(int(w.text), _name_of(w, words)) for w in words if _FIGURE.fullmatch(w.text)}
+        named = {f for f, name in figures if name == "m" or (name == "f" and f != flags)}
+        if usual:  # Some games show the total. Any ring or bar looks like a 0 or a 1.
+            bare = {figure for figure, name in figures if name != "t" and figure > 1}
+            if usual in named or usual - flags in (named | bare):
+                return usual
+        elif any(re.fullmatch(r"t|[\d:]+:\d\d", word.text) for word in words):
+            # With the clock accounted for, the figure by a mine or a flag is the counter.
+            named = {figure for figure in named if figure > 1 and is_plausible(figure + flags)}
+            if len(named) == 1 and not (flags and (flags, "f") in figures):
+                return with_flags(min(named))
     return None
 
 
-def _displays(picture: Pixels, grid: Rectangle, pitch: float, darkness: int) -> list[Token]:
-    """The red figures on black above the grid, from left to right."""
-    left, top = max(0, round(grid.left - pitch)), max(0, round(grid.top - 5 * pitch))
-    band = picture[top : max(grid.top, 0), left : round(grid.right + pitch)]
-    if min(band.shape[:2]) < 8:
-        return []
-    red, green, blue = cv2.split(band)
-    dark = (cv2.max(green, blue) < darkness).astype(np.uint8)
-    dark = np.asarray(cv2.morphologyEx(dark, cv2.MORPH_CLOSE, np.ones((3, 3), np.uint8)))
-    words = []
-    for box in sorted(_boxes(dark)):
-        area = np.s_[box.top : box.bottom, box.left : box.right]
-        if box.height < max(11, 0.4 * pitch) or not 1.1 < (box.right - box.left) / box.height < 3.5:
-            continue
-        glow = cv2.GaussianBlur(red[area], (0, 0), max(0.6, box.height / 45))
-        reddest = cv2.subtract(red[area], green[area]).max()
-        if dark[area].mean() > 0.8 and reddest > 110 and (glow < 0.6 * glow.max()).mean() > 0.3:
-            words.append(Token(_display_text(glow), box))
-    return words
+def _left_displays(words: list[Word], lattice: Lattice) -> Iterator[int]:
+    """The classic counter is the left one of two displays that stand evenly over the grid."""
+    rows, cols = lattice
+    displays = [word for word in words if re.fullmatch(r"[-\d?]{3,4}x?", word.text)]
+    for (text, one), (_, other) in combinations(sorted(displays, key=lambda d: d.box[1]), 2):
+        is_even = abs(one[1] + other[3] - cols.start - cols.end) < 2 * cols.pitch
+        is_level = abs(one[0] - other[0]) < 0.3 * (one[2] - one[0]) and one[2] < rows.start
+        if is_even and is_level and other[1] - one[3] > cols.pitch and _FIGURE.fullmatch(text):
+            yield int(text)
 
 
-def _display_text(glow: Any) -> str:
-    rim = max(1, len(glow) // 20)
-    glow = glow[rim:-rim, rim:-rim].astype(np.float32)
-    ink = np.clip((glow / glow.max() - 0.45) / 0.4, 0, 1)  # Unlit segments glow too.
-    lit = (ink > 0.45).astype(np.uint8)
-    columns = np.flatnonzero(np.diff(np.pad(lit.any(0), 1))).reshape(-1, 2)
-    _, top, _, height = cv2.boundingRect(lit)
-    marks = [
-        ink[top : top + height, low:high]
-        for low, high in columns
-        if lit[:, low:high].sum() > height / 2
-    ]
-    return _spell(marks) if len(marks) >= 2 else "?"
+def _name_of(figure: Word, words: list[Word]) -> str:
+    """The mine, flag, clock or other thing that a figure stands by. Most stand after theirs."""
+    height = figure.box[2] - figure.box[0]
+    near = [(4 * height, "")]
+    for text, box in words:
+        if text in ("m", "f", "t", "x") and box[2] - box[0] > 0.7 * height:
+            gap = np.maximum(box[:2] - figure.box[2:], figure.box[:2] - box[2:]).max()
+            if gap > -0.3 * height:  # It is not a piece of the figure, or the panel round it.
+                near.append((gap * (1.5 if box[1] > figure.box[1] else 1), text))
+    return min(near)[1]
 
 
-def _words_round(picture: Pixels, grid: Rectangle, pitch: float) -> Iterator[Token]:
-    height, width = picture.shape[:2]
-    reach = round(max(4 * pitch, 0.6 * grid.height, 120))
-    left, right = max(0, grid.left - reach), min(width, grid.right + reach)
-    top, bottom = max(0, grid.top - reach), min(height, grid.bottom + reach)
-    near = round(2 * pitch)
-    for band in (
-        Rectangle(max(0, grid.left - near), top, min(width, grid.right + near), grid.top),
-        Rectangle(max(0, grid.left - near), grid.bottom, min(width, grid.right + near), bottom),
-        Rectangle(grid.right, max(grid.top, 0), right, grid.bottom),
-        Rectangle(left, max(grid.top, 0), grid.left, grid.bottom),
+def _words_round(picture: Pixels, lattice: Lattice) -> Iterator[list[Word]]:
+    """The words in each band beside the grid, by its bold edges and then by its faint."""
+    rows, cols = lattice
+    grid = np.rint([rows.start, cols.start, rows.end, cols.end]).astype(np.intp)
+    top, left, bottom, right = grid.tolist()
+    near, far = round(2 * cols.pitch), round(max(5 * rows.pitch, bottom - top, 120))
+    bands = []
+    for band in np.maximum(
+        [
+            (top - far // 2 - near, left - near, top, right + near),
+            (bottom, left - near, bottom + far // 2, right + near),
+            (top - near, right, bottom, right + far),
+            (top - near, left - far // 2, bottom, left),
+        ],
+        0,
     ):
-        if min(band.height, band.right - band.left) >= 10:
-            part = picture[band.top : band.bottom, band.left : band.right]
-            yield from _words(cv2.cvtColor(part, cv2.COLOR_RGB2GRAY))
+        if min((part := picture[band[0] : band[2], band[1] : band[3]]).shape[:2]) >= 10:
+            bands.append((np.tile(band[:2], 2), _regions.edge_strength(part)))
+            yield _read(picture, grid, bands[-1][0], bands[-1][1] > max(8, bands[-1][1].max() / 4))
+    for corner, edges in bands:
+        yield _read(picture, grid, corner, edges > max(4, edges.max() / 12))
 
 
-def _words(grey: Any) -> Iterator[Token]:
-    """Runs of marks of one height, whether lighter or darker than their ground."""
-    coarse = cv2.medianBlur(np.ascontiguousarray(grey[::4, ::4]), 15)
-    ink = cv2.absdiff(grey, cv2.resize(coarse, grey.shape[::-1], interpolation=cv2.INTER_NEAREST))
-    peaks = cv2.dilate(ink, np.ones((7, 7), np.uint8))
-    boxes = sorted(_boxes(((ink > peaks // 2) & (ink > 35)).astype(np.uint8), 6 * _MOST_MARKS))
-    marks = [b for b in boxes if 7 <= b.height <= 120 and b.right - b.left < 2.5 * b.height]
-    if not 0 < len(marks) <= _MOST_MARKS:
-        return
-    text = _spell([ink[b.top : b.bottom, b.left : b.right] for b in marks])
-    words: list[Token] = []
-    for character, mark in zip(text, marks, strict=True):
-        for index, (letters, box) in enumerate(words):
-            size, gap = max(box.height, mark.height), mark.left - box.right
-            spaced = "/" in (character, letters[-1])
-            if (
-                gap < size * 0.9
-                and abs(box.bottom - mark.bottom) < 0.3 * size
-                and size < 1.6 * min(box.height, mark.height)
-            ):
-                between = ink[mark.top : mark.bottom, box.right + 1 : max(mark.left - 1, 0)]
-                dotted = (
-                    between.size
-                    and between.max() > 0.4 * peaks[mark.top : mark.bottom, mark.left].max()
-                )
-                if (
-                    dotted
-                    or spaced
-                    or gap < 0.45 * size
-                    or ("1" in (character, letters[-1]) and gap < 0.6 * size)
-                ):
-                    words[index] = Token(letters + ":" * bool(dotted) + character, mark)
-                    break
-        else:
-            words.append(Token(character, mark))
-    yield from words
-
-
-def _boxes(mask: Any, most: int = 5000) -> list[Rectangle]:
-    """The box of each patch, or none if there are too many."""
-    contours, nesting = cv2.findContours(mask, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    if len(contours) > most:
+def _read(picture: Pixels, grid: Indices, corner: Indices, edges: Mask) -> list[Word]:
+    boxes = _line_boxes(edges) + corner
+    ends, sizes = boxes * (-1, -1, 1, 1), boxes[:, 2:] - boxes[:, :2]
+    # A frame that fits closely round a line is no line of its own.
+    boxes = boxes[~((ends[:, None] > ends).all(2) & (sizes > 0.6 * sizes[:, None]).all(2)).any(1)]
+    away = np.maximum(grid[:2] - boxes[:, 2:], boxes[:, :2] - grid[2:]).max(1)
+    boxes = boxes[np.argsort(away, kind="stable")[:_MOST_LINES]]
+    if not len(boxes):
         return []
-    outer = (cv2.boundingRect(c) for index, c in enumerate(contours) if nesting[0, index, 3] < 0)
-    return [Rectangle(x, y, x + width, y + height) for x, y, width, height in outer]
+    # An edge is marked on the pixel after it.
+    tiles = [line_tile(picture, *box) for box in boxes - (0, 0, 1, 2)]
+    return [*chain(*map(_spell, _networks.characters(tiles), boxes))]
 
 
-def _spell(marks: list[Any]) -> str:
-    squares: Floats = np.stack([character_input(mark / max(mark.max(), 1e-6)) for mark in marks])
-    chances = np.exp(_networks.characters(squares))
-    return "".join(CHARACTERS[each.argmax()] if each.max() > _SURE else "?" for each in chances)
+def _line_boxes(edges: Mask) -> Indices:
+    """The boxes of runs of marks of like height."""
+    edges[:, 1:] |= edges[:, :-1]  # A slanting edge may touch only at its corners.
+    boxes, is_edge = _regions.boxes(edges)
+    height, width = (boxes[:, 2:] - boxes[:, :2]).T
+    marks = boxes[is_edge & (height >= 7) & (height <= 160) & (width > 2) & (width < 10 * height)]
+    top, left, bottom, right = marks[: _MOST_MARKS * (len(marks) <= _MOST_MARKS)].T
+    taller = np.maximum.outer(bottom - top, bottom - top)
+    shared = np.minimum.outer(bottom, bottom) - np.maximum.outer(top, top)
+    gap = np.maximum.outer(left, left) - np.minimum.outer(right, right)
+    links = (shared > 0.58 * taller) & (gap < 0.8 * taller) & (gap > -0.3 * taller)
+    lines = _regions.joined((top, left, bottom, right), _regions.groups(len(top), *links.nonzero()))
+    return np.asarray(lines[lines[:, 3] - lines[:, 1] < 30 * (lines[:, 2] - lines[:, 0])])
+
+
+def _spell(chances: Floats, box: Indices) -> list[Word]:
+    top, left, bottom, right = box.tolist()
+    text, places, likeliest = "", [], chances.argmax(1).tolist()
+    margin = LINE_MARGIN * (bottom - top)
+    step = (right - left + 2 * margin) / len(chances)
+    for index, run in groupby(range(len(chances)), likeliest.__getitem__):
+        if index:
+            columns = list(run)
+            is_sure = CHARACTERS[index] in "x /:" or chances[columns, index].max() > _SURE
+            text += CHARACTERS[index] if is_sure else "x" if CHARACTERS[index] in "mft" else "?"
+            places.append(left - margin + step * (columns[0] + 0.5))
+    return [
+        Word(
+            found[0].replace(" ", ""),
+            np.array(
+                [
+                    top,
+                    places[found.start()] - margin / 2,
+                    bottom,
+                    places[found.end() - 1] + margin / 2,
+                ]
+            ),
+        )
+        for found in re.finditer(r"[mftx]|(?: ?/ ?|[^mftx ])+x?", text)
+    ]

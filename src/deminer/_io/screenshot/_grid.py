@@ -4,14 +4,13 @@ import itertools
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-import cv2
 import numpy as np
 
-from deminer._io.screenshot import _networks, _proposals
+from deminer._io.screenshot import _networks, _proposals, _regions
 from deminer._io.screenshot._inputs import WHOLE, Place
-from deminer._io.screenshot._lattice import Axis, Floats, Lattice, Pixels, rectify, tiles_of
+from deminer._io.screenshot._lattice import Axis, Floats, Lattice, Pixels
 from deminer._io.screenshot._levels import USUAL_TOTALS
-from deminer._kernel.sides import SIDES, Side
+from deminer._kernel.sides import Side
 
 MAX_CELLS: Final = 20_000
 _THRESHOLDS: Final = (20, 4, 50, 9)  # of an edge's strength: plain, faint, bold, and between
@@ -19,20 +18,18 @@ _WORKING_PIXELS: Final = 2_700_000  # a larger picture is first searched at a sm
 _MARGIN: Final = 3  # cells of surroundings that the network needs
 _LEAST_SIDE: Final = 3
 _LARGE: Final = 200  # cells: beside such a board, no second one is looked for
-_LEAST_SHOWN: Final = WHOLE - 0.025  # of a cell at the rim, allowing for the error in its place
-_FLUSH: Final = 0.13  # of a cell: less than this past the grid shows neither frame nor cell
+_LEAST_SHOWN: Final = WHOLE - 0.01  # of a cell at the rim, allowing for the error in its place
 _MOST_PASSES: Final = 7  # of the network, to settle one lattice
 # The sureness with which a grid is worth a second pass, a third, an answer, and an end to searching
 _POSSIBLE, _PROMISING, _ACCEPTED, _PLAIN = 0.5, 0.7, 0.75, 0.96
-# The chance that the line past a side is the board's, for that side to be perhaps and surely cut
-_PERHAPS_CUT, _SURELY_CUT = 0.4, 0.85
 
 
 class FoundGrid(NamedTuple):
-    """A block of cells in a wider window, with the log chance of each `Place` all over that."""
+    """A block of cells in a wider window, with what the layout network sees all over that."""
 
     window: Lattice
     places: Floats
+    foreign: Floats
     rows: slice
     cols: slice
 
@@ -66,20 +63,20 @@ class FoundGrid(NamedTuple):
         return self.places[index].reshape(-1, len(Place))
 
 
-class Sides(NamedTuple):
-    cut: set[Side]  # more of the board is seen to lie past these
-    flush: set[Side]  # there is no telling, as when the picture ends with the grid
-    unsure: set[Side]  # the grid may end a line sooner or later
-
-
 def on_board(places: Floats) -> Floats:
     """The chance that a cell is the board's, whole or not."""
     return np.asarray(1 - np.exp(places[..., Place.OUTSIDE]))
 
 
-def find(picture: Pixels, shape: tuple[int, int] | None = None) -> FoundGrid | None:
+def whole_cell(places: Floats) -> Floats:
+    return np.asarray(np.exp(places[..., Place.COVERED :]).sum(-1))
+
+
+def find(
+    picture: Pixels, shape: tuple[int, int] | None = None, besides: Lattice | None = None
+) -> FoundGrid | None:
     best: FoundGrid | None = None
-    for proposals in _rounds(picture):
+    for proposals in itertools.islice(_rounds(picture), 2 if besides else None):
         strongest = 0.0
         for lattice, support in proposals:
             strongest = max(strongest, support)
@@ -87,8 +84,14 @@ def find(picture: Pixels, shape: tuple[int, int] | None = None) -> FoundGrid | N
                 break
             if best and _is_plain(best) and _holds(best.lattice, lattice):
                 continue
+            if besides and _holds(besides, lattice):
+                continue
             grid = _settle(picture, lattice, shape)
-            if grid and (not best or grid.score > best.score):
+            if (
+                grid
+                and not (besides and _holds(besides, grid.lattice))
+                and (not best or grid.score > best.score)
+            ):
                 best = grid
                 if _is_plain(best) and best.score > _LARGE:
                     break
@@ -101,68 +104,14 @@ def find(picture: Pixels, shape: tuple[int, int] | None = None) -> FoundGrid | N
 
 def at(picture: Pixels, lattice: Lattice) -> FoundGrid:
     """The grid on a lattice that is already known."""
-    window = _widened(lattice, picture)
-    return FoundGrid(window, _networks.layout(picture, window)[0], *block_in(window, lattice))
+    window = lattice.widened(_MARGIN - 1).within(picture)
+    places, _, foreign = _networks.layout(picture, window)
+    return FoundGrid(window, places, foreign, *block_in(window, lattice))
 
 
 def block_in(window: Lattice, lattice: Lattice) -> tuple[slice, slice]:
     """The rows and columns of a window that a part of it takes up."""
     return _index_in(window.rows, lattice.rows), _index_in(window.cols, lattice.cols)
-
-
-def sides_of(grid: FoundGrid, picture: Pixels) -> Sides:
-    rows, cols = grid.lattice
-    height, width = picture.shape[:2]
-    beyond = cols.start, rows.start, width - cols.end, height - rows.end
-    sides = Sides(set(), set(), set())
-    for side, room, axis in zip(SIDES, beyond, (cols, rows) * 2, strict=True):
-        last, outer = grid.line(side, 0), grid.line(side, 1)
-        if room < _FLUSH * axis.pitch or not outer.size:
-            sides.flush.add(side)
-        elif (goes_on := on_board(outer).mean()) > _PERHAPS_CUT:
-            (sides.cut if goes_on > _SURELY_CUT else sides.flush).add(side)
-        if on_board(last).mean() < 0.8:
-            sides.unsure.add(side)
-        if room > WHOLE * axis.pitch and outer.size and _whole(outer).mean() > 0.2:
-            sides.unsure.add(side)
-    if _is_ruled(picture, cols, rows.end) and not _is_ruled(picture, cols, rows.start):
-        sides.flush.add("bottom")  # A task bar may hide a whole number of rows.
-    if {"left", "right"} <= sides.cut:  # A board that scrolls sideways scrolls under its bars too.
-        for side, y in (
-            ("top", rows.start - rows.pitch / 2),
-            ("bottom", rows.end + rows.pitch / 10),
-        ):
-            if _is_flat(picture, Lattice(Axis(y, 0.4 * rows.pitch, 1), cols)):
-                sides.flush.add(side)
-    return sides
-
-
-def _is_no_board(picture: Pixels, grid: FoundGrid) -> bool:
-    """Whether a vast or empty grid is a mere panel, with no sign of cells, or a motley mosaic."""
-    numbered = grid.inner.argmax(-1) == Place.NUMBER
-    if numbered.sum() >= 3 and numbered.size < 1000:
-        return False
-    corners = Lattice(*(axis.part(1, axis.cells) for axis in grid.lattice))
-    corners = Lattice(*(axis._replace(start=axis.start - axis.pitch / 2) for axis in corners))
-    tiles = tiles_of(rectify(picture, corners, 4), 4)
-    pixels = np.ascontiguousarray(np.moveaxis(tiles, (2, 3), (0, 1))).reshape(16, -1, 3)
-    colours = (pixels[5] // 32) @ (64, 8, 1)
-    commonest = np.sort(np.bincount(colours))[-20:]
-    flat = np.ptp(pixels, axis=0).max(-1) < 2
-    return bool(flat.mean() > 0.7 or commonest.sum() < 0.6 * len(colours))
-
-
-def _is_flat(picture: Pixels, lattice: Lattice) -> bool:
-    return bool(np.ptp(rectify(picture, lattice, 8)[1:-1, 2:-2], axis=(0, 1)).max() < 3)
-
-
-def _is_ruled(picture: Pixels, cols: Axis, y: float) -> bool:
-    """Whether an edge at this height runs on well past both ends of the grid."""
-    for first in (-2, cols.cells):
-        strip = Lattice(Axis(y - cols.pitch / 2, cols.pitch, 1), cols.part(first, first + 2))
-        if np.ptp(rectify(picture, strip, 12)[4:8], axis=0).max(1).min() < 24:
-            return False
-    return cols.start > cols.pitch and cols.end < picture.shape[1] - cols.pitch
 
 
 def _rounds(picture: Pixels) -> Iterator[Iterator[_proposals.Proposal]]:
@@ -172,22 +121,32 @@ def _rounds(picture: Pixels) -> Iterator[Iterator[_proposals.Proposal]]:
     for attempt, factor in enumerate(factors):
         if min(picture.shape[:2]) < factor * _LEAST_SIDE * _proposals.LEAST_PITCH:
             continue
-        height, width = (length // factor for length in picture.shape[:2])
-        small = picture
-        if factor > 1:
-            whole = picture[: height * factor, : width * factor]
-            small = np.asarray(cv2.resize(whole, (width, height), interpolation=cv2.INTER_AREA))
-        edges = _proposals.edge_strength(small)
+        edges = _regions.edge_strength(picture if factor == 1 else _shrunk(picture, factor))
         for threshold in _THRESHOLDS[: 2 if attempt else None]:
             yield _scaled(itertools.islice(_proposals.from_outlines(edges, threshold), 4), factor)
-        if not attempt:
-            yield _scaled(_proposals.from_profiles(small), factor)
+
+
+def _shrunk(picture: Pixels, factor: int) -> Pixels:
+    height, width = (length // factor for length in picture.shape[:2])
+    whole = picture[: height * factor, : width * factor].reshape(height, factor, -1)
+    means = np.tile(np.eye(3, dtype=np.float32), (factor, 1)) / factor**2
+    small = whole.sum(1, np.uint16).reshape(-1, len(means)) @ means
+    return np.asarray(small, np.uint8).reshape(height, width, 3)
 
 
 def _scaled(found: Iterator[_proposals.Proposal], factor: int) -> Iterator[_proposals.Proposal]:
     for lattice, support in found:
         axes = (Axis(start * factor, pitch * factor, cells) for start, pitch, cells in lattice)
         yield _proposals.Proposal(Lattice(*axes), support)
+
+
+def squared(picture: Pixels, grid: FoundGrid) -> Iterator[FoundGrid]:
+    """Most cells are square, and where lines are faint one of a grid's pitches may be off."""
+    rows, cols = grid.lattice
+    for shift in (0, 0.5) * (abs(rows.pitch / cols.pitch - 1) > 0.03):
+        across = Lattice(rows, Axis(cols.start + shift * rows.pitch, rows.pitch, cols.cells))
+        down = Lattice(Axis(rows.start + shift * cols.pitch, cols.pitch, rows.cells), cols)
+        yield from filter(None, (_settle(picture, each, None) for each in (across, down)))
 
 
 def _is_plain(grid: FoundGrid) -> bool:
@@ -204,20 +163,18 @@ def _holds(outer: Lattice, inner: Lattice) -> bool:
 
 def _settle(picture: Pixels, lattice: Lattice, shape: tuple[int, int] | None) -> FoundGrid | None:
     """Move the lattice and widen the window until the network asks for neither."""
-    window, grid = _widened(lattice, picture), None
+    window, grid = lattice.widened(_MARGIN).within(picture), None
     for attempt in range(_MOST_PASSES):
         if window.rows.cells * window.cols.cells > 1.5 * MAX_CELLS:
             break
-        places, offsets = _networks.layout(picture, window)
+        places, offsets, foreign = _networks.layout(picture, window)
         block = _best_block(_odds(places, window, picture))
         if block is None:
             return None
-        grid = FoundGrid(window, places, *block)
+        grid = FoundGrid(window, places, foreign, *block)
         if grid.sureness < (_PROMISING if attempt else _POSSIBLE):
             return None
-        if _is_no_board(picture, grid):
-            return None
-        weights = _whole(grid.inner)
+        weights = whole_cell(grid.inner)
         axes, moves, grows = [], [], False
         for index, (axis, span) in enumerate(zip(grid.lattice, block, strict=True)):
             fitted = _fitted(axis, offsets[block][..., index], weights, index)
@@ -237,7 +194,7 @@ def _settle(picture: Pixels, lattice: Lattice, shape: tuple[int, int] | None) ->
             )
             grid = grid._replace(window=Lattice(rows, cols))
             break
-        window = _widened(Lattice(*axes), picture)
+        window = Lattice(*axes).widened(_MARGIN).within(picture)
     return _reshaped(grid, shape, picture) if grid and shape else grid
 
 
@@ -267,23 +224,15 @@ def _fitted(axis: Axis, offsets: Floats, weights: Floats, index: int) -> Axis:
     return Axis(axis.start + float(shift) * axis.pitch, axis.pitch * (1 + float(slope)), axis.cells)
 
 
-def _widened(lattice: Lattice, picture: Pixels) -> Lattice:
-    return Lattice(*(axis.part(-_MARGIN, axis.cells + _MARGIN) for axis in lattice)).within(picture)
-
-
 def _index_in(window: Axis, axis: Axis) -> slice:
     first = round((axis.start - window.start) / axis.pitch)
     return slice(first, first + axis.cells)
 
 
-def _whole(places: Floats) -> Floats:
-    return np.asarray(np.exp(places[..., Place.COVERED :]).sum(-1))
-
-
 def _odds(places: Floats, window: Lattice, picture: Pixels, least: float = _LEAST_SHOWN) -> Floats:
     """Above 0 for a whole cell of the board. At the picture's rim, geometry says what is whole."""
     shown = np.minimum.outer(*(a.shown(0, n) for a, n in zip(window, picture.shape, strict=False)))
-    chances = np.where(shown < 0.97, on_board(places), _whole(places))
+    chances = np.where(shown < 0.97, on_board(places), whole_cell(places))
     return np.where(shown < least, -1, chances - 0.5)
 
 

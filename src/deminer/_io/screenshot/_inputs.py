@@ -3,18 +3,24 @@
 from enum import IntEnum
 from typing import Any, Final
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from deminer._io.screenshot._lattice import Floats, Lattice, Pixels
+from deminer._io.screenshot._lattice import Floats, Lattice, Pixels, patches
 
 LAYOUT_SIDE: Final = 8
-GLYPH_SIDE: Final = 28
-CHARACTER_SIDE: Final = 16
+GLYPH_SIDE: Final = 32
+LINE_HEIGHT: Final = 20
+LINE_MARGIN: Final = 0.55  # of its height, at each end
 WHOLE: Final = 0.84  # a cell counts if this share of it is in view
 DILATIONS: Final = (1, 2, 1, 4, 1)  # of the layout network's blocks
-CHARACTERS: Final = "0123456789/x"  # x is anything else
+# A mine, a flag and a clock are m, f and t, as icons or as words. Any other is x, and _ is nothing.
+CHARACTERS: Final = "_0123456789/:-mftx "
+
+_GLYPH_MARGIN: Final = 0.1  # of a cell: what lies over a cell shows by crossing its edge
+_NEIGHBOURS: Final = ((0, 1), (1, 0), (0, 2), (2, 0), (1, 1), (1, -1))
+_RIM: Final = np.pad(np.zeros((4, 6), np.float32), ((2, 2), (1, 1)), constant_values=1 / 40)
+_WHOLE_AND_RIM: Final = np.stack([np.full(64, 1 / 64, np.float32), _RIM.ravel()], 1)
 
 
 class Place(IntEnum):
@@ -35,14 +41,10 @@ class Glyph(IntEnum):
     FLAG = 10
     MINE = 11
     QUESTION = 12
-    OTHER = 13
 
 
-_NEIGHBOURS: Final = ((0, 1), (1, 0), (0, 2), (2, 0), (1, 1), (1, -1))
-# On this scale a faint chequer is nearly as plain to see as a black line.
-_STEPS: Final = (np.log1p(np.arange(256) / 1.5) / 2.5).astype(np.float32)
-_SIGNED_STEPS: Final = np.concatenate([-_STEPS[::-2], _STEPS[::2]])
-_RIM: Final = np.pad(np.zeros((4, 6), np.float32), ((2, 2), (1, 1)), constant_values=1 / 40)
+def difference(one: Pixels, other: Pixels) -> Pixels:
+    return np.asarray(np.maximum(one, other) - np.minimum(one, other))
 
 
 def in_view(picture: Pixels, lattice: Lattice) -> tuple[Floats, Floats]:
@@ -58,58 +60,53 @@ def in_view(picture: Pixels, lattice: Lattice) -> tuple[Floats, Floats]:
 
 def layout_inputs(sheet: Pixels, down: Floats, across: Floats) -> tuple[Floats, Floats]:
     """For each pixel its colour and edges; for each cell its difference from those near it."""
-    padded = cv2.copyMakeBorder(sheet, 1, 0, 1, 0, cv2.BORDER_REPLICATE)
-    grey = cv2.cvtColor(padded, cv2.COLOR_RGB2GRAY)
-    planes: list[Any] = [(plane - np.float32(128)) / 128 for plane in cv2.split(sheet)]
-    for before in (np.s_[1:, :-1], np.s_[:-1, 1:]):
-        planes.append(cv2.LUT(difference(sheet, padded[before]), _STEPS))
-        rise = cv2.addWeighted(grey[1:, 1:], 0.5, grey[before], -0.5, 128)
-        planes.append(cv2.LUT(rise, _SIGNED_STEPS))
-    planes.append(2 - 2 * np.outer(down, across))
-    return np.asarray(cv2.merge(planes)), _differences(sheet)
+    side, (_, height, width) = LAYOUT_SIDE, sheet.shape
+    planes = np.zeros((8, height, width), np.float32)
+    planes[:3] = sheet * np.float32(1 / 128) - 1
+    grey = planes[:3].sum(0) * 43
+    for at, here, before in (
+        (3, np.s_[..., 1:], np.s_[..., :-1]),
+        (5, np.s_[..., 1:, :], np.s_[..., :-1, :]),
+    ):
+        planes[at][here] = difference(sheet[here], sheet[before]).max(0)
+        planes[at + 1][here] = grey[here] - grey[before]
+    # On this scale a faint chequer is nearly as plain to see as a black line.
+    planes[3:7] /= np.sqrt(np.abs(planes[3:7]) + 2) * 5
+    planes[7] = 2 - 2 * np.outer(down, across)
+
+    padded = np.pad(sheet, ((0, 0), (0, 2 * side), (side, 2 * side)))
+    moved = (padded[:, y * side :, (x + 1) * side :][:, :height, :width] for y, x in _NEIGHBOURS)
+    apart = np.stack([difference(sheet, each).max(0) for each in moved])
+    tiles = apart.view(np.uint64).reshape(len(apart), -1, side, width // side).transpose(1, 3, 0, 2)
+    means = tiles.copy().view(np.uint8).reshape(-1, side * side) @ _WHOLE_AND_RIM
+    differences = np.log1p(means.reshape(*tiles.shape[:2], -1)) / 1.5 - 1.5
+    return np.moveaxis(planes, 0, 2), differences
 
 
-def difference(one: Any, other: Any) -> Pixels:
-    """The largest difference in any of the three channels."""
-    red, green, blue = cv2.split(cv2.absdiff(one, other))
-    return np.asarray(cv2.max(cv2.max(red, green), blue), np.uint8)
+def glyph_tiles(picture: Pixels, lattice: Lattice, cells: NDArray[np.intp]) -> Floats:
+    """These cells, which are counted in reading order, each with a margin."""
+    (rows, cols), (down, across) = lattice, np.divmod(cells, lattice.cols.cells)
+    size = np.array([rows.pitch, cols.pitch])
+    corners = np.stack([rows.starts[down], cols.starts[across]], 1) - _GLYPH_MARGIN * size
+    return patches(picture, corners, (1 + 2 * _GLYPH_MARGIN) * size, (GLYPH_SIDE, GLYPH_SIDE))
 
 
-def _differences(sheet: Pixels) -> Floats:
-    side = LAYOUT_SIDE
-    height, width = sheet.shape[:2]
-    rows, cols = height // side, width // side
-    padded = cv2.copyMakeBorder(sheet, 0, 2 * side, side, 2 * side, cv2.BORDER_CONSTANT)
-    weights = np.stack([np.full(side * side, side**-2, np.float32), _RIM.ravel()], 1)
-    means = []
-    for down, across in _NEIGHBOURS:
-        moved = padded[down * side :, (across + 1) * side :][:height, :width]
-        tiles = difference(sheet, moved).reshape(rows, side, cols, side).swapaxes(1, 2)
-        means.append(tiles.reshape(rows * cols, -1) @ weights)
-    return np.asarray(np.log1p(np.hstack(means).reshape(rows, cols, -1)) / 1.5 - 1.5)
+def line_tile(picture: Pixels, top: float, left: float, bottom: float, right: float) -> Floats:
+    """A line of text, with room for a minus, and stretched to part its narrow digits."""
+    margin = (bottom - top) * np.array([0.1, LINE_MARGIN])
+    size = np.array([bottom - top, right - left]) + 2 * margin
+    width = 4 * round(1.4 * size[1] / size[0] * LINE_HEIGHT / 4)
+    return patches(picture, (top, left) - margin[None], size, (LINE_HEIGHT, width))
 
 
-def glyph_inputs(tiles: Pixels) -> Floats:
+def contrasted(tiles: NDArray[Any]) -> Floats:
     """Each tile less its ground, scaled so that a faint digit is as plain as a bold one."""
-    count = len(tiles)
-    samples = tiles[:, 3:-3:3, 3:-3:3].reshape(count, -1, 3)
-    ground = np.sort(samples, 1, kind="stable")[:, samples.shape[1] // 2]
-    inputs = np.empty((*tiles.shape[:3], 4), np.float32)
-    inputs[..., :3] = tiles.astype(np.int16) - ground[:, None, None]
-    red, green, blue = (np.abs(inputs[..., channel]) for channel in range(3))
-    inputs[..., 3] = np.maximum(np.maximum(red, green), blue)
-    contrast = inputs[:, 6:-6, 6:-6, 3].max((1, 2))
-    inputs *= (1.5 / (contrast + 14))[:, None, None, None]
-    return np.clip(inputs, -2, 2, out=inputs)
-
-
-def character_input(ink: NDArray[Any]) -> Floats:
-    """A character's tight box of ink, from 0 to 1, centred in a square at its own proportions."""
-    side = CHARACTER_SIDE
-    width = min(max(round(ink.shape[1] * side / ink.shape[0]), 1), side)
-    square = np.zeros((side, side, 1), np.float32)
-    left = (side - width) // 2
-    square[:, left : left + width, 0] = cv2.resize(
-        ink.astype(np.float32), (width, side), interpolation=cv2.INTER_AREA
-    )
-    return square
+    count, _, height, width = tiles.shape
+    samples = tiles[:, :, 5 : height - 4 : 3, 5 : width - 4 : 3].reshape(count, 3, -1)
+    inputs = np.empty((count, 4, height, width), np.float32)
+    inputs[:, :3] = tiles
+    inputs[:, :3] -= np.sort(samples)[:, :, samples.shape[2] // 2, None, None]
+    inputs[:, 3] = np.abs(inputs[:, :3]).max(1)
+    edge = height // 4
+    inputs *= 1.5 / (inputs[:, 3:, edge:-edge, edge:-edge].max((2, 3), keepdims=True) + 14)
+    return np.moveaxis(np.clip(inputs, -2, 2, out=inputs), 1, 3)

@@ -3,7 +3,6 @@
 import math
 from typing import Any, NamedTuple, TypeAlias
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
 
@@ -22,6 +21,10 @@ class Axis(NamedTuple):
     def end(self) -> float:
         return self.start + self.pitch * self.cells
 
+    @property
+    def starts(self) -> Floats:
+        return self.start + self.pitch * np.arange(self.cells, dtype=np.float64)
+
     def part(self, first: int, stop: int) -> "Axis":
         """The cells from `first` to `stop`, which may lie beyond this axis's own."""
         return Axis(self.start + first * self.pitch, self.pitch, stop - first)
@@ -34,8 +37,7 @@ class Axis(NamedTuple):
 
     def shown(self, low: float, high: float) -> Floats:
         """The share of each cell that lies between two places."""
-        starts = self.start + self.pitch * np.arange(self.cells)
-        inside = np.minimum(starts + self.pitch, high) - np.maximum(starts, low)
+        inside = np.minimum(self.starts + self.pitch, high) - np.maximum(self.starts, low)
         return np.asarray(np.maximum(inside, 0) / self.pitch)
 
 
@@ -47,51 +49,53 @@ class Lattice(NamedTuple):
     def shape(self) -> tuple[int, int]:
         return self.rows.cells, self.cols.cells
 
+    def widened(self, cells: int) -> "Lattice":
+        return Lattice(*(axis.part(-cells, axis.cells + cells) for axis in self))
+
     def within(self, picture: Pixels) -> "Lattice":
         return Lattice(self.rows.within(picture.shape[0]), self.cols.within(picture.shape[1]))
 
 
 def rectify(picture: Pixels, lattice: Lattice, side: int) -> Pixels:
-    """What lies under the lattice, at `side` pixels a cell. The picture's rim repeats outward."""
-    rows, cols = lattice
-    pitch = min(rows.pitch, cols.pitch)
-    fine = side if pitch < 1.3 * side else 2 * side
-    # Averaging by whole factors is quick, and keeps the thin lines that sampling would miss.
-    shrink = max(1, int(pitch / (1.4 * side)))
-    top, bottom = _span(rows, picture.shape[0], shrink)
-    left, right = _span(cols, picture.shape[1], shrink)
-    part: Any = picture[top:bottom, left:right]
-    if shrink > 1:
-        part = cv2.copyMakeBorder(
-            part, 0, (top - bottom) % shrink, 0, (left - right) % shrink, cv2.BORDER_REPLICATE
-        )
-        part = _shrunk(part, shrink)
-    across, down = cols.pitch / fine / shrink, rows.pitch / fine / shrink
-    matrix = [
-        [across, 0, (cols.start - left) / shrink + across / 2 - 0.5],
-        [0, down, (rows.start - top) / shrink + down / 2 - 0.5],
-    ]
-    part = cv2.warpAffine(
-        part,
-        np.array(matrix),
-        (cols.cells * fine, rows.cells * fine),
-        flags=cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP,
-        borderMode=cv2.BORDER_REPLICATE,
+    """The red, green and blue planes of what lies under the lattice, at `side` pixels a cell."""
+    (ys, down), (xs, across) = (
+        _filter(axis.starts, axis.pitch / side, side, length)
+        for axis, length in zip(lattice, picture.shape, strict=False)
     )
-    return _shrunk(part, fine // side)
+    part = picture[:, xs.min() : xs.max() + 1].reshape(len(picture), -1)
+    strips = np.concatenate([weights @ part[rows] for rows, weights in zip(ys, down, strict=True)])
+    columns = across @ strips.T.reshape(-1, 3 * len(strips))[xs - xs.min()]
+    columns += 0.5
+    return np.ascontiguousarray(np.moveaxis(columns.reshape(-1, 3, len(strips)), 0, 2), np.uint8)
 
 
-def tiles_of(sheet: NDArray[Any], side: int) -> NDArray[Any]:
-    """A rectified picture as a `(rows, cols, side, side, channels)` view."""
-    height, width, channels = sheet.shape
-    return sheet.reshape(height // side, side, width // side, side, channels).swapaxes(1, 2)
+def patches(picture: Pixels, corners: Floats, size: Any, shape: tuple[int, int]) -> Floats:
+    """Rectangles of one `size` from their top left `corners`, as `(count, 3, *shape)`."""
+    (ys, down), (xs, across) = (
+        _filter(corners[:, axis], size[axis] / shape[axis], shape[axis], picture.shape[axis])
+        for axis in (0, 1)
+    )
+    parts = picture.reshape(-1, 3).take(ys[:, :, None] * picture.shape[1] + xs[:, None], 0)
+    strips = (down @ parts.reshape(*ys.shape, -1)).reshape(len(ys), shape[0], -1, 3)
+    return np.asarray(np.moveaxis(strips, 3, 1).copy() @ across.swapaxes(1, 2)[:, None])
 
 
-def _span(axis: Axis, length: int, margin: int) -> tuple[int, int]:
-    low = min(max(math.floor(axis.start) - margin, 0), length - 1)
-    return low, max(min(math.ceil(axis.end) + margin, length), low + 1)
+def tiles_of(planes: NDArray[Any], side: int) -> NDArray[Any]:
+    """Rectified planes as a `(rows, cols, 3, side, side)` view."""
+    return planes.reshape(3, planes.shape[1] // side, side, -1, side).transpose(1, 3, 0, 2, 4)
 
 
-def _shrunk(pixels: Any, factor: int) -> Pixels:
-    size = pixels.shape[1] // factor, pixels.shape[0] // factor
-    return np.asarray(cv2.resize(pixels, size, interpolation=cv2.INTER_AREA), np.uint8)
+def _filter(
+    starts: Floats, step: float, count: int, length: int
+) -> tuple[NDArray[np.intp], Floats]:
+    """The pixels that `count` steps from each start cross, and their shares in each step's mean.
+
+    The picture's rim repeats outward.
+    """
+    width = max(step, 1)
+    firsts = np.floor(starts + (step - width) / 2)
+    span = np.arange(math.ceil(step * (count - 1) + width) + 1)
+    centres = np.add.outer(starts - firsts - 0.5, step * (np.arange(count) + 0.5))
+    apart = np.abs(centres.astype(np.float32)[..., None] - span.astype(np.float32))
+    shares = np.clip(np.float32(width + 1) / 2 - apart, 0, 1) / np.float32(width)
+    return np.add.outer(firsts.astype(np.intp), span).clip(0, length - 1), shares

@@ -1,14 +1,14 @@
 """Holds a reading to the rule that its numbers must fit some layout of mines."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from typing import Final, NamedTuple
 
 import numpy as np
 
-from deminer._io.screenshot._cells import VALUES, CellChances
+from deminer._io.screenshot._cells import VALUES, CellChances, around
 from deminer._kernel import backend
 from deminer._kernel.sides import Side, as_cut, extend
-from deminer._kernel.types import Cell, Cells, Mask
+from deminer._kernel.types import HIDDEN, Cell, Cells, Mask
 
 _SURE: Final = 3.0  # log odds: a rival that is less far behind than this needs ruling out
 _MOST_COST: Final = 9.0  # and one that is further behind than this mends nothing
@@ -20,7 +20,7 @@ _NO_CLUE: Final = 9  # to the back end, an open cell whose number is to be ignor
 class Checked(NamedTuple):
     cells: Cells
     doubtful: Mask
-    fits: bool
+    conflicts: int  # numbers that cannot be met
 
 
 class Judge:
@@ -50,18 +50,39 @@ class Judge:
         return self.trials > _MOST_TRIALS
 
 
+def corrected(seen: CellChances, known: Mapping[Cell, int], cut: Collection[Side]) -> CellChances:
+    """What is known of a cell holds for all that look like it, unless the numbers fit worse."""
+    judge, doubtful, beliefs = Judge(cut), check(seen, cut).doubtful, seen
+    told = np.zeros_like(doubtful)
+    for cell, value in known.items():
+        told[cell], beliefs = True, beliefs.knowing(cell, value)
+    for cell, value in known.items():
+        alike = (seen.kin == seen.kin[cell]) & (seen.cells == seen.cells[cell]) & ~told
+        # A pressed cell says nothing of true blanks, nor one under a dialog of the others there.
+        is_exception = doubtful[cell] and 2 * doubtful[alike].sum() < alike.sum()
+        is_unseen = seen.plain[cell] and value != HIDDEN and (value != 0 or seen.foreign[cell])
+        if alike.any() and not (is_exception or is_unseen or judge.spent):
+            taught, told = beliefs.knowing(alike, value), told | alike
+            if len(judge.conflicts(taught.cells)) <= len(judge.conflicts(beliefs.cells)):
+                beliefs = taught
+    return beliefs
+
+
 def check(beliefs: CellChances, cut: Collection[Side]) -> Checked:
     """The likeliest cells that fit, and those for which something else would do nearly as well."""
-    judge, cells, doubtful = Judge(cut), beliefs.cells, beliefs.odd.copy()
+    judge, cells, doubtful = Judge(cut), beliefs.cells, beliefs.foreign.copy()
     conflicts = judge.conflicts(cells)
     while conflicts and (mended := _mend(beliefs, cells, conflicts, judge)):
         cells, conflicts = mended
     for row, col in conflicts:
         doubtful[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2] = True
-    if doubtful.sum() >= 3:
-        doubtful |= beliefs.strange
+    # A blank opens its neighbours, as a pressed button does not.
+    blank, covered = (cells == 0) & ~beliefs.foreign, (cells < 0) & ~beliefs.foreign
+    doubtful |= blank & (around(covered) > 0) | covered & (around(blank) > 2)
     judge = Judge(cut)
-    for _, group, value in _rivals(beliefs, cells, _SURE):
+    for cost, group, value in _rivals(beliefs, cells, _SURE):
+        if cost > _SURE - 1 and cells[group][0] == HIDDEN:  # That mistake would prove nothing.
+            continue
         # A number that was in truth covered, or the reverse, would fit all the same.
         if not doubtful[group].all() and (
             conflicts or judge.spent or judge.conflict(np.where(group, value, cells)) is None
@@ -69,7 +90,7 @@ def check(beliefs: CellChances, cut: Collection[Side]) -> Checked:
             doubtful |= group
     # To overrule what was plainly seen is to guess which of several cells is at fault.
     chosen = np.take_along_axis(beliefs.chances, _indices(cells), -1)[..., 0]
-    return Checked(cells, doubtful | (chosen < -_SURE), not conflicts)
+    return Checked(cells, doubtful | (chosen < -_SURE), len(conflicts))
 
 
 def _mend(

@@ -2,65 +2,69 @@
 
 from typing import Final
 
-import cv2
 import numpy as np
-from numpy.typing import NDArray
 
-from deminer._io.screenshot._inputs import GLYPH_SIDE
-from deminer._io.screenshot._lattice import Floats, Pixels, tiles_of
+from deminer._io.screenshot._lattice import Floats, Lattice, Pixels, rectify, tiles_of
+from deminer._io.screenshot._regions import Indices
+from deminer._kernel.types import Mask
 
-_SIDE: Final = GLYPH_SIDE // 2
+_SIDE: Final = 12
 _RIM: Final = np.pad(np.zeros((_SIDE - 4, _SIDE - 6), bool), ((2, 2), (3, 3)), constant_values=True)
-_MOST_KINDS: Final = 300
-_MOST_WORK: Final = 600_000  # comparisons
-_MOST_COMPARED: Final = 600
+_STEPS: Final = np.arange(_SIDE, dtype=np.float32)
+# Two cells seldom lie alike on the pixels, and a blur forgives that.
+_BLUR: Final = np.exp(-(np.subtract.outer(_STEPS, _STEPS) ** 2))
+_BLUR_BOTH_WAYS: Final = np.kron(*[_BLUR / _BLUR.sum(0)] * 2)
+_WEIGHTS: Final = np.where(_RIM, 0.5, 1.5).astype(np.float32).ravel()
+_MOST_COMPARED: Final = 800
 
 
 class Looks:
-    """A coarse picture of each cell, in reading order. Distances are in levels of 255."""
+    """A coarse picture of each cell. Distances are in levels of 255."""
 
-    def __init__(self, sheet: Pixels) -> None:
-        half = cv2.resize(sheet, None, fx=0.5, fy=0.5, interpolation=cv2.INTER_AREA)
-        tiles = tiles_of(half, _SIDE).reshape(-1, _SIDE, _SIDE, 3).astype(np.float32)
-        # Two cells seldom lie alike on the pixels, and a blur forgives that.
-        blur = np.exp(
-            -0.5 * np.subtract.outer(*[np.arange(_SIDE, dtype=np.float32)] * 2) ** 2 / 0.6
-        )
-        blur /= blur.sum(1, keepdims=True)
-        tiles = np.moveaxis(blur @ np.moveaxis(tiles, 3, 1) @ blur.T, 1, 3)
-        self.rims: Floats = tiles[:, _RIM].reshape(len(tiles), -1)
-        self.wholes: Floats = tiles.reshape(len(tiles), -1)
-        middles = tiles[:, 2:-2, 3:-3].reshape(len(tiles), -1, 3)
-        self.middles: Floats = middles.reshape(len(tiles), -1)
-        self.contrast: Floats = np.sqrt(middles.var(1).mean(1))
+    def __init__(self, picture: Pixels, lattice: Lattice) -> None:
+        pixels = tiles_of(rectify(picture, lattice, _SIDE), _SIDE).reshape(-1, 3 * _SIDE**2)
+        distinct, index = np.unique(pixels.view(f"V{3 * _SIDE**2}")[:, 0], return_inverse=True)
+        self._index = index.reshape(lattice.shape)
+        tiles: Floats = distinct.view(np.uint8).reshape(-1, _SIDE**2) @ _BLUR_BOTH_WAYS
+        tiles = tiles.reshape(len(distinct), 3, -1)
+        self._rims = tiles[..., _RIM.ravel()].reshape(len(tiles), -1)
+        self.contrast: Floats = np.sqrt(tiles[..., ~_RIM.ravel()].var(2).mean(1))[self._index]
+        self.is_flat: Mask = (tiles.var(2).mean(1) < 1)[self._index]
+        self.compared = np.arange(0, len(pixels), len(pixels) // _MOST_COMPARED + 1)
+        wholes = (tiles * _WEIGHTS).reshape(len(tiles), -1)
+        some, columns = np.unique(index[self.compared], return_inverse=True)
+        self.apart = _distances(wholes, wholes[some]).take(columns, 1)[self._index]
 
+    def kinds(self, least: float, share: float) -> Indices:
+        """For each cell the first that differs from it by `least` and a `share` of its contrast."""
+        alike = self.apart <= (least + share * self.contrast)[..., None]
+        own = np.arange(self._index.size).reshape(self._index.shape)
+        return np.where(alike.any(2), self.compared[alike.argmax(2)], own)
 
-def kinds(looks: Floats, tolerance: Floats) -> NDArray[np.intp]:
-    """A number for each look, shared by those within the tolerance of the first of their kind."""
-    numbers = np.arange(len(looks))
-    left = numbers.copy()
-    squares = np.einsum("ij,ij->i", looks, looks)
-    for _ in range(min(_MOST_KINDS, _MOST_WORK // len(looks))):
-        if not len(left):
-            break
-        first = left[0]
-        apart = (squares + squares[first] - 2 * (looks @ looks[first]))[left] / looks.shape[1]
-        alike = (apart <= np.minimum(tolerance[left], tolerance[first]) ** 2) | (left == first)
-        numbers[left[alike]], left = first, left[~alike]
-    return np.unique(numbers, return_inverse=True)[1]
+    def rim_distance(self, cells: Mask, others: Mask) -> Floats:
+        """How far each of the cells is from the others, in what lies round its glyph."""
+        some = self._index[others]
+        some = some[:: len(some) // 100 + 1]
+        apart = _distances(self._rims, self._rims[some])
+        return nearest(apart, min(2, len(some) // 4))[self._index[cells]]
 
 
-def nearest(looks: Floats, others: Floats) -> Floats:
-    """How far each look is from the nearest of the others, as a root mean square."""
-    others = others[:: len(others) // _MOST_COMPARED + 1]
+def nearest(distances: Floats, skipped: int) -> Floats:
+    """The least of each row but for a few, which may be the cell itself or a freak."""
+    return np.partition(distances, skipped)[:, skipped]
+
+
+def _distances(looks: Floats, others: Floats) -> Floats:
     centre = others.mean(0)
     looks, others = looks - centre, others - centre
-    squares = ((others**2).sum(1) - 2 * looks @ others.T).min(1) + (looks**2).sum(1)
-    return np.asarray(np.sqrt(np.maximum(squares, 0) / looks.shape[1]))
+    squares = looks @ (-2 * others.T)
+    squares += np.einsum("ij,ij->i", others, others)
+    squares += np.einsum("ij,ij->i", looks, looks)[:, None]
+    return np.asarray(np.sqrt(np.maximum(squares, 0, out=squares) / looks.shape[1]))
 
 
-def mean_by(groups: NDArray[np.integer], values: Floats) -> Floats:
+def mean_by(groups: Indices, values: Floats) -> Floats:
     """For each item, the mean of its group's values."""
-    sums = np.zeros((groups.max() + 1, *values.shape[1:]))
+    sums = np.zeros((groups.max() + 1, *values.shape[groups.ndim :]))
     np.add.at(sums, groups, values)
-    return np.asarray((sums[groups].T / np.bincount(groups)[groups]).T)
+    return np.asarray((sums.T / np.bincount(groups.ravel()).clip(1)).T[groups])

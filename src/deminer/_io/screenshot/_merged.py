@@ -2,17 +2,17 @@
 
 from typing import Final
 
-import cv2
 import numpy as np
 
-from deminer._io.screenshot import _grid
-from deminer._io.screenshot._inputs import Place
-from deminer._io.screenshot._lattice import Floats, Lattice, Pixels, rectify
+from deminer._io.screenshot import _grid, _regions
+from deminer._io.screenshot._cells import around
+from deminer._io.screenshot._inputs import Place, difference
+from deminer._io.screenshot._lattice import Floats, Lattice, Pixels, rectify, tiles_of
 from deminer._kernel.types import Mask
 
 _SIDE: Final = 6  # pixels a cell
 _REACH: Final = 40  # cells past the grid
-_TOLERANCE: Final = (9, 9, 9)
+_TOLERANCE: Final = 9
 _SURELY_COVERED: Final = np.where(np.arange(len(Place)) == Place.COVERED, 0, -9)
 
 
@@ -24,11 +24,12 @@ def completed(picture: Pixels, grid: _grid.FoundGrid, *, short: bool) -> _grid.F
     if not short and not _runs_over(picture, grid):
         return None
     lattice = grid.lattice
-    window = Lattice(*(a.part(-_REACH, a.cells + _REACH) for a in lattice)).within(picture)
+    window = lattice.widened(_REACH).within(picture)
     sheet = rectify(picture, window, _SIDE)
     known = np.zeros(window.shape, bool)
     known[_grid.block_in(window, lattice)] = True
-    untried = np.asarray(cv2.dilate(known.astype(np.uint8), np.ones((3, 3), np.uint8))) > known
+    untried = (around(known) > 0) & ~known
+    untried &= np.ptp(tiles_of(sheet, _SIDE)[..., 1:-1, 1:-1], (3, 4)).max(2) <= _TOLERANCE
     while untried.any():
         row, col = np.argwhere(untried)[0].tolist()
         patch, edges = _flood(sheet, row, col)
@@ -44,18 +45,17 @@ def completed(picture: Pixels, grid: _grid.FoundGrid, *, short: bool) -> _grid.F
             whole = _grid.at(
                 picture, Lattice(window.rows.part(top, bottom), window.cols.part(left, right))
             )
+            whole.inner[known[block]] = grid.inner.reshape(-1, len(Place))
+            whole.inner[..., Place.OUTSIDE] = _SURELY_COVERED[Place.OUTSIDE]
             whole.inner[patch[block]] = _SURELY_COVERED
-            whole.inner[known[block] & ~patch[block]] = grid.inner[
-                ~patch[known].reshape(lattice.shape)
-            ]
+            whole.foreign[whole.rows, whole.cols][patch[block]] = -9
             return whole
     return None
 
 
 def _runs_over(picture: Pixels, grid: _grid.FoundGrid) -> bool:
     """Whether some covered cell on the rim flows into the next one outside, with no edge."""
-    around = Lattice(*(axis.part(-1, axis.cells + 1) for axis in grid.lattice))
-    sheet = rectify(picture, around, _SIDE).astype(np.int16)
+    sheet = np.moveaxis(rectify(picture, grid.lattice.widened(1), _SIDE), 0, 2)
     covered, half = grid.inner.argmax(-1) == Place.COVERED, _SIDE // 2
     for turns in range(4):
         crossing = np.rot90(sheet, turns)[half : half + _SIDE, _SIDE + half : -_SIDE : _SIDE]
@@ -66,10 +66,9 @@ def _runs_over(picture: Pixels, grid: _grid.FoundGrid) -> bool:
 
 def _flood(sheet: Pixels, row: int, col: int) -> tuple[Mask, Floats]:
     """The cells that a flat patch covers, and its four edges, counted in cells."""
-    mask, half = np.zeros((sheet.shape[0] + 2, sheet.shape[1] + 2), np.uint8), _SIDE // 2
-    seed = col * _SIDE + half, row * _SIDE + half
-    flags = 4 | cv2.FLOODFILL_MASK_ONLY | cv2.FLOODFILL_FIXED_RANGE
-    *_, (x, y, width, height) = cv2.floodFill(sheet, mask, seed, 0, _TOLERANCE, _TOLERANCE, flags)
-    cells = mask[1:-1, 1:-1].reshape(-1, _SIDE, sheet.shape[1] // _SIDE, _SIDE)
-    patch = np.asarray(cells[:, 1:-1, :, 1:-1].all((1, 3)))
-    return patch, np.array([x, y, x + width, y + height]) / _SIDE
+    y, x = row * _SIDE + _SIDE // 2, col * _SIDE + _SIDE // 2
+    labels = _regions.labels(difference(sheet, sheet[:, y, x, None, None]).max(0) <= _TOLERANCE)
+    flooded = labels == labels[y, x]
+    ends = [np.flatnonzero(flooded.any(axis))[[0, -1]] + (0, 1) for axis in (0, 1)]
+    cells = flooded.reshape(-1, _SIDE, flooded.shape[1] // _SIDE, _SIDE)
+    return np.asarray(cells[:, 1:-1, :, 1:-1].all((1, 3))), np.ravel(ends) / _SIDE

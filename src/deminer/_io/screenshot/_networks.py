@@ -2,7 +2,7 @@
 
 from functools import cache
 from importlib.resources import files
-from typing import Final
+from typing import Final, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -13,13 +13,16 @@ from deminer._io.screenshot._lattice import Floats, Lattice, Pixels, rectify
 from deminer.errors import BackendUnavailable
 
 FILE: Final = "screenshot.npz"
-VERSION: Final = 1
-_BATCH: Final = 48  # tiles at a time, which keeps the work in the processor's cache
+VERSION: Final = 2
 
 
-def layout(picture: Pixels, lattice: Lattice) -> tuple[Floats, Floats]:
-    """For each cell the log chance of each `Place`, and how far down and across, in cells, the
-    board's own cell lies from it."""
+class Layout(NamedTuple):
+    places: Floats  # for each cell, the log chance of each `Place`
+    offsets: Floats  # how far down and across, in cells, the board's own cell lies from it
+    foreign: Floats  # the log odds that something on it is not the game's own
+
+
+def layout(picture: Pixels, lattice: Lattice) -> Layout:
     sheet = rectify(picture, lattice, LAYOUT_SIDE)
     pixels, differences = _inputs.layout_inputs(sheet, *_inputs.in_view(picture, lattice))
     state = _relu(_layer("layout.pixels", pixels[None], 2, 1))
@@ -27,22 +30,34 @@ def layout(picture: Pixels, lattice: Lattice) -> tuple[Floats, Floats]:
     state = _relu(state)
     for block, dilation in enumerate(DILATIONS):
         inner = _layer(f"layout.near{block}", state, 1, dilation, dilation)
-        for name, axes in (("row", (2,)), ("column", (1,)), ("whole", (1, 2))):
-            inner += _layer(f"layout.{name}{block}", state.mean(axes, keepdims=True))
+        rows, columns = state.mean(2, keepdims=True), state.mean(1, keepdims=True)
+        inner += _layer(f"layout.row{block}", rows)
+        whole = _layer(f"layout.whole{block}", rows.mean(1, keepdims=True))
+        inner += _layer(f"layout.column{block}", columns) + whole
         state += _layer(f"layout.mix{block}", _relu(inner))
     out = _layer("layout.out", state)[0]
-    return log_chances(out[..., : len(Place)]), out[..., len(Place) :] / 10
+    return Layout(log_chances(out[..., : len(Place)]), out[..., -3:-1] / 10, out[..., -1])
 
 
-def glyphs(tiles: Pixels) -> Floats:
-    """For each tile the log chance of each digit and `Glyph`."""
-    parts = (_inputs.glyph_inputs(tiles[at : at + _BATCH]) for at in range(0, len(tiles), _BATCH))
-    return np.concatenate([_classify("glyphs", ("first", "second", "third"), p) for p in parts])
+def glyphs(tiles: Floats) -> Floats:
+    """For each tile the logit of each digit and `Glyph`, and then its log odds of being foreign."""
+    values = _inputs.contrasted(tiles)
+    for name in ("first", "second", "third"):
+        values = _relu(_layer(f"glyphs.{name}", values, 2, 1))
+    return _layer("glyphs.out", _relu(_layer("glyphs.dense", values)))[:, 0, 0]
 
 
-def characters(squares: Floats) -> Floats:
-    """For each square of ink the log chance of each of `CHARACTERS`."""
-    return _classify("characters", ("first", "second"), squares)
+def characters(lines: list[Floats]) -> list[Floats]:
+    """For every fourth column of each line, the log chance of each of `CHARACTERS`."""
+    gap = np.zeros((1, _inputs.LINE_HEIGHT, 20, 4), np.float32)
+    values = np.concatenate([each for line in lines for each in (_inputs.contrasted(line), gap)], 2)
+    for name in ("first", "second"):
+        values = _relu(_layer(f"lines.{name}", values, 2, 1))
+    values = _relu(_layer("lines.columns", values, pad=1))
+    for name in ("near", "far"):
+        values += _relu(_layer(f"lines.{name}", values, pad=2))
+    ends = np.cumsum([width // 4 for line in lines for width in (line.shape[3], gap.shape[2])])
+    return np.split(log_chances(_layer("lines.out", values)[0, 0]), ends[:-1])[::2]
 
 
 def log_chances(logits: Floats) -> Floats:
@@ -50,25 +65,21 @@ def log_chances(logits: Floats) -> Floats:
     return np.asarray(shifted - np.log(np.exp(shifted).sum(-1, keepdims=True)))
 
 
-def _classify(network: str, halvings: tuple[str, ...], values: Floats) -> Floats:
-    for name in halvings:
-        values = _relu(_layer(f"{network}.{name}", values, 2, 1))
-    values = _relu(_layer(f"{network}.dense", values))
-    return log_chances(_layer(f"{network}.out", values)[:, 0, 0])
-
-
 def _layer(name: str, values: Floats, stride: int = 1, pad: int = 0, dilation: int = 1) -> Floats:
-    """A convolution of `(count, height, width, channels)` values."""
+    """A convolution of `(count, height, width, channels)` values. A line is padded at its ends."""
     kernel, bias = _weights()[name], _weights()[f"{name}.bias"]
+    rows, cols = kernel.shape[:2]
     if pad:
-        count, height, width, channels = values.shape
-        padded = np.zeros((count, height + 2 * pad, width + 2 * pad, channels), np.float32)
-        padded[:, pad:-pad, pad:-pad] = values
+        (count, height, width, channels), top = values.shape, pad * (rows == cols)
+        padded = np.zeros((count, height + 2 * top, width + 2 * pad, channels), np.float32)
+        padded[:, top : top + height, pad:-pad] = values
         values = padded
-    if len(kernel) > 1:
-        span = (len(kernel) - 1) * dilation + 1
-        windows = sliding_window_view(values, (span, span), (1, 2))
-        values = np.moveaxis(windows[:, ::stride, ::stride, :, ::dilation, ::dilation], 3, 5)
+    if cols > 1:
+        spans = (rows - 1) * dilation + 1, (cols - 1) * dilation + 1
+        windows = sliding_window_view(values, spans, (1, 2))
+        values = windows[:, ::stride, ::stride, :, ::dilation, ::dilation].transpose(
+            0, 1, 2, 4, 5, 3
+        )
     matrix = kernel.reshape(-1, len(bias))
     out: Floats = values.reshape(-1, len(matrix)) @ matrix
     out += bias

@@ -1,21 +1,24 @@
-"""Turns whatever the user has into RGB pixels."""
+"""Turns whatever the user has into RGB pixels. Only a file needs Pillow."""
 
 import io
 import os
+import sys
 import warnings
 from contextlib import suppress
 from pathlib import Path
-from typing import Any, BinaryIO, Final, NamedTuple
+from typing import TYPE_CHECKING, Any, BinaryIO, Final, NamedTuple
 
-import cv2
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageOps
 
 from deminer._io.screenshot._signature import MAX_PIXELS, identify
 from deminer._kernel.checks import show
+from deminer._kernel.extras import require
 from deminer._kernel.wording import DRAWN_WITH_DOUBTS
 from deminer.errors import InvalidInput
+
+if TYPE_CHECKING:
+    from PIL.Image import Image
 
 MAX_SIDE: Final = 16_384
 
@@ -31,7 +34,7 @@ def open_picture(image: object) -> Opened:
             return _decode(file if file.seekable() else io.BytesIO(file.read()))
     if isinstance(image, bytes | bytearray | memoryview):
         return _decode(io.BytesIO(bytes(image)))
-    if isinstance(image, Image.Image):
+    if (pillow := sys.modules.get("PIL.Image")) and isinstance(image, pillow.Image):
         return Opened(_from_image(image))
     if isinstance(image, np.ndarray):
         return Opened(_from_array(image))
@@ -42,6 +45,7 @@ def open_picture(image: object) -> Opened:
 
 
 def _decode(file: BinaryIO) -> Opened:
+    require("PIL", "screenshot", "Reading a picture's file")
     if (image := identify(file)) is None:
         raise InvalidInput("this is no picture that Pillow reads, or it is cut off or damaged")
     if image.info.get("Warning") == DRAWN_WITH_DOUBTS:
@@ -51,14 +55,16 @@ def _decode(file: BinaryIO) -> Opened:
         return Opened(_from_image(image, upright=True), _is_animated(image))
 
 
-def _is_animated(image: Image.Image) -> bool:
+def _is_animated(image: "Image") -> bool:
     with suppress(Exception):
         # A phone's JPEG may hold a second picture, and Photoshop's file layers: no frames.
         return image.format not in ("MPO", "PSD") and getattr(image, "is_animated", False)
     return True
 
 
-def _from_image(image: Image.Image, *, upright: bool = False) -> NDArray[np.uint8]:
+def _from_image(image: "Image", *, upright: bool = False) -> NDArray[np.uint8]:
+    from PIL import ImageOps
+
     _check_size(*image.size)
     try:
         image.load()
@@ -87,7 +93,7 @@ def _from_array(array: NDArray[Any]) -> NDArray[np.uint8]:
         return array.repeat(3, 2)
     if array.shape[2] == 3:
         return np.ascontiguousarray(array)
-    return _on_paper(np.ascontiguousarray(array))
+    return _on_paper(array)
 
 
 def _as_bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
@@ -105,13 +111,12 @@ def _as_bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
 
 def _on_paper(rgba: NDArray[np.uint8]) -> NDArray[np.uint8]:
     """What a viewer would show. Screen grabbers may leave the alpha at 0 throughout."""
-    alpha = cv2.extractChannel(rgba, 3)
-    if alpha.min() == 255 or alpha.max() == 0:
-        return np.asarray(cv2.cvtColor(rgba, cv2.COLOR_RGBA2RGB), np.uint8)
-    image = Image.fromarray(rgba)
-    paper = Image.new("RGB", image.size, "white")
-    paper.paste(image, mask=image)
-    return np.asarray(paper)
+    alpha = rgba[..., 3].copy()
+    pixels = np.stack([rgba[..., channel] for channel in range(3)], 2)
+    if alpha.any():
+        clear = alpha < 255
+        pixels[clear] = 255 - (255 - pixels[clear]).astype(np.uint16) * alpha[clear, None] // 255
+    return pixels
 
 
 def _check_size(width: int, height: int) -> None:

@@ -1,6 +1,6 @@
 """The steps of a reading, in order: the grid, its cells, its sides and its total."""
 
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
@@ -10,9 +10,10 @@ from deminer._io.screenshot._lattice import Axis, Lattice, Pixels
 from deminer._io.screenshot._levels import USUAL_TOTALS
 from deminer._io.screenshot._picture import open_picture
 from deminer._io.screenshot._reading import Reading
+from deminer._io.screenshot._sides import Sides, sides_of
 from deminer._kernel.checks import as_int
 from deminer._kernel.sides import SIDES, CutLike, Side, as_cut
-from deminer._kernel.types import Cells, Mask
+from deminer._kernel.types import Cells
 from deminer._kernel.wording import listed
 from deminer._solver.analysis import analyse
 from deminer.errors import InconsistentPosition, InvalidInput
@@ -30,79 +31,102 @@ _LINES: Final[dict[Side, Any]] = {
 }
 
 
+class _Sight(NamedTuple):
+    grid: _grid.FoundGrid
+    sides: Sides
+    beliefs: _cells.CellChances
+
+
 def read(image: object, mines: Any, box: Any, shape: Any, told_cut: CutLike, known: Any) -> Reading:
     unknown = isinstance(mines, str) and mines == "unknown"
     total = None if unknown or mines is None else as_int(mines, "mines")
     shape = None if shape is None else as_shape(shape)
     given = None if told_cut is None else set(as_cut(told_cut))
     picture, is_animated = open_picture(image)
-    grid = _locate(picture, None if box is None else as_box(box, picture), shape)
-    sides, beliefs = _look_at(picture, grid)
-    short = bool(_hidden_sides(beliefs.cells, sides.cut | sides.flush))
-    if not shape and (larger := _merged.completed(picture, grid, short=short)):
-        grid, (sides, beliefs) = larger, _look_at(picture, larger)
+    grid, sides, beliefs = _see(picture, None if box is None else as_box(box, picture), shape)
     vouched = {} if known is None else as_known(known, grid.lattice.shape)
-    beliefs = beliefs.knowing(vouched)
+    beliefs = _logic.corrected(beliefs, vouched, sides.open) if vouched else beliefs
 
-    checked, cut, hidden = _settle(beliefs, sides, total, given)
-    cells, doubtful, fits = checked
-    if not shape and not (beliefs.lost and fits) and _is_nonsense(cells, doubtful):
+    cut, hidden = sides.open if given is None else given, set()
+    if given is None and cut and not sides.cut and _total_fits(beliefs.firm_cells, total):
+        cut = set()
+    checked = _logic.check(beliefs, cut)
+    if given is None and checked.doubtful.any() and (hidden := _hidden_sides(beliefs.cells, cut)):
+        checked = _logic.check(beliefs, cut := cut | hidden)
+    cells, doubtful, conflicts = checked
+    if not shape and not (beliefs.lost and not conflicts) and _is_nonsense(checked, sides):
         raise InvalidInput(
             "no Minesweeper grid was found in the picture, only a grid whose cells make no sense: "
             "if that is the board, give its shape"
         )
-    unsure = set() if shape else sides.unsure
     for cell in vouched:
         doubtful[cell] = False
+    unsure = set() if shape else sides.unsure
     notes = ["the picture is animated, and only its first frame was read"] * is_animated
-    notes += _doubts_in_words(checked, hidden, unsure)
+    notes += _doubts_in_words(checked, beliefs, hidden, unsure)
     for side in unsure | hidden:
         doubtful[_LINES[side]] = True
 
-    counted = None
+    counted = False
     if cut and total is not None:
         notes.append(
             f"the total of {total} mines is dropped, as the board is cut at its {_named(cut)}"
         )
         total = None
-    elif total is not None and fits and not _total_fits(cells, total):
+    elif total is not None and not conflicts and not _total_fits(cells, total):
         notes.append(f"the numbers that were read do not fit a total of {total:,} mines")
-    elif mines is None and not cut and not unsure and fits:
-        counted = _counter.total(picture, grid.lattice, cells, lost=beliefs.lost)
-        total = counted if counted is not None and _total_fits(cells, counted) else None
+    elif mines is None and not (unsure or conflicts):
+        # A counter that gives the usual total for the grid's size shows that a margin is its end.
+        usual = USUAL_TOTALS.get(cells.shape)
+        if not cut or (usual and given is None and cut <= sides.vague):
+            total = _counter.total(picture, grid.lattice, cells, doubtful, beliefs.lost)
+            counted = (total == usual or not cut) and _total_fits(cells, total)
+            total, cut = (total, set()) if counted else (None, cut)
     rows, cols = grid.lattice
     return Reading(
         Position(cells, total, cut),
-        _cells_of(doubtful),
+        [(row, col) for row, col in np.argwhere(doubtful).tolist()],
         (round(cols.start), round(rows.start), round(cols.end), round(rows.end)),
         notes,
         beliefs.lost,
         picture,
-        counted=total is not None and counted is not None,
+        counted=counted,
+        may_be_whole=bool(cut) and given is None and not (sides.cut or hidden),
     )
 
 
-def _settle(
-    beliefs: _cells.CellChances, sides: _grid.Sides, total: int | None, given: set[Side] | None
-) -> tuple[_logic.Checked, set[Side], set[Side]]:
-    """The cells, the cut sides, and those of them that only the numbers show to be cut."""
-    if given is not None:
-        return _logic.check(beliefs, given), given, set()
-    checked = _logic.check(beliefs, sides.cut)
-    likeliest = beliefs.cells if checked.doubtful.any() else checked.cells
-    cut = _cut_sides(likeliest, sides, total)
-    hidden = _hidden_sides(likeliest, cut)
-    cut |= hidden
-    return checked if cut == sides.cut else _logic.check(beliefs, cut), cut, hidden
+def _see(picture: Pixels, box: list[float] | None, shape: tuple[int, int] | None) -> _Sight:
+    sight = _look_at(picture, _locate(picture, box, shape))
+    if shape:
+        return sight
+    if sight.beliefs.foreign.mean() > 0.1:
+        others = (_look_at(picture, grid) for grid in _grid.squared(picture, sight.grid))
+        sight = max([sight, *others], key=lambda each: (each.beliefs.firm_cells > 0).sum())
+    short = bool(_hidden_sides(sight.beliefs.cells, sight.sides.open))
+    if larger := _merged.completed(picture, sight.grid, short=short):
+        sight = _look_at(picture, larger)
+    if box or _is_a_game(sight) or not (other := _grid.find(picture, None, sight.grid.lattice)):
+        return sight
+    return second if _is_a_game(second := _look_at(picture, other)) else sight
 
 
-def _doubts_in_words(checked: _logic.Checked, hidden: set[Side], unsure: set[Side]) -> list[str]:
+def _is_a_game(sight: _Sight) -> bool:
+    """Whether a grid has numbers, and all but a few of them fit."""
+    cells = sight.beliefs.firm_cells
+    return bool(len(_logic.Judge(SIDES).conflicts(cells)) < min((cells > 0).sum(), 5))
+
+
+def _doubts_in_words(
+    checked: _logic.Checked, beliefs: _cells.CellChances, hidden: set[Side], unsure: set[Side]
+) -> list[str]:
     notes = []
+    if beliefs.foreign.any():
+        notes.append("something seems to lie over the board, such as a pointer or a mark")
     if hidden:
         notes.append(f"the numbers fit only if the board goes on past its {_named(hidden)}")
-    if not checked.fits:
+    if checked.conflicts:
         notes.append("the numbers that were read fit no layout of mines")
-    elif checked.doubtful.any():
+    elif checked.doubtful.any() and not notes:
         notes.append("some cells are hard to make out")
     if unsure:
         notes.append(f"it is not clear where the grid ends at its {_named(unsure)}")
@@ -114,10 +138,8 @@ def _locate(
 ) -> _grid.FoundGrid:
     if box and shape:
         left, top, right, bottom = box
-        rows, cols = (
-            Axis(top, (bottom - top) / shape[0], shape[0]),
-            Axis(left, (right - left) / shape[1], shape[1]),
-        )
+        rows = Axis(top, (bottom - top) / shape[0], shape[0])
+        cols = Axis(left, (right - left) / shape[1], shape[1])
         if min(rows.pitch, cols.pitch) < _LEAST_PITCH:
             raise InvalidInput(f"that box and shape make cells of under {_LEAST_PITCH} pixels")
         lattice = Lattice(rows, cols)
@@ -126,13 +148,10 @@ def _locate(
         return _grid.at(picture, lattice)
     if box:
         left, top, right, bottom = (max(0, round(edge)) for edge in box)
-        if grid := _grid.find(np.ascontiguousarray(picture[top:bottom, left:right])):
+        if grid := _grid.find(picture[top:bottom, left:right].copy()):
             rows, cols = grid.lattice
-            rows, cols = (
-                rows._replace(start=rows.start + top),
-                cols._replace(start=cols.start + left),
-            )
-            return _grid.at(picture, Lattice(rows, cols))
+            moved = rows._replace(start=rows.start + top), cols._replace(start=cols.start + left)
+            return _grid.at(picture, Lattice(*moved))
         raise InvalidInput("no Minesweeper grid was found in that box: give its shape as well")
     if grid := _grid.find(picture, shape):
         return grid
@@ -143,19 +162,8 @@ def _locate(
     )
 
 
-def _look_at(picture: Pixels, grid: _grid.FoundGrid) -> tuple[_grid.Sides, _cells.CellChances]:
-    sides = _grid.sides_of(grid, picture)
-    return sides, _cells.read(picture, grid, whole=not (sides.cut or sides.flush))
-
-
-def _cut_sides(cells: Cells, sides: _grid.Sides, total: int | None) -> set[Side]:
-    """A picture that ends with the grid is taken for a crop, unless there is a reason not to."""
-    if sides.flush and not sides.cut:
-        if total is not None and _total_fits(cells, total):
-            return set()
-        if cells.shape in USUAL_TOTALS and not _logic.Judge(()).conflict(cells):
-            return set()
-    return sides.cut | sides.flush
+def _look_at(picture: Pixels, grid: _grid.FoundGrid) -> _Sight:
+    return _Sight(grid, sides_of(grid, picture), _cells.read(picture, grid))
 
 
 def _hidden_sides(cells: Cells, cut: set[Side]) -> set[Side]:
@@ -169,14 +177,17 @@ def _hidden_sides(cells: Cells, cut: set[Side]) -> set[Side]:
     return needed
 
 
-def _is_nonsense(cells: Cells, doubtful: Mask) -> bool:
+def _is_nonsense(checked: _logic.Checked, sides: Sides) -> bool:
     """Whether the doubts swamp the numbers."""
+    cells, doubtful, conflicts = checked
     doubts, trusted = doubtful.sum(), ((cells > 0) & ~doubtful).sum()
-    return bool(doubts > max(_FEW_DOUBTS, _MOST_DOUBTED * cells.size, _DOUBTS_A_NUMBER * trusted))
+    most = max(_FEW_DOUBTS, _MOST_DOUBTED * cells.size, _DOUBTS_A_NUMBER * trusted)
+    most = most if trusted else -1 if len(sides.unsure) > 1 else most / 2
+    return bool(doubts > most or conflicts > max(3, (cells > 0).sum() / 5))
 
 
-def _total_fits(cells: Cells, total: int) -> bool:
-    if total > (cells < 0).sum():
+def _total_fits(cells: Cells, total: int | None) -> bool:
+    if total is None or total > (cells < 0).sum():
         return False
     try:
         analyse(Position(cells, total), budget=0.1)
@@ -187,7 +198,3 @@ def _total_fits(cells: Cells, total: int) -> bool:
 
 def _named(sides: set[Side]) -> str:
     return listed([side for side in SIDES if side in sides])
-
-
-def _cells_of(mask: Mask) -> list[tuple[int, int]]:
-    return [(row, col) for row, col in np.argwhere(mask).tolist()]

@@ -1,17 +1,13 @@
 """What was read from a screenshot."""
 
 from dataclasses import dataclass, field
-from typing import Final
 
 import numpy as np
 from numpy.typing import NDArray
 
 from deminer._kernel.checks import as_cell
-from deminer._kernel.sides import SIDES, Cut
 from deminer._kernel.types import Cell
 from deminer.position import Position
-
-_LEAST_FRAME: Final = 0.13  # of a cell: less than this past the grid shows neither frame nor cell
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -21,7 +17,8 @@ class Reading:
     `doubtful` lists cells in reading order, and `notes` says in words what is doubted and why.
     `box` is the grid's left, top, right and bottom, in pixels; a grid that the picture clips may
     reach a little past it. `lost` says that the picture shows mines. `picture` is its RGB pixels.
-    `counted` says that the total was read from the game's counter.
+    `counted` says that the total was read from the game's counter, and `may_be_whole` that sides
+    are cut only because the picture does not show them to end.
     """
 
     position: Position
@@ -31,14 +28,7 @@ class Reading:
     lost: bool
     picture: NDArray[np.uint8] = field(repr=False)
     counted: bool = field(default=False, kw_only=True)
-
-    @property
-    def frameless_sides(self) -> Cut:
-        """Where the picture ends with the grid. It may be a crop there, even at a usual size."""
-        (left, top, right, bottom), (height, width, _) = self.box, self.picture.shape
-        least = _LEAST_FRAME * (right - left) / self.position.shape[1]
-        rooms = zip(SIDES, (left, top, width - right, height - bottom), strict=True)
-        return tuple(side for side, room in rooms if room < least)
+    may_be_whole: bool = field(default=False, kw_only=True)
 
     def centre(self, cell: Cell) -> tuple[int, int]:
         """The pixel `(x, y)` at the middle of a cell, for a bot to click."""

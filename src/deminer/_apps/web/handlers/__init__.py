@@ -44,6 +44,7 @@ class Handlers:
         }
         self.of_files: dict[str, Callable[[bytes], Answer]] = {
             "analyse/read": reading.read,
+            "analyse/correct": reading.corrected,
             "review/game": review.game,
             "review/graph": review.graph,
             "review/clicks": review.clicks,

@@ -11,9 +11,11 @@ from deminer._apps.web.handlers import shapes
 from deminer._boards.generation import generate
 from deminer._io.formats import reading, replay, screenshot
 from deminer._io.formats.source import Source
+from deminer._io.screenshot import Reading, read_screenshot
 from deminer._kernel.checks import as_int
 from deminer._kernel.types import FLAG
 from deminer._kernel.wording import sentence
+from deminer._services import engine
 from deminer._services.coach.played import is_record
 from deminer._services.engine.keys import Keys
 from deminer._solver.analysis import analyse
@@ -38,12 +40,24 @@ def read(data: bytes) -> dict[str, Any]:
     """A recorded game is for the Review page, and is only named as such."""
     source = Source(io.BytesIO(data), Told())
     if screenshot.recognises(source):
-        return _of_screenshot(_first(data))
+        seen = _first(data).reading
+        assert seen is not None
+        return _of_screenshot(seen)
     if replay.binary_format(source) or is_record(data):
         return {"is_replay": True}
     if len(data) > _limits.PAGES.request_bytes and not replay.text_format(source):
         raise InvalidInput("only a picture or a replay may be larger than 1 MiB")
     return _of_file(data, None)
+
+
+def corrected(data: bytes) -> dict[str, Any]:
+    """A screenshot after a line of JSON, whose `known` lists cells as [row, column, value]."""
+    keys, _, picture = data.partition(b"\n")
+    try:
+        known = {(row, col): value for row, col, value in engine.decode(keys)["known"]}
+    except (KeyError, TypeError, ValueError):
+        raise InvalidInput("known must list cells as [row, column, value]") from None
+    return _of_screenshot(read_screenshot(picture, known=known))
 
 
 def typed(request: Keys) -> dict[str, Any]:
@@ -80,17 +94,12 @@ def _of_file(data: bytes, symbols: str | None) -> dict[str, Any]:
     return _of_text(found) if found.replay is None else {"is_replay": True}
 
 
-def _of_screenshot(found: reading.Contents) -> dict[str, Any]:
-    assert found.reading is not None
-    seen = found.reading
-    position, assumed = seen.position, ["mines"] * seen.counted
+def _of_screenshot(seen: Reading) -> dict[str, Any]:
     notes = ["The game is over: the mines that it shows are taken as covered."] * seen.lost
-    if cut := found.assumed_cut:
-        position, assumed = Position(position.cells, None, cut), ["cut"]
     return {
-        "position": shapes.of_position(position),
+        "position": shapes.of_position(seen.position),
         "notes": [*notes, *map(sentence, seen.notes)],
-        "assumed": assumed,
+        "assumed": ["mines"] * seen.counted + ["cut"] * seen.may_be_whole,
         "doubtful": seen.doubtful,
         "box": seen.box,
     }

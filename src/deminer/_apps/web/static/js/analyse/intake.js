@@ -104,7 +104,8 @@ async function read(content, signal) {
   const picture = box && (await createImageBitmap(file).catch(() => null));
   signal.throwIfAborted();
   const notes = [...(linked?.notes ?? []), ...found.notes];
-  return sheetOf({ ...found, notes, shot: picture ? { picture, box } : null });
+  const shot = picture ? { file, picture, box, known: [], reading: found } : null;
+  return sheetOf({ ...found, notes, shot });
 }
 
 /** The sheet in a link to this page that is a text's all, or its last comment, and whether the rest

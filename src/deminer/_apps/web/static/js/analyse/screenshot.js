@@ -4,6 +4,7 @@ import { nameOfFace } from "../board/cell.js";
 import { byId, fill, onChoice, onClick, press, write } from "../shared/dom.js";
 import { faceAt, isSame } from "../shared/position.js";
 import { counted, nameOf, prose } from "../shared/words.js";
+import { correct } from "./correction.js";
 import { faceButtons } from "./tools.js";
 
 /** @import { Board } from "../board/board.js" */
@@ -15,16 +16,23 @@ const LONGEST_SIDE = 900; // of the canvas, in pixels
 const whole = byId("shot-picture", HTMLCanvasElement);
 const enlarged = byId("doubt-picture", HTMLCanvasElement);
 
-/** The chosen cell if it is doubtful, or else the first that is.
+/** The cell that was last clicked in the picture. @type {Cell | null} */
+let clicked = null;
+
+/** The chosen cell if it is doubtful or was chosen in the picture, or else the first in doubt.
  * @param {Sheet} sheet @param {Cell | null} chosen */
-const inQuestion = ({ doubtful }, chosen) => doubtful.find((c) => isSame(c, chosen)) ?? doubtful[0];
+function inQuestion({ doubtful, shot }, chosen) {
+  if (shot && chosen && isSame(chosen, clicked)) return chosen;
+  return doubtful.find((cell) => isSame(cell, chosen)) ?? doubtful[0];
+}
 
 /** @param {Board} board @param {Editor} editor @param {(cell: Cell) => void} choose */
 export function setUpScreenshot(board, editor, choose) {
   /** @param {string} [face] */
   function settle(face) {
     const cell = inQuestion(editor.sheet, board.cursor);
-    if (cell) editor.set(cell, face ?? faceAt(editor.position, cell));
+    clicked = null;
+    if (cell) correct(editor, cell, face ?? faceAt(editor.position, cell));
   }
   fill(byId("doubt-faces"), ...faceButtons());
   onChoice("doubt-faces", settle);
@@ -34,7 +42,8 @@ export function setUpScreenshot(board, editor, choose) {
   whole.addEventListener("click", ({ offsetX, offsetY }) => {
     const { width, height } = editor.position;
     const row = Math.floor((offsetY / whole.clientHeight) * height);
-    choose([row, Math.floor((offsetX / whole.clientWidth) * width)]);
+    clicked = [row, Math.floor((offsetX / whole.clientWidth) * width)];
+    choose(clicked);
   });
 }
 
@@ -50,7 +59,11 @@ export function showScreenshot(sheet, chosen) {
   whole.height = scale * position.height;
   drawCells(whole, sheet, [0, 0], scale, chosen);
   const count = `Check ${counted(doubtful.length, "doubtful cell")}.`;
-  write("shot-count", doubtful.length ? count : "No cell is in doubt.");
+  write(
+    "shot-count",
+    doubtful.length ? count : "No cell is in doubt. To correct one, click it here.",
+  );
+  byId("doubts-right").hidden = !doubtful.length;
 
   const cell = inQuestion(sheet, chosen);
   byId("doubt").hidden = !cell;

@@ -4,8 +4,15 @@ import { addressOf } from "../shared/address.js";
 import { asQuestion, asText, COVERED, withFace } from "../shared/position.js";
 
 /** @import { Entry } from "../shared/address.js" */
-/** @import { Position } from "../shared/position.js" */
-/** @typedef {{picture: ImageBitmap, box: [number, number, number, number]}} Shot */
+/** @import { Cell, Position } from "../shared/position.js" */
+/**
+ * @typedef {object} Shot
+ * @property {Blob} file
+ * @property {ImageBitmap} picture
+ * @property {[number, number, number, number]} box
+ * @property {[Cell, string][]} known the faces that the user has given
+ * @property {Entry} reading what the reader last made of it
+ */
 /** @typedef {Entry & {shot: Shot | null}} Sheet Only the screenshot itself is not in the address. */
 
 const LEFT_OUT =

@@ -21,6 +21,9 @@ export const MOST_CELLS = 40_000;
 const VALUES = { [COVERED]: -1, [FLAG]: -2, [EXPLODED]: -3 };
 
 /** @param {string} face */
+export const valueOfFace = (face) => VALUES[face] ?? +face;
+
+/** @param {string} face */
 export const isCovered = (face) => face === COVERED || face === FLAG;
 
 /** @param {Position} position */
@@ -69,7 +72,7 @@ export function resized(position, width, height) {
 
 /** As the server takes it. @param {Position} position */
 export function asQuestion(position) {
-  const cells = rowsOf(position).map((row) => [...row].map((face) => VALUES[face] ?? +face));
+  const cells = rowsOf(position).map((row) => [...row].map(valueOfFace));
   return { cells, mines: position.mines, cut: position.cut };
 }
 
