@@ -27,7 +27,7 @@ UNDER_ASAN = PYTHONPATH=$(SANITIZED)/lib PYTHONMALLOC=malloc \
 	UBSAN_OPTIONS=print_stacktrace=1
 
 .PHONY: run serve test test-native test-python lint lint-pages
-.PHONY: sanitize sanitized-core fuzz packages platforms bench core clean
+.PHONY: sanitize sanitized-core fuzz packages platforms bench screens core clean
 
 run: core  ## Play expert games on every core
 	@$(BIN)/deminer simulate expert
@@ -38,7 +38,7 @@ serve: $(VENV)/.web core  ## Open the pages in the browser; OPTIONS go to demine
 test: lint test-native test-python  ## Lint, run the tests, then the fallback's
 
 test test-native test-python lint: export DEMINER_BACKEND = native
-sanitize sanitized-core fuzz bench: export DEMINER_BACKEND = native
+sanitize sanitized-core fuzz bench screens: export DEMINER_BACKEND = native
 
 # The workers fill the cores already, and the threads of BLAS and PyTorch spin while they wait.
 test-native test-python sanitize: export OMP_NUM_THREADS = 1
@@ -87,6 +87,9 @@ platforms: $(VENV)/.installed  ## Test under qemu and Wine; ONLY=arm64 or window
 
 bench: $(VENV)/.extra-bench core  ## Measure beside the peers; ONLY=word picks some jobs
 	$(BIN)/pytest bench $(if $(ONLY),-k "$(ONLY)")
+
+screens: $(VENV)/.extra-bench core  ## Play Debian's games by screenshot, under Xvfb; ONLY=program
+	$(BIN)/python -m tools.screenshot.closed_loop $(ONLY)
 
 core: $(VENV)/.installed  ## Recompile what changed
 	@$(BIN)/python setup.py --quiet build_ext --inplace

@@ -1,11 +1,12 @@
 import re
 import runpy
 import sys
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
 
-from deminer import BACKEND, Position, analyse, simulate
+from deminer import BACKEND, Game, Position, analyse, generate, simulate
 from deminer.arena import ExternalBot, compare
 from tests import ROOT
 from tests.apps.gym.extras import need_sb3
@@ -27,6 +28,27 @@ def run(capsys, monkeypatch):
 def test_the_simple_bot(run):
     assert int(re.fullmatch(r"won (\d+) of 20 games\n", run("simple_bot.py", 20))[1]) >= 14
     assert len((EXAMPLES / "simple_bot.py").read_text().splitlines()) <= 20
+
+
+def test_the_screen_bot_plays_a_game_to_its_end(run, monkeypatch):
+    grab = pytest.importorskip("PIL.ImageGrab")
+    from tests.io.screenshot.pictures import draw
+
+    game = Game(generate("beginner", (4, 4), start="opening", no_guess=True, seed=1))
+    left, top, _, _ = draw(game.cells).box
+
+    def click(x, y):
+        if not game.over:
+            game.reveal(int(y - top) // 24, int(x - left) // 24)
+
+    screen = SimpleNamespace(width=draw(game.cells).image.width, height=400)
+    mouse = SimpleNamespace(click=click, moveTo=lambda x, y: None, size=lambda: screen)
+    monkeypatch.setitem(sys.modules, "pyautogui", mouse)
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
+    monkeypatch.setattr(grab, "grab", lambda: draw(game.cells).image)
+    assert run("screen_bot.py", 10).endswith(f"{game.position}\n")
+    assert (game.cells < 0).sum() == 10
+    assert len((EXAMPLES / "screen_bot.py").read_text().splitlines()) < 100
 
 
 def test_the_rollout_bot(run):
