@@ -74,7 +74,7 @@ def bench_screenshot_samples(rows):
 
 @needs_samples
 def bench_screenshots_with_pointers_marks_and_crops(rows):
-    rng = np.random.default_rng(27_000)
+    rng = np.random.default_rng(5000)
     games = [each for each in scoring.labelled(SAMPLES) if each[1]["state"] == "in progress"]
     harms = [
         scoring.harm(*scoring.spoiled(path, label, rng), label)

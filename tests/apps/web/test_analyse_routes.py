@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from deminer import HIDDEN, generate
+from deminer import HIDDEN, InvalidInput, generate
 from deminer._services.engine import Limits
 from deminer._services.engine.keys import Keys
 
@@ -59,3 +59,19 @@ def test_firmly_safe_cells_are_listed_before_those_in_doubt():
     moves = ask(analyse.worth, cells=cells, mines=None, doubtful=[[0, 0]])["moves"]
     assert [move["is_in_doubt"] for move in moves] == [False] * 3 + [True] * 2
     assert all(move["cell"][1] > 2 for move in moves[:3])
+
+
+@pytest.mark.parametrize(
+    "keys",
+    [
+        b"",
+        b"[]",
+        b"{}",
+        b'{"known": [[0, 0]]}',
+        b'{"known": [[[], 0, 1]]}',
+        b'{"known": [[99, 0, 1]]}',
+    ],
+)
+def test_a_bad_correction_is_refused(keys):
+    with pytest.raises(InvalidInput):
+        reading.corrected(keys + b"\n" + pictures.saved(pictures.draw().image))

@@ -120,8 +120,9 @@ def _words_round(picture: Pixels, lattice: Lattice) -> Iterator[list[Word]]:
 def _read(picture: Pixels, grid: Indices, corner: Indices, edges: Mask) -> list[Word]:
     boxes = _line_boxes(edges) + corner
     ends, sizes = boxes * (-1, -1, 1, 1), boxes[:, 2:] - boxes[:, :2]
+    holds = (ends[:, None] > ends).all(2)
     # A frame that fits closely round a line is no line of its own.
-    boxes = boxes[~((ends[:, None] > ends).all(2) & (sizes > 0.6 * sizes[:, None]).all(2)).any(1)]
+    boxes = boxes[~np.any(holds & (sizes > 0.6 * sizes[:, None]).all(2), axis=1)]
     away = np.maximum(grid[:2] - boxes[:, 2:], boxes[:, :2] - grid[2:]).max(1)
     boxes = boxes[np.argsort(away, kind="stable")[:_MOST_LINES]]
     if not len(boxes):

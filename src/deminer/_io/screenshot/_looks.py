@@ -25,8 +25,8 @@ class Looks:
         pixels = tiles_of(rectify(picture, lattice, _SIDE), _SIDE).reshape(-1, 3 * _SIDE**2)
         distinct, index = np.unique(pixels.view(f"V{3 * _SIDE**2}")[:, 0], return_inverse=True)
         self._index = index.reshape(lattice.shape)
-        tiles: Floats = distinct.view(np.uint8).reshape(-1, _SIDE**2) @ _BLUR_BOTH_WAYS
-        tiles = tiles.reshape(len(distinct), 3, -1)
+        planes = distinct.view(np.uint8).reshape(-1, _SIDE**2).astype(np.float32)
+        tiles = (planes @ _BLUR_BOTH_WAYS).reshape(len(distinct), 3, -1)
         self._rims = tiles[..., _RIM.ravel()].reshape(len(tiles), -1)
         self.contrast: Floats = np.sqrt(tiles[..., ~_RIM.ravel()].var(2).mean(1))[self._index]
         self.is_flat: Mask = (tiles.var(2).mean(1) < 1)[self._index]

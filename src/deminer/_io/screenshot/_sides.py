@@ -32,7 +32,7 @@ def sides_of(grid: FoundGrid, picture: Pixels) -> Sides:
     height, width = picture.shape[:2]
     beyond = cols.start, rows.start, width - cols.end, height - rows.end
     sides = Sides(set(), set(), set(), set())
-    margins, grounds, outermost = (dict[Side, Pixels]() for _ in range(3))  # their colours
+    margins, grounds, outermost, cut = (dict[Side, Pixels]() for _ in range(4))  # their colours
     for turns, (side, room) in enumerate(zip(SIDES, beyond, strict=True), -1):
         across, along = (rows, cols) if side in ("top", "bottom") else (cols, rows)
         last, outer = grid.line(side, 0), grid.line(side, 1)
@@ -51,12 +51,17 @@ def sides_of(grid: FoundGrid, picture: Pixels) -> Sides:
         past = past[:, ::-1] if side in ("left", "bottom") else past
         beside = past[: int(0.4 * across.pitch), max(int(along.start), 0) : int(along.end) : 3]
         past = past[:, :: past.shape[1] // 100 + 1]
+        if side in sides.cut:
+            cut[side] = np.median(beside, (0, 1)).astype(np.uint8)
         if _is_plain(past) and _is_plain(beside):
             margins[side] = past[0, 0]
         elif _is_plain(beside[len(beside) // 2 :]) and not _is_plain(past[len(beside) // 2 :]):
             grounds[side] = beside[-1, 0]
         if _is_plain(past[min(int(0.6 * across.pitch), len(past) - 1) :]):
             outermost[side] = past[-1, 0]
+    labelled = {side for side, colour in cut.items() if _is_among(colour, margins.values())}
+    sides.cut.difference_update(labelled)  # Labels on the page may pass for parts of cells.
+    sides.vague.update(labelled)
     # A crop may be padded. The game's own margin has the colour on which its other parts stand.
     sides.vague.update(s for s, c in margins.items() if not _is_among(c, grounds.values()))
     if sides.cut or len(sides.vague) > 1:  # Then what seems a thin frame may be a sliver of a cell.
