@@ -23,6 +23,14 @@ def lattice(level, seed):
     return _showing(shown, mask)
 
 
+def holed_lattice(level, seed):
+    """Every safe cell in an even row and an even column is open. Mines leave holes among them."""
+    mask = generate(level, start="any", seed=seed).mask
+    shown = np.zeros(mask.shape, bool)
+    shown[::2, ::2] = ~mask[::2, ::2]
+    return _showing(shown, mask)
+
+
 def scattered(level, share, seed):
     """This share of the safe cells is open."""
     mask = generate(level, start="any", seed=seed).mask

@@ -164,7 +164,7 @@ def test_an_estimate_is_near_the_truth():
     assert (estimate.exact, truth.exact) == (False, True)
     flat_error = np.nanmean(abs(np.nanmean(truth.probabilities) - truth.probabilities))
     assert np.nanmean(abs(estimate.probabilities - truth.probabilities)) < flat_error / 3
-    assert estimate.log10_layouts == pytest.approx(truth.log10_layouts, rel=0.25)
+    assert estimate.log10_layouts == pytest.approx(truth.log10_layouts, rel=0.15)
 
 
 def test_outcomes_agree_with_brute_force():

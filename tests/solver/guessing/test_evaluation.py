@@ -212,7 +212,7 @@ def test_an_estimate_never_claims_a_certain_win(monkeypatch):
 @native
 def test_the_search_counts_on_the_budget_of_its_analysis():
     cells = hard.EXPERT["lattice"](1)[0].cells
-    for mines in (85, 80):  # Only a larger budget would find that nothing fits 80.
+    for mines in (85, 81):  # Only a larger budget would find that nothing fits 81.
         rough = analyse(Position(cells, mines), budget=1e-6)
         found = evaluation_from(rough, 0.01, budget=1e-6)
         assert (rough.exact, found.exact) == (False, False)

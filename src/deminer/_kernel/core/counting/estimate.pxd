@@ -1,11 +1,13 @@
 from deminer._kernel.core.base.number cimport Wide
 from deminer._kernel.core.base.workspace cimport Workspace
-from deminer._kernel.core.counting.count cimport ModelCount, Part
+from deminer._kernel.core.counting.count cimport ModelCount
 
 
 # Fill in chances and layouts that are estimates. False if the total is plainly out of reach.
 cdef int estimate(ModelCount* counts, Workspace* work) except -1 nogil
 
-# With no total: estimate the chances of a part that has no diagram, each mine having these odds,
-# and its layouts.
-cdef int estimate_alone(Part* part, Workspace* work, double odds, Wide* layouts) except -1 nogil
+# With no total: estimate the chances of the parts that have no diagram, each mine having these
+# odds, and the product of their layouts.
+cdef int estimate_at_odds(
+    ModelCount* counts, Workspace* work, double odds, Wide* layouts
+) except -1 nogil

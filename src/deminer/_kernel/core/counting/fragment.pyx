@@ -4,9 +4,9 @@ from libc.math cimport ldexp
 
 from deminer._kernel.core.base.number cimport Wide, times, uncertain, wide_make
 from deminer._kernel.core.counting.count cimport Part
-from deminer._kernel.core.counting.estimate cimport estimate_alone
+from deminer._kernel.core.counting.estimate cimport estimate_at_odds
 from deminer._kernel.core.counting.independent cimport count_at_odds
-from deminer._kernel.core.counting.inference cimport IMPOSSIBLE, infer_from_clues
+from deminer._kernel.core.counting.inference cimport ESTIMATED, IMPOSSIBLE, infer_from_clues
 
 
 cdef int infer_fragment(
@@ -23,9 +23,10 @@ cdef int infer_fragment(
     counts.layouts = wide_make(ldexp(1, counts.interior % 256), counts.interior // 256)
     for index in range(counts.part_count):
         part = &counts.parts[index]
-        if part.component.edges == NULL:
-            estimate_alone(part, work, odds, &layouts)
-        else:
+        if part.component.edges != NULL:
             count_at_odds(part, work, odds, &layouts)
+            counts.layouts = times(counts.layouts, layouts)
+    if outcome == ESTIMATED:
+        estimate_at_odds(counts, work, odds, &layouts)
         counts.layouts = times(counts.layouts, layouts)
     return outcome
