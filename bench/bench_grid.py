@@ -8,7 +8,7 @@ import numpy as np
 
 from bench.races import Peer, Race, Work, timed
 from bench.table import Row
-from deminer import Board
+from deminer import Board, generate
 from deminer._boards.grid import count_neighbours, update_board
 from deminer.game import Game
 from tests.oracles import naive_grid as naive
@@ -106,6 +106,18 @@ def revealing(side=100):
     return Work(open_all, len(cells), fresh=partial(Game, board))
 
 
+def flooding(level, count=1000):
+    """A first click on an opening, on many boards. The loop around the call is counted."""
+    boards = [generate(level, start="opening", seed=1, index=index) for index in range(count)]
+    row, col = boards[0].first_click
+
+    def open_all(games):
+        for game in games:
+            game.reveal(row, col)
+
+    return Work(open_all, count, fresh=lambda: [Game(Board(each.mask)) for each in boards])
+
+
 def peak_bytes(call):
     tracemalloc.start()
     try:
@@ -162,7 +174,13 @@ bench_update_board = timed(
 bench_game_reveal = timed(
     Race(
         "`Game.reveal` on a number", core=revealing, fallback=revealing, limit=150e-9, topic="grids"
-    )
+    ),
+    Race(
+        "`Game.reveal` on an opening, beginner",
+        core=partial(flooding, "beginner"),
+        fallback=partial(flooding, "beginner", 100),
+        topic="grids",
+    ),
 )
 
 

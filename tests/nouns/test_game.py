@@ -106,8 +106,20 @@ def test_random_play_matches_naive_code(shape):
                 game = Game.from_position(game.position, mask)
 
 
-@pytest.mark.parametrize("shape", [(70, 1), (1, 70), (6, 31), (6, 32), (6, 33), (6, 64), (3, 130)])
-def test_floods_on_long_rows_match_naive_code(shape):
+@pytest.mark.parametrize(
+    "shape",
+    [
+        (70, 1),
+        (1, 70),
+        (6, 31),
+        (6, 32),
+        (6, 33),
+        (6, 64),
+        (3, 130),
+        *((140 // width, width) for width in range(2, 18)),
+    ],
+)
+def test_floods_across_spans_match_naive_code(shape):
     random = np.random.default_rng(2)
     for density in (0, 0.03, 0.06, 0.1):
         mask = random.random(shape) < density
