@@ -83,9 +83,35 @@ DEMINER_INLINE int count_grid(const uint8_t *mask, uint8_t *out, ptrdiff_t size,
     return is_zero(pass.seen & repeat_byte(0xfe));
 }
 
+DEMINER_INLINE int column_sum(const uint8_t *cell, ptrdiff_t width) {
+    return cell[-width] + cell[0] + cell[width];
+}
+
+/* Plain C's way with a large grid: a loop over bytes, which a compiler gives wider vectors than
+   ours. It counts all the rows but the first and the last, and then mends the ends of each. */
+static inline int count_inner_rows(const uint8_t *mask, uint8_t *DEMINER_RESTRICT out,
+                                   ptrdiff_t size, ptrdiff_t width) {
+    uint8_t seen = 0;
+    for (ptrdiff_t k = width + 1; k < size - width - 1; k++) {
+        const int beside = column_sum(mask + k - 1, width) + column_sum(mask + k + 1, width);
+        out[k] = (uint8_t)(beside + mask[k - width] + mask[k + width]);
+        seen |= mask[k];
+    }
+    for (ptrdiff_t k = width, end = 2 * width - 1; k < size - width; k += width, end += width) {
+        out[k] = (uint8_t)(column_sum(mask + k + 1, width) + mask[k - width] + mask[k + width]);
+        out[end] =
+            (uint8_t)(column_sum(mask + end - 1, width) + mask[end - width] + mask[end + width]);
+    }
+    return seen <= 1;
+}
+
 /* The mask and the counts are apart. Returns 0 if the mask holds a byte above 1. */
 static int count_neighbours(const uint8_t *mask, uint8_t *out, ptrdiff_t height, ptrdiff_t width) {
-    return count_grid(mask, out, height * width, width, 0);
+    const ptrdiff_t size = height * width, last_two = size - 2 * width;
+    if (VECTOR_BYTES > 8 || height < 16 || width < 64) return count_grid(mask, out, size, width, 0);
+    return count_neighbours(mask, out, 2, width) &&
+           count_neighbours(mask + last_two, out + last_two, 2, width) &&
+           count_inner_rows(mask, out, size, width);
 }
 
 /* The same, with MINE_NUMBER on each mine. */
