@@ -25,6 +25,7 @@ from deminer.errors import InvalidInput
 
 cdef _check_limits(Effort effort):
     """The search must fit its arrays, keep a candidate and a number, and come to an end."""
+    cdef dict values = effort
     for name, least, most in (
         ("width", 1, MOST_CANDIDATES),
         ("inner_width", 1, MOST_CANDIDATES),
@@ -38,7 +39,7 @@ cdef _check_limits(Effort effort):
         ("region_layouts", 0, MOST_LAYOUTS),
         ("inner_layouts", 0, MOST_LAYOUTS),
     ):
-        value = (<dict>effort)[name]
+        value = values[name]
         if not least <= value <= most:
             raise InvalidInput(f"an effort's {name} must be from {least} to {most}, not {value}")
 
