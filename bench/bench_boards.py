@@ -31,12 +31,12 @@ def in_a_batch(level, count, **options):
     return Work(make, count)
 
 
-def one_by_one(level, count):
+def one_by_one(level, count, seed=1):
     """Each board is dropped at once, as the peer's are."""
 
     def make():
         for index in range(count):
-            _ = generate(level, seed=1, index=index).numbers
+            _ = generate(level, seed=seed, index=index).numbers
 
     return Work(make, count)
 
@@ -70,6 +70,15 @@ def generation_race(job, work, level, counts, function, target=None, **options):
 
 bench_generate = timed(
     generation_race("A board, one call", one_by_one, "expert", (1000, 500, 1000), "laymine", 4),
+    generation_race(
+        "A board, one call with no seed",
+        one_by_one,
+        "expert",
+        (1000, 500, 1000),
+        "laymine",
+        4,
+        seed=None,
+    ),
     generation_race(
         "A board, in a batch", in_a_batch, "expert", (20_000, 500, 10_000), "laymine", 30
     ),

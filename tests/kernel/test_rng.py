@@ -1,8 +1,12 @@
+import os
+import subprocess
+import sys
 from collections import Counter
 
 import pytest
 
 from deminer import generate, generate_many
+from deminer._kernel.checks import as_seed
 from deminer._kernel.pure.base.rng import Purpose, Rng, scramble, stream
 
 
@@ -44,3 +48,23 @@ def test_boards_drawn_side_by_side_are_those_drawn_alone():
     stack = generate_many(level, count, (5, 5), seed=9, threads=1)
     for index in range(count):
         assert (stack[index] == generate(level, (5, 5), seed=9, index=index).mask).all()
+
+
+def test_fresh_seeds_differ_and_fit_javascript():
+    seeds = {as_seed(None) for _ in range(1000)}
+    assert len(seeds) == 1000
+    assert 2**52 < max(seeds) < 2**53
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_forked_process_has_fresh_seeds_of_its_own():
+    script = """
+import os
+from deminer._kernel.checks import as_seed
+as_seed(None)
+if os.fork():
+    os.wait()
+print(as_seed(None))
+"""
+    parent, child = subprocess.check_output([sys.executable, "-c", script]).split()
+    assert parent != child

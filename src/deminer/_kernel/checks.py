@@ -20,6 +20,11 @@ MAX_SEED: Final = 2**64 - 1
 # Up to this size, a look at the bytes is over before NumPy has begun.
 _MOST_CELLS_TRANSLATED: Final = 4096
 
+# Asking the system costs a quarter as much as a board, so it is asked for many seeds at once.
+_unused_seeds: Final[list[int]] = []
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_unused_seeds.clear)
+
 Name = TypeVar("Name", bound=str)
 
 
@@ -73,8 +78,18 @@ def as_seed(seed: object) -> int:
     if type(seed) is int and 0 <= seed <= MAX_SEED:
         return seed
     if seed is None:
-        return int.from_bytes(os.urandom(8)) >> 11  # `secrets` would load OpenSSL at every start.
+        return _fresh_seed()
     return as_int(seed, "seed", 0, MAX_SEED)
+
+
+def _fresh_seed() -> int:
+    try:
+        return _unused_seeds.pop()
+    except IndexError:
+        words = np.frombuffer(os.urandom(1024), np.uint64)  # `secrets` would load OpenSSL.
+        seeds: list[int] = (words >> 11).tolist()
+        _unused_seeds.extend(seeds[1:])
+        return seeds[0]
 
 
 def as_totals(mines: ArrayLike, count: int, cells: int) -> NDArray[np.int64]:
