@@ -33,6 +33,7 @@ class Board(Displayable):
     """An immutable layout of mines. Equality and hash go by the mask alone."""
 
     # Arrays over bytes can never be made writable. They are made when they are first asked for.
+    # Each is kept as a view, since the array under it is the `base` of those that are handed out.
     __slots__ = ("_bytes", "_first_click", "_level", "_mask", "_numbers")
 
     def __init__(self, mask: ArrayLike, first_click: Cell | None = None) -> None:
@@ -77,7 +78,7 @@ class Board(Displayable):
     def mask(self) -> Mask:
         """True on each mine."""
         if self._mask is None:
-            self._mask = np.ndarray((self._level.height, self._level.width), _MINE, self._bytes)
+            self._mask = np.ndarray(self._level.shape, _MINE, self._bytes).view()
         return self._mask.view()
 
     @property
@@ -86,7 +87,7 @@ class Board(Displayable):
         if self._numbers is None:
             height, width = shape = self._level.height, self._level.width
             numbers = backend.generate.number_cells(self._bytes, height, width)
-            self._numbers = np.ndarray(shape, _NUMBER, numbers)
+            self._numbers = np.ndarray(shape, _NUMBER, numbers).view()
         return self._numbers.view()
 
     @property

@@ -41,7 +41,7 @@ class Level:
         if isinstance(text, str):
             read = _read_remembering if len(text) < _LONGEST_REMEMBERED else _read
             if level := read(text):
-                return level
+                return level if cls is Level else cls(level.width, level.height, level.mines)
         raise InvalidInput(
             f"unknown level {show(text)}: give WxH/M, such as 30x16/99, "
             f"or one of {', '.join(LEVELS)}"

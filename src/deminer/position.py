@@ -25,6 +25,7 @@ class Position(Displayable):
     """
 
     # An array over bytes can never be made writable. It is made when it is first asked for.
+    # It is kept as a view, since the array under it is the `base` of those that are handed out.
     __slots__ = ("_bytes", "_cells", "_cut", "_level", "_shape")
 
     def __init__(
@@ -59,7 +60,7 @@ class Position(Displayable):
     @property
     def cells(self) -> Cells:
         if self._cells is None:
-            self._cells = np.ndarray(self._shape, _CELL, self._bytes)
+            self._cells = np.ndarray(self._shape, _CELL, self._bytes).view()
         return self._cells.view()
 
     @property

@@ -94,3 +94,12 @@ def test_bad_coordinates_are_refused(cells, cause):
 def test_bad_text_is_refused(text, cause):
     with pytest.raises(InvalidInput, match=cause):
         Board.parse(text)
+
+
+@pytest.mark.parametrize("name", ["mask", "numbers"])
+def test_reshaping_an_array_or_its_base_leaves_the_board_alone(name):
+    board = Board(np.eye(2, 3))
+    for _ in range(2):
+        array = getattr(board, name)
+        array.shape = array.base.shape = (6,)
+        assert getattr(board, name).shape == (2, 3)

@@ -48,3 +48,12 @@ def test_bad_sizes(arguments, cause):
 def test_unknown_levels(text):
     with pytest.raises(InvalidInput, match="unknown level"):
         Level.parse(text)
+
+
+@pytest.mark.parametrize("text", ["30x16/99", "expert"])
+def test_a_subclass_parses_to_its_own_kind(text):
+    class Named(Level):
+        pass
+
+    assert Named.parse(text) == Named(30, 16, 99)
+    assert type(Level.parse(text)) is Level

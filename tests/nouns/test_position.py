@@ -101,3 +101,11 @@ def test_a_position_cannot_be_changed():
 def test_bad_input_is_refused(make, cause):
     with pytest.raises(InvalidInput, match=cause):
         make()
+
+
+def test_reshaping_the_cells_or_their_base_leaves_the_position_alone():
+    position = Position(np.full((2, 3), -1), 1)
+    for _ in range(2):
+        cells = position.cells
+        cells.shape = cells.base.shape = (6,)
+        assert position.cells.shape == (2, 3)

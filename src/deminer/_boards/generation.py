@@ -123,6 +123,9 @@ class Recipe:
         recipe._start_at(first_click)
         return recipe
 
+    def __reduce__(self) -> tuple[object, ...]:
+        return Recipe, _fields_of(self)
+
     @property
     def is_sifted(self) -> bool:
         """Whether a board must pass a test, so that the first draw may not do."""

@@ -26,7 +26,8 @@ def test_a_pickled_environment_goes_on_as_the_first_does(name):
     if "unstarted" not in name:
         env.reset(seed=2)
         future(name, env)
-    twins = pickle.loads(pickle.dumps(env)), copy.deepcopy(env)
+    protocols = range(pickle.HIGHEST_PROTOCOL + 1)
+    twins = [copy.deepcopy(env), *(pickle.loads(pickle.dumps(env, each)) for each in protocols)]
     expected = future(name, env)
     for twin in twins:
         assert data_equivalence(future(name, twin), expected, exact=True)
