@@ -10,7 +10,8 @@ import numpy as np
 from bench.races import Peer, Race, Work, timed
 from bench.table import Row
 from bench.timing import in_child, peak_megabytes
-from deminer import analyse_many, generate_many, play_positions, simulate
+from deminer import BatchBot, analyse_many, generate_many, play_positions, simulate
+from tests.bots import safest
 
 
 def games_by(function, strategy, games) -> Work:
@@ -20,7 +21,7 @@ def games_by(function, strategy, games) -> Work:
 bench_play_positions = timed(
     *(
         Race(
-            f"`play_positions`, an expert game by `{strategy}`",
+            f"`play_positions`, an expert game by {name}",
             core=partial(games_by, play_positions, strategy, games),
             peers=[
                 Peer("`simulate`", "deminer", partial(games_by, simulate, strategy, games), 1 / 1.3)
@@ -28,7 +29,11 @@ bench_play_positions = timed(
             rounds=3,
             topic="bots",
         )
-        for strategy, games in (("fast", 20_000), ("strong", 2000))
+        for name, strategy, games in (
+            ("`fast`", "fast", 20_000),
+            ("`strong`", "strong", 2000),
+            ("a `BatchBot`", BatchBot(safest, guesses_only=True), 2000),
+        )
     )
 )
 

@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -7,7 +9,11 @@ from tests import bots
 
 NATIVE = dm.BACKEND == "native"
 STRATEGIES = ["fast", "strong"] if NATIVE else ["fast"]
-BOTS = [bots.careful, BatchBot(bots.safest, guesses_only=True)] if NATIVE else []
+BOTS = (
+    [bots.careful, BatchBot(bots.safest, guesses_only=True), BatchBot(bots.safest, size=5)]
+    if NATIVE
+    else []
+)
 
 
 def rows(found):
@@ -43,6 +49,44 @@ def test_the_positions_are_those_of_solve_and_the_games_those_of_simulate(
         assert np.bincount(found.games, minlength=12).tolist() == played.guess_counts.tolist()
     for name in ("level", "strategy", "start", "first_click", "no_guess", "seed", "index"):
         assert getattr(found, name) == getattr(played, name)
+
+
+@pytest.mark.parametrize("guesses_only", [True, False])
+@pytest.mark.parametrize("engine_helps", [True, False])
+def test_a_batch_bot_gets_the_batches_of_simulate_and_may_spoil_them(engine_helps, guesses_only):
+    def spoiling(positions):
+        sizes.append(len(positions))
+        moves = bots.safest(positions)
+        positions.cells[:] = 8
+        return moves
+
+    def record(function):
+        bot = BatchBot(function, size=4, guesses_only=engine_helps)
+        return bot, rows(
+            play_positions("5x4/5", 9, strategy=bot, guesses_only=guesses_only, seed=1)
+        )
+
+    sizes = []
+    bot, found = record(spoiling)
+    assert found == record(bots.safest)[1]
+    recorded, sizes = sizes, []
+    dm.simulate("5x4/5", 9, strategy=bot, seed=1)
+    assert recorded == sizes
+    assert max(sizes) == 4
+
+
+@pytest.mark.native
+@pytest.mark.parametrize(("games", "threads"), [(1, 1), (6, 3)])
+def test_the_positions_of_every_click_are_held_only_once(games, threads):
+    rules = {"strategy": "fast", "start": "opening", "seed": 1, "threads": threads}
+    play_positions("beginner", 1, **rules)  # for its imports
+    tracemalloc.start()
+    try:
+        found = play_positions("70x70/600", games, guesses_only=False, **rules)
+        _, peak = tracemalloc.get_traced_memory()
+    finally:
+        tracemalloc.stop()
+    assert peak < 1.25 * found.cells.nbytes
 
 
 def test_a_fresh_seed_is_reported():

@@ -84,7 +84,8 @@ class WorkerPool:
         """
         if self.executor is None:
             most = min(most, _BYTES_PER_THREAD_PART // row_bytes)
-            return self._told(run_on_threads(work, count, self.count, most), count)
+            results = run_on_threads(work, count, self.count, most, _BYTES_AHEAD // row_bytes)
+            return self._told(results, count)
         return self._run_away(lambda part: partial(work, part), count, most, row_bytes)
 
     def fill(self, work: Callable[..., object], given: _Arrays, out: _Arrays, most: int) -> None:

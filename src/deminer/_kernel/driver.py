@@ -49,10 +49,11 @@ def split(indices: range, size: int) -> Iterator[range]:
 
 
 def run_on_threads(
-    work: Callable[[range], Result], count: int, threads: int, most: int
+    work: Callable[[range], Result], count: int, threads: int, most: int, most_ahead: int
 ) -> Generator[tuple[range, Result], None, None]:
     """Yield `(part, work(part))`, in order, for parts of `range(count)` of at most `most`.
 
+    Threads run at most `most_ahead` indices ahead of the caller, or else a part each.
     Leaving the loop early, as Ctrl-C does, stops the workers at their next poll.
     """
     size = max(1, min(most, count // (4 * threads) if threads > 1 else count))
@@ -64,7 +65,8 @@ def run_on_threads(
     with _Pool(threads, "deminer", interrupt.watch, (stop,)) as pool:
         try:
             jobs = ((part, partial(work, part)) for part in parts)
-            yield from run_on_executor(jobs, pool, ahead=4 * threads)
+            ahead = min(max(most_ahead // size, threads + 1), 4 * threads)
+            yield from run_on_executor(jobs, pool, ahead)
         finally:
             stop.set()
 

@@ -4,30 +4,30 @@ from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import KW_ONLY, dataclass
 from functools import partial
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
+from deminer._kernel import backend
 from deminer._kernel.checks import as_bool
 from deminer._kernel.cluster import Progress, WorkerPool
 from deminer._kernel.steps import GameResult
 from deminer._kernel.types import Cell, Cells, Mask, Start
-from deminer._solver.bots import bot_games
-from deminer._solver.bots.batch_bot import name_of
+from deminer._solver.bots.batch_bot import BatchBot, name_of
+from deminer._solver.bots.recording import Recorded, record_bot
 from deminer._solver.bots.referee import Bot
 from deminer._solver.effort import EFFORTS, make_player
 from deminer._solver.simulation import Interrupted, Schedule
 from deminer._solver.strategy import Strategy, as_strategy, share_out
-from deminer.board import Board
 from deminer.errors import InvalidInput
-from deminer.game import Game
 from deminer.level import Level, LevelLike
 
 # All the positions of one game take up to the square of its cells in bytes.
 MAX_CELLS_FOR_EVERY_CLICK: Final = 1 << 16
 
 _USUAL_GUESSES: Final = 4  # in a game
+_CLICK_BYTES: Final = 16
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -58,13 +58,14 @@ class PlayedPositions:
         return f"<PlayedPositions: {len(self):,} of {self.level}, seed {self.seed}>"
 
 
-class _Columns(NamedTuple):
+@dataclass(slots=True)
+class _Columns:
     """The bytes of the arrays of `PlayedPositions`."""
 
-    cells: bytes | bytearray
-    clicks: bytes | bytearray
-    games: bytes | bytearray
-    won: bytes | bytearray
+    cells: bytearray
+    clicks: bytearray
+    games: bytearray
+    won: bytearray
 
 
 def play_positions(
@@ -96,20 +97,38 @@ def play_positions(
     player = strategy if callable(strategy) else as_strategy(strategy)
     workers, most = share_out(player, level.cells, WorkerPool.of(threads, executor, progress))
     work = partial(record_games, schedule, player, guesses_only)
-    game_bytes = level.cells * (_USUAL_GUESSES if guesses_only else level.cells // 2 + 1)
+    game_bytes = level.cells * (_USUAL_GUESSES if guesses_only else _CLICK_BYTES // 2)
+    if isinstance(player, BatchBot):  # Smaller parts would leave its batches part empty.
+        game_bytes = 1
 
-    # These grow in place, where joining the parts at the end would hold everything twice.
-    columns = [bytearray() for _ in _Columns._fields]
+    columns = _Columns(bytearray(), bytearray(), bytearray(), bytearray())
     try:
         with closing(workers.run(work, schedule.games, most, game_bytes)) as results:
-            for _, part in results:
-                for column, more in zip(columns, part, strict=True):
-                    column += more
+            for part, (recorded, masks) in results:
+                _extend(columns, part, recorded, masks, schedule.recipe.first_click)
     except KeyboardInterrupt:
-        if not columns[-1]:
+        if not columns.won:
             raise
-        raise Interrupted(_report(schedule, name_of(player), _Columns(*columns))) from None
-    return _report(schedule, name_of(player), _Columns(*columns))
+        raise Interrupted(_report(schedule, name_of(player), columns)) from None
+    return _report(schedule, name_of(player), columns)
+
+
+def _extend(
+    columns: _Columns, part: range, recorded: Recorded, masks: Mask | None, first_click: Cell
+) -> None:
+    """They grow in place, where joining the parts at the end would hold everything twice."""
+    if masks is not None:
+        moves = np.frombuffer(recorded.clicks, np.int64).reshape(-1, 2)
+        backend.play.add_positions(
+            columns.cells, masks.view(np.uint8), first_click, moves, recorded.counts
+        )
+    elif not columns.cells and isinstance(recorded.cells, bytearray):
+        columns.cells = recorded.cells
+    else:
+        columns.cells += recorded.cells
+    columns.clicks += recorded.clicks
+    columns.games += np.arange(part.start, part.stop, dtype=np.int64).repeat(recorded.counts).data
+    columns.won += recorded.won.repeat(recorded.counts).data
 
 
 def _report(schedule: Schedule, strategy: str, columns: _Columns) -> PlayedPositions:
@@ -131,38 +150,16 @@ def _report(schedule: Schedule, strategy: str, columns: _Columns) -> PlayedPosit
 
 def record_games(
     schedule: Schedule, strategy: Strategy | Bot, guesses_only: bool, part: range
-) -> _Columns:
+) -> tuple[Recorded, Mask | None]:
+    """The masks stand in for the positions of every click, which are written only in the result."""
     masks, first_click = schedule.masks(part), schedule.recipe.first_click
-    endings, counts = np.empty(len(part), np.uint8), np.empty(len(part), np.int32)
     if callable(strategy):
-        cells, clicks = _record_bot(strategy, masks, first_click, guesses_only, endings, counts)
+        recorded = record_bot(strategy, masks, first_click, guesses_only)
     else:
+        endings, counts = np.empty(len(part), np.uint8), np.empty(len(part), np.int32)
         player = make_player(schedule.recipe.level.shape, EFFORTS.get(strategy))
         cells, clicks = player.record_many(
             masks.view(np.uint8), first_click, guesses_only, endings, counts
         )
-    games = np.arange(part.start, part.stop, dtype=np.int64).repeat(counts)
-    won = (endings == GameResult.WON.value).repeat(counts)
-    return _Columns(cells, clicks, games.tobytes(), won.tobytes())
-
-
-def _record_bot(
-    bot: Bot,
-    masks: Mask,
-    first_click: Cell,
-    guesses_only: bool,
-    endings: NDArray[np.uint8],
-    counts: NDArray[np.int32],
-) -> tuple[bytes | bytearray, bytes]:
-    """As the back ends' `record_many`, from a second play of the bot's moves."""
-    positions, clicks = list[bytes](), list[Cell]()
-    for number, mask in enumerate(masks):
-        won, moves, guesses = bot_games.trace(bot, mask, first_click)
-        game, kept = Game(Board(mask), first_click), set(guesses if guesses_only else moves[1:])
-        for cell in moves[1:]:
-            if cell in kept:
-                positions.append(game.cells.tobytes())
-                clicks.append(cell)
-            game.reveal(*cell)
-        endings[number], counts[number] = GameResult.WON if won else GameResult.LOST, len(kept)
-    return b"".join(positions), np.array(clicks, np.int64).tobytes()
+        recorded = Recorded(cells, clicks, counts, endings == GameResult.WON.value)
+    return recorded, None if guesses_only else masks

@@ -5,6 +5,14 @@ from deminer._kernel.core.adviser import Adviser
 
 _Cell = tuple[int, int]
 
+def add_positions(
+    positions: bytearray,
+    masks: NDArray[np.uint8],
+    first_click: _Cell,
+    clicks: NDArray[np.int64],
+    counts: NDArray[np.int32],
+) -> None: ...
+
 class Player(Adviser):
     def play_many(
         self,

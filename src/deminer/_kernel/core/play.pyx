@@ -10,8 +10,11 @@ from libc.stdlib cimport free, qsort
 from libc.string cimport memcpy
 
 from deminer._kernel.core.adviser cimport Adviser
-from deminer._kernel.core.base.interrupt cimport check_interrupt
+from deminer._kernel.core.base.interrupt cimport Poller, check_interrupt
 from deminer._kernel.core.base.workspace cimport Buffer, reserve, take
+from deminer._kernel.core.boards.field cimport (
+    Field, field_over, field_reset, field_reveal, field_slots
+)
 from deminer._kernel.core.boards.playout cimport FULL, LOST, LOST_TO_FIFTY_FIFTY, WON
 from deminer._kernel.core.boards.referee cimport deal, is_won, skip_to, write_position
 from deminer._kernel.core.counting.inference cimport ESTIMATED, FOUND_SAFE, IMPOSSIBLE, infer
@@ -74,6 +77,33 @@ cdef class Recording:
         return 0
 
 
+def add_positions(bytearray positions not None, const uint8_t[:, :, ::1] masks, first_click,
+                  const int64_t[:, ::1] clicks, const int32_t[::1] counts):
+    cdef int32_t height = masks.shape[1], width = masks.shape[2], row, col
+    cdef Py_ssize_t size = height * width, held = len(positions), game, click, done = 0
+    cdef Py_ssize_t slot_bytes = field_slots(height, width) * sizeof(int32_t)
+    cdef Poller poller = Poller(0)
+    cdef Field field
+    row, col = first_click
+    if clicks.shape[0] > (PY_SSIZE_T_MAX - held) // size:
+        raise MemoryError
+    PyByteArray_Resize(positions, held + clicks.shape[0] * size)
+    cdef char* out = PyByteArray_AS_STRING(positions) + held
+    scratch = bytearray(slot_bytes + 2 * size)
+    cdef char* slots = PyByteArray_AS_STRING(scratch)
+    cdef int8_t* cells = <int8_t*>slots + slot_bytes
+    with nogil:
+        field_over(&field, height, width, cells, <uint8_t*>cells + size, <int32_t*>slots)
+        for game in range(masks.shape[0]):
+            field_reset(&field, &masks[game, 0, 0], 0)  # The total serves only to tell a win.
+            field_reveal(&field, row, col)
+            for click in range(done, done + counts[game]):
+                memcpy(out + click * size, cells, size)
+                field_reveal(&field, clicks[click, 0], clicks[click, 1])
+                check_interrupt(&poller, size // 8)
+            done += counts[game]
+
+
 cdef int _ascending(const void* first, const void* second) noexcept nogil:
     return (<const int32_t*>first)[0] - (<const int32_t*>second)[0]
 
@@ -107,7 +137,7 @@ cdef class Player(Adviser):
                     uint8_t[::1] endings, int32_t[::1] counts):
         cdef int first = self.index(first_click)
         cdef Py_ssize_t size = masks.shape[1] * masks.shape[2], game, before
-        cdef Recording recording = Recording(size, USUAL_GUESSES * masks.shape[0])
+        cdef Recording recording = Recording(size * guesses_only, USUAL_GUESSES * masks.shape[0])
         with nogil:
             load(&self.origin, NULL, 0, False)
             for game in range(masks.shape[0]):

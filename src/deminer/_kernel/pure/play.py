@@ -1,18 +1,38 @@
 """Plays whole games."""
 
-from typing import Literal
-
 import numpy as np
 from numpy.typing import NDArray
 
+from deminer._kernel.interrupt import poll
 from deminer._kernel.pure.adviser import Adviser
 from deminer._kernel.pure.boards.playout import Playout, disagreement_is_a_fault
 from deminer._kernel.pure.counting.inference import ModelCount
+from deminer._kernel.pure.game import GameBase
 from deminer._kernel.pure.guessing.fifty_fifties import fifty_fifty_of
 from deminer._kernel.pure.guessing.safest import safest_cell
 from deminer._kernel.pure.logic.deduce import deduce_singles
 from deminer._kernel.steps import GameResult, GuessSource
 from deminer._kernel.types import HIDDEN, Cell, Cells
+
+
+def add_positions(
+    positions: bytearray,
+    masks: NDArray[np.uint8],
+    first_click: Cell,
+    clicks: NDArray[np.int64],
+    counts: NDArray[np.int32],
+) -> None:
+    """Play `counts` of the clicks on each board in turn, and append the position before each."""
+    _, height, width = masks.shape
+    for mask, moves in zip(masks, np.split(clicks, counts.cumsum()[:-1]), strict=True):
+        game, covered = GameBase(), bytearray(np.full(mask.shape, HIDDEN, np.int8))
+        game._start(height, width, int(np.count_nonzero(mask)), covered, 0)
+        game._lay(mask, mask)
+        game.reveal(*first_click)
+        for row, col in moves.tolist():
+            poll()
+            positions += game._bytes()
+            game.reveal(row, col)
 
 
 class Player(Adviser):
@@ -43,16 +63,17 @@ class Player(Adviser):
     ) -> tuple[bytes, bytes]:
         """Play each board, and keep its guesses, or else all `trace`'s moves after the first.
 
-        Returns the bytes of the positions before those clicks, and of the clicks as int64 pairs.
+        Returns the bytes of the positions, if they are guesses, and of the clicks as int64 pairs.
         `counts` gets how many each game has, and `endings` tells at least whether it was won.
         """
         positions, clicks = list[bytes](), list[Cell]()
         for index, mask in enumerate(masks):
             game = _SolverGame(mask, np.full(mask.shape, HIDDEN, np.int8))
-            game.keeps = "guesses" if guesses_only else "moves"
-            endings[index], counts[index] = game.play([first_click]), len(game.positions)
-            positions += game.positions.values()
-            clicks += game.positions
+            game.positions = positions if guesses_only else None
+            endings[index] = game.play([first_click])
+            kept = game.guesses if guesses_only else game.moves[1:]
+            counts[index] = len(kept)
+            clicks += kept
         return b"".join(positions), np.array(clicks, np.int64).tobytes()
 
     def trace(
@@ -70,8 +91,7 @@ class _SolverGame(Playout):
         super().__init__(mask.view(np.bool_), cells)
         self.moves: list[Cell] = []
         self.guesses: dict[Cell, GuessSource] = {}
-        self.keeps: Literal["guesses", "moves"] | None = None
-        self.positions: dict[Cell, bytes] = {}  # before each move that it keeps
+        self.positions: list[bytes] | None = None  # If given, it gets the one before each guess.
         self._counts: ModelCount | None = None  # if the last move was a guess
 
     def play(self, waiting: list[Cell]) -> GameResult:
@@ -95,7 +115,7 @@ class _SolverGame(Playout):
         return [cell]
 
     def _move(self, cell: Cell) -> bool:
-        if self.moves and (self.keeps == "moves" or (self.keeps and cell in self.guesses)):
-            self.positions[cell] = self.cells.tobytes()
+        if self.positions is not None and cell in self.guesses:
+            self.positions.append(self.cells.tobytes())
         self.moves.append(cell)
         return self.click_and_flood(cell)

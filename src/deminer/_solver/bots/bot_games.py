@@ -40,6 +40,15 @@ class Finished(NamedTuple):
         return np.equal(self.endings, GameResult.LOST_TO_FIFTY_FIFTY.value)
 
 
+class Turn(NamedTuple):
+    """One call of a `BatchBot`, with a row for each position that it was shown."""
+
+    games: NDArray[np.int64]
+    cells: Cells
+    moves: NDArray[np.int64]  # indices in rows
+    guessed: NDArray[np.bool_]
+
+
 def refuse(game: int, foul: Foul) -> None:
     """Outside a contest there is nobody to forfeit to."""
     raise foul
@@ -62,7 +71,7 @@ def play_bot(
             return play_in_turn(move, masks, first_click, cells, on_foul)
         finished = Finished.empty(len(masks))
         for mines, games in _by_total(masks):
-            finished.endings[games], finished.guess_counts[games] = _play_together(
+            finished.endings[games], finished.guess_counts[games] = play_together(
                 bot, masks[games], mines, first_click, cells, _renumbered(on_foul, games)
             )
         return finished
@@ -120,32 +129,39 @@ def trace(bot: Bot, mask: Mask, first_click: Cell) -> tuple[bool, list[Cell], li
     return bool(finished.won[0]), moves, guesses
 
 
-def _play_together(
+def play_together(
     bot: BatchBot,
     masks: Mask,
     mines: int,
     first_click: Cell | None,
     cells: Cells | None,
     on_foul: OnFoul,
+    on_turn: Callable[[Turn], object] | None = None,
 ) -> Finished:
+    """Many games at once, all of so many mines. `on_turn` hears of moves once they are made."""
     count, height, width = masks.shape
     seats = min(seats_for(bot, height * width), count)
     referee, finished, forfeits = _set_up(masks, first_click, cells, seats, bot.guesses_only)
     moves, asked = np.zeros(seats, np.int64), np.empty(0, np.int64)
     fouls: dict[int, Foul] = {}
-    reads_chances = False
+    reads_chances, seen = False, np.empty((0, height, width), np.int8)
     while True:
         poll()
         games, shown = np.empty(len(moves), np.int64), np.empty((len(moves), height, width), "i1")
         # The back end has counted most of each position already, so for a bot that read the
         # probabilities last time it fills them in too.
         chances = np.empty(shown.shape) if reads_chances else None
+        guess_counts = finished.guess_counts[asked]
         waiting = referee.turn(moves.reshape(-1, 1), games, shown, chances)
         for row in np.flatnonzero(forfeits[asked]).tolist():
             on_foul(int(asked[row]), fouls.get(row) or stalled(divmod(int(moves[row]), width)))
+        if on_turn and len(asked):
+            on_turn(Turn(asked, seen, moves, finished.guess_counts[asked] > guess_counts))
         if not waiting:
             return finished
         asked, chances = games[:waiting], None if chances is None else chances[:waiting]
+        if on_turn:
+            seen = shown[:waiting].copy()  # The bot may change its own.
         try:
             reply, reads_chances = ask(bot.function, shown[:waiting], mines, chances)
             moves, fouls = read_moves(reply, waiting, (height, width))
