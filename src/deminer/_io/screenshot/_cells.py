@@ -71,7 +71,8 @@ def read(picture: Pixels, grid: FoundGrid) -> CellChances:
     glyphs[ornaments] = np.where(np.arange(glyphs.shape[-1]) == Glyph.NOTHING, 0, -12)
     alone[ornaments], among = -3, grid.foreign[grid.rows, grid.cols]
     marked = np.logaddexp(alone, among) + 0.3 * np.clip(np.minimum(alone, among) + 3, -3, 6)
-    glyphs, lost = _weigh_icons(_without_impossible(glyphs), grid.inner, marked < 0)
+    own = (marked < 0) | (alone < -1)  # Some games show one mine alone, which then stands out.
+    glyphs, lost = _weigh_icons(_without_impossible(glyphs), grid.inner, own)
     seen = glyphs.argmax(-1)
     blank = _blank_odds(np.where(marked > 2, Glyph.QUESTION, seen), looks, alike, grid.inner)
     foreign = _foreign(

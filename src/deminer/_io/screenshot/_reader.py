@@ -20,6 +20,7 @@ from deminer.errors import InconsistentPosition, InvalidInput
 from deminer.position import Position
 
 _LEAST_PITCH: Final = 6  # for a grid that the user gives
+_MOST_RETRIED: Final = 1000  # cells
 _FEW_DOUBTS: Final = 25
 _MOST_DOUBTED: Final = 0.2  # of the cells
 _DOUBTS_A_NUMBER: Final = 4
@@ -99,7 +100,7 @@ def _see(picture: Pixels, box: list[float] | None, shape: tuple[int, int] | None
     sight = _look_at(picture, _locate(picture, box, shape))
     if shape:
         return sight
-    if sight.beliefs.foreign.mean() > 0.1:
+    if sight.beliefs.foreign.mean() > 0.1 and sight.beliefs.foreign.size <= _MOST_RETRIED:
         others = (_look_at(picture, grid) for grid in _grid.squared(picture, sight.grid))
         sight = max([sight, *others], key=lambda each: (each.beliefs.firm_cells > 0).sum())
     short = bool(_hidden_sides(sight.beliefs.cells, sight.sides.open))
