@@ -50,12 +50,22 @@ def lines_after(position: Position, cell: Cell, share: float) -> Iterator[tuple[
         yield from lines_after(after, move, share * chance)
 
 
+def opening_lines(untouched: Position, click: Cell) -> dict[str, Cell]:
+    opened = untouched.with_cell(click, 0)
+    return dict(lines_after(opened, analyse(opened).safe[0], 1))
+
+
 def lines_of(level: Level) -> dict[str, Cell]:
-    """From the standard first click of the safe start, and of the opening start."""
+    """From the standard first click of the safe start, and of the opening start either way up."""
     untouched = Position(np.full(level.shape, HIDDEN), level.mines)
-    opened = untouched.with_cell(standard_first_click(level, "opening"), 0)
     lines = dict(lines_after(untouched, standard_first_click(level, "safe"), 1))
-    return lines | dict(lines_after(opened, analyse(opened).safe[0], 1))
+    click = standard_first_click(level, "opening")
+    lines |= opening_lines(untouched, click)
+    col, row = standard_first_click(Level(level.height, level.width, level.mines), "opening")
+    if (row, col) != click:
+        for clues, move in opening_lines(untouched, (row, col)).items():
+            lines.setdefault(clues, move)
+    return lines
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import pytest
 from deminer import BackendUnavailable
 from tests import ROOT
 
-SCRIPTS = sorted([*ROOT.glob("bench/*.py"), *ROOT.glob("tools/**/*.py")])
+SCRIPTS = sorted([*ROOT.glob("bench/**/*.py"), *ROOT.glob("tools/**/*.py")])
 SETTINGS = [ROOT / name for name in ("Makefile", ".ci/run", "pyproject.toml")]
 
 

@@ -14,6 +14,7 @@ from deminer import (
     Position,
     analyse,
     best_move,
+    generate,
     generate_many,
     outcomes,
     simulate,
@@ -107,6 +108,16 @@ def test_every_line_of_the_book_is_played():
         level = Level.parse(name)
         for clues, cell in lines.items():
             assert best_move(Position(book_cells(level, clues), level.mines)).cell == tuple(cell)
+
+
+@native
+@pytest.mark.parametrize("start", ["safe", "opening"])
+@pytest.mark.parametrize("name", ["9x9/10", "16x16/40", "30x16/99", "16x30/99"])
+def test_the_standard_first_click_leads_into_the_book(name, start):
+    level = Level.parse(name)
+    click = best_move(Position(book_cells(level, ""), level.mines), start=start).cell
+    boards = (generate(level, click, start=start, seed=1, index=index) for index in range(2000))
+    assert any(solve(board).reasons[:1] == ("book",) for board in boards)
 
 
 @native
