@@ -6,7 +6,7 @@ INSTALL := DEMINER_BACKEND=python $(BIN)/python -m pip --quiet --disable-pip-ver
 # Many tests start a process, and without bytecode each would compile its imports again.
 unexport PYTHONDONTWRITEBYTECODE
 export PATH := $(abspath $(BIN)):$(PATH)
-CYTHON := $(shell find src tools examples -name '*.pyx' -o -name '*.pxd')
+CYTHON := $(shell find src bench tools examples -name '*.pyx' -o -name '*.pxd')
 FUZZ_SECONDS ?= 600
 NODE_TOOLS := $(if $(shell command -v npm 2>/dev/null),node_modules/.installed)
 
