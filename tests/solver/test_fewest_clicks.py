@@ -130,7 +130,7 @@ def test_the_strips_bound_is_true_and_close():
 
 
 @pytest.mark.native
-def test_a_board_too_wide_to_sweep():
+def test_a_board_too_wide_to_tabulate():
     board = dm.generate("60x60/720", seed=1)
     plan = fewest_clicks(board, budget=0.15)
     assert plan.lower_bound < plan.clicks < min(1.03 * plan.lower_bound, board.metrics().zini)

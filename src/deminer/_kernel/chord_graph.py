@@ -35,7 +35,7 @@ MINE: Final = 1
 LONE: Final = 2
 HUB: Final = 3
 
-# The sweep's limits: what it can remember of its frontier, and how much memory it may take.
+# The tabulation's limits: what it can remember of its frontier, and how much memory it may take.
 MOST_SLOTS: Final = 64
 MOST_STATES: Final = 1 << 18
 MOST_TRAIL: Final = 1 << 23
@@ -57,7 +57,7 @@ class ChordGraph(NamedTuple):
 
 
 class Choice(NamedTuple):
-    """What a sweep found. If it gave up, `chosen` is None."""
+    """What a tabulation found. If it gave up, `chosen` is None."""
 
     chosen: NDArray[np.bool_] | None  # (chords,)
     cost: int  # in fractions of a click, and without the base

@@ -130,4 +130,4 @@ def _count_clicks(
         clearing = Clearing(mask)
         chords = clearing.search(budget)
         bounds[k] = chords.lower_bound
-        clicks[k] = chords.lower_bound if chords.is_swept else len(clearing.moves(chords))
+        clicks[k] = chords.lower_bound if chords.is_tabulated else len(clearing.moves(chords))

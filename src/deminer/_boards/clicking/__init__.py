@@ -23,7 +23,7 @@ class Chords(NamedTuple):
 
     chosen: Mask  # as the grid of roles lies
     lower_bound: int  # on the clicks of any plan
-    is_swept: bool  # The sweep of the whole board ended, so these chords reach the bound.
+    is_tabulated: bool  # The tabulation of the whole board ended, so these chords reach the bound.
 
 
 class Clearing:
@@ -53,12 +53,12 @@ class Clearing:
             is_zero = bool(roles[first_click] & ZERO)
             roles[first_click] = OPEN | (FIXED if is_zero else FREE)
             self._clicks_made += not is_zero
-        # The sweep goes row by row, and its cost grows fast with their length.
+        # The tabulation goes row by row, and its cost grows fast with their length.
         self._is_transposed = mask.shape[1] > mask.shape[0]
         self._roles = grid.T.copy() if self._is_transposed else grid
 
     def prove(self, budget: float) -> tuple[int | None, int]:
-        """The fewest clicks, if a sweep of the whole board finds them, and its work."""
+        """The fewest clicks, if a tabulation of the whole board finds them, and its work."""
         graph = backend.chords.find_graph(self._roles)
         chosen, cost, work = cheapest(graph, self._work(budget) // 2)
         return None if chosen is None else self._clicks_made + graph.base + cost // CLICK, work

@@ -1,4 +1,4 @@
-"""A lower bound for a board that is too wide to sweep: Lagrangian decomposition into strips.
+"""A lower bound for a board that is too wide to tabulate: Lagrangian decomposition into strips.
 
 Each mine, lone cell and edge goes to one strip, and a chord has a copy in every strip that holds
 one of its own. If the copies' prices add up to the chord's, the strips' least costs add up to no

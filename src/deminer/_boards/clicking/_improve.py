@@ -1,4 +1,4 @@
-"""A good set of chords for a board that is too wide to sweep: large neighbourhood search.
+"""A good set of chords for a board that is too wide to tabulate: large neighbourhood search.
 
 The chords of one strip are chosen anew, exactly, while all the others stay. So no step loses.
 """
@@ -20,7 +20,7 @@ _WORK_PER_CELL: Final = 2  # of the whole board, to find a strip's graph
 
 
 def cheapest(graph: ChordGraph, allowance: int) -> Choice:
-    poll()  # A short sweep ends before it looks for a stop, and there may be thousands.
+    poll()  # A short tabulation ends before it looks for a stop, and there may be thousands.
     prices = np.full(len(graph.cells), CHORD_PRICE, np.int32)
     return backend.chords.choose(graph, prices, allowance)
 

@@ -16,7 +16,7 @@ from deminer._kernel.core.clicking.graph cimport (
 )
 from deminer._kernel.core.clicking.order cimport choose_order
 from deminer._kernel.core.clicking.prune cimport prune
-from deminer._kernel.core.clicking.sweep cimport Sweep, free_sweep, run_sweep
+from deminer._kernel.core.clicking.tabulation cimport Tabulation, free_tabulation, tabulate
 
 import numpy as np
 
@@ -29,13 +29,13 @@ cdef class _Scratch:
 
     cdef Workspace work
     cdef Graph graph
-    cdef Sweep sweep
+    cdef Tabulation tabulation
 
     def __cinit__(self):
         release_all(&self.work)
 
     def __dealloc__(self):
-        free_sweep(&self.sweep)
+        free_tabulation(&self.tabulation)
         free_workspace(&self.work)
 
 
@@ -94,7 +94,7 @@ def choose(graph, const int32_t[::1] prices, int64_t allowance):
     cdef Graph* lists = &scratch.graph
     lists.chords, lists.group_count = prices.shape[0], kinds.shape[0]
     lists.kinds = <uint8_t*>&kinds[0] if kinds.shape[0] else NULL
-    scratch.sweep.allowance = allowance
+    scratch.tabulation.allowance = allowance
     cdef int32_t* order = <int32_t*>take(work, lists.chords * sizeof(int32_t))
     cdef int32_t chord, k
     cdef bint is_found
@@ -108,10 +108,10 @@ def choose(graph, const int32_t[::1] prices, int64_t allowance):
                 if near[chord, k] != NONE:
                     append(&lists.near[chord], near[chord, k])
         list_members(lists, work)
-        is_found = choose_order(lists, work, order) and run_sweep(
-            &scratch.sweep, lists, work, order, &prices[0], &out[0]
+        is_found = choose_order(lists, work, order) and tabulate(
+            &scratch.tabulation, lists, work, order, &prices[0], &out[0]
         )
-    return Choice(chosen if is_found else None, scratch.sweep.cost, scratch.sweep.work)
+    return Choice(chosen if is_found else None, scratch.tabulation.cost, scratch.tabulation.work)
 
 
 def greedy_chords(const uint8_t[:, ::1] mask):

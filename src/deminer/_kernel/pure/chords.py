@@ -9,7 +9,7 @@ from deminer._kernel.pure.boards.zini import ZiniPlayer
 from deminer._kernel.pure.clicking.graph import Graph, build
 from deminer._kernel.pure.clicking.order import choose_order
 from deminer._kernel.pure.clicking.prune import prune
-from deminer._kernel.pure.clicking.sweep import Sweep
+from deminer._kernel.pure.clicking.tabulation import Tabulation
 from deminer._kernel.types import Mask
 
 
@@ -30,13 +30,13 @@ def find_graph(roles: NDArray[np.uint8]) -> ChordGraph:
 def choose(graph: ChordGraph, prices: NDArray[np.int32], allowance: int) -> Choice:
     """The cheapest set of chords at these prices, if it is found within the work allowed."""
     lists = Graph(_as_lists(graph.groups), _as_lists(graph.near), graph.kinds.tolist())
-    order, sweep = choose_order(lists), Sweep(lists, allowance)
-    found = None if order is None else sweep.run(order, prices.tolist())
+    order, tabulation = choose_order(lists), Tabulation(lists, allowance)
+    found = None if order is None else tabulation.run(order, prices.tolist())
     if found is None:
-        return Choice(None, 0, sweep.work)
+        return Choice(None, 0, tabulation.work)
     chosen = np.zeros(len(prices), np.bool_)
     chosen[found[1]] = True
-    return Choice(chosen, found[0], sweep.work)
+    return Choice(chosen, found[0], tabulation.work)
 
 
 def greedy_chords(mask: Mask) -> Mask:

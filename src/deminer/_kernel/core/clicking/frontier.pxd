@@ -1,4 +1,4 @@
-# What the sweep remembers of the chords that it has decided: one bit, or slot, for each thing.
+# What the tabulation remembers of the decided chords: one bit, or slot, for each thing.
 # `pure/clicking/frontier.py` says what the slots mean, and which are exclusive.
 
 from libc.stdint cimport int32_t, uint64_t, uint8_t

@@ -1,4 +1,4 @@
-# The order in which the sweep decides the chords. `pure/clicking/order.py` states the rule.
+# The order in which the tabulation decides the chords. `pure/clicking/order.py` states the rule.
 
 from libc.stdint cimport INT32_MAX, int32_t, uint8_t
 

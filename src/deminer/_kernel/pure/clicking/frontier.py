@@ -1,4 +1,4 @@
-"""What the sweep remembers of the chords that it has decided: one bit, or slot, for each thing.
+"""What the tabulation remembers of the decided chords: one bit, or slot, for each thing.
 
 A mine's slot says that it is flagged, and a lone cell's that it is open. The other slots are
 *ports*, by which a component can still grow: a hub, or an undecided chord beside the component.

@@ -1,4 +1,4 @@
-"""The order in which the sweep decides the chords.
+"""The order in which the tabulation decides the chords.
 
 The frontier has a slot for each group with both decided and undecided chords, and for each
 undecided chord beside a decided one. The order is greedy for a narrow frontier, but it leaves no

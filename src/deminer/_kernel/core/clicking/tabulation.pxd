@@ -1,4 +1,4 @@
-# The cheapest set of chords, by dynamic programming over a frontier. `pure/clicking/sweep.py`
+# The cheapest set of chords, by dynamic programming over a frontier. `pure/clicking/tabulation.py`
 # states it plainly, and counts the same work.
 
 from libc.stdint cimport int32_t, int64_t, uint32_t, uint64_t, uint8_t
@@ -58,7 +58,7 @@ ctypedef struct Layer:  # the states after one chord
     int32_t components
 
 
-ctypedef struct Sweep:
+ctypedef struct Tabulation:
     Frontier frontier
     Layer old, new
     Buffer table, trail
@@ -68,42 +68,42 @@ ctypedef struct Sweep:
     int64_t allowance
 
 
-cdef inline void free_sweep(Sweep* sweep) noexcept nogil:
-    free(sweep.old.states.data)
-    free(sweep.old.ports.data)
-    free(sweep.new.states.data)
-    free(sweep.new.ports.data)
-    free(sweep.table.data)
-    free(sweep.trail.data)
+cdef inline void free_tabulation(Tabulation* tabulation) noexcept nogil:
+    free(tabulation.old.states.data)
+    free(tabulation.old.ports.data)
+    free(tabulation.new.states.data)
+    free(tabulation.new.ports.data)
+    free(tabulation.table.data)
+    free(tabulation.trail.data)
 
 
-cdef inline int run_sweep(
-    Sweep* sweep,
+cdef inline int tabulate(
+    Tabulation* tabulation,
     const Graph* graph,
     Workspace* work,
     const int32_t* order,
     const int32_t* prices,
     uint8_t* chosen,
 ) except -1 nogil:
-    """Set `chosen` by a sweep that is all zeros but for its allowance. Returns 0 past a limit."""
-    start_frontier(&sweep.frontier, graph, work)
-    cdef Partial* states = <Partial*>reserve(&sweep.old.states, sizeof(Partial))
-    reserve(&sweep.old.ports, 0)
+    """Set `chosen` from all zeros but for the allowance. Returns 0 past a limit."""
+    start_frontier(&tabulation.frontier, graph, work)
+    cdef Partial* states = <Partial*>reserve(&tabulation.old.states, sizeof(Partial))
+    reserve(&tabulation.old.ports, 0)
     states[0] = Partial(has=0, cost=0, next=NONE, first=0, components=0, trail=NONE)
-    sweep.old.count = sweep.old.living = 1
+    tabulation.old.count = tabulation.old.living = 1
     cdef int32_t k
     for k in range(graph.chords):
-        if not _advance(sweep, work, order[k], prices[order[k]]):
+        if not _advance(tabulation, work, order[k], prices[order[k]]):
             return 0
-        sweep.old, sweep.new = sweep.new, sweep.old
+        tabulation.old, tabulation.new = tabulation.new, tabulation.old
 
     cdef Partial* best = NULL
-    states = <Partial*>sweep.old.states.data
-    for k in range(sweep.old.count):
+    states = <Partial*>tabulation.old.states.data
+    for k in range(tabulation.old.count):
         if states[k].next != DROPPED and (best == NULL or states[k].cost < best.cost):
             best = &states[k]
-    sweep.cost, k = best.cost, best.trail
-    cdef const Link* trail = <Link*>sweep.trail.data
+    tabulation.cost, k = best.cost, best.trail
+    cdef const Link* trail = <Link*>tabulation.trail.data
     while k != NONE:
         chosen[trail[k].chord] = True
         k = trail[k].before
@@ -111,52 +111,53 @@ cdef inline int run_sweep(
 
 
 cdef inline int _advance(
-    Sweep* sweep, Workspace* work, int32_t chord, int32_t price
+    Tabulation* tabulation, Workspace* work, int32_t chord, int32_t price
 ) except -1 nogil:
-    cdef Decision decision = decide(&sweep.frontier, chord)
-    cdef int32_t living = sweep.old.living
+    cdef Decision decision = decide(&tabulation.frontier, chord)
+    cdef int32_t living = tabulation.old.living
     cdef uint64_t far = ~decision.local if living > FEW_STATES else 0
-    sweep.work += WORK_PER_CHORD
+    tabulation.work += WORK_PER_CHORD
 
     cdef size_t buckets = 2
     cdef int shift = 63
     while far and buckets <= 2 * <size_t>living:
         buckets, shift = 2 * buckets, shift - 1
-    cdef Bucket* table = <Bucket*>reserve(&sweep.table, buckets * sizeof(Bucket))
+    cdef Bucket* table = <Bucket*>reserve(&tabulation.table, buckets * sizeof(Bucket))
     memset(table, NONE, buckets * sizeof(Bucket))
-    cdef Partial* children = <Partial*>reserve(&sweep.new.states, 2 * living * sizeof(Partial))
-    cdef size_t components = sweep.old.components + MOST_NEW_COMPONENTS * living
-    reserve(&sweep.new.ports, 2 * components * sizeof(uint64_t))
-    cdef Link* trail = <Link*>reserve(&sweep.trail, (sweep.trail_length + living) * sizeof(Link))
-    sweep.new.count = sweep.new.living = sweep.new.components = 0
+    cdef Partial* children = <Partial*>reserve(&tabulation.new.states, 2 * living * sizeof(Partial))
+    cdef size_t components = tabulation.old.components + MOST_NEW_COMPONENTS * living
+    reserve(&tabulation.new.ports, 2 * components * sizeof(uint64_t))
+    cdef size_t links = tabulation.trail_length + living
+    cdef Link* trail = <Link*>reserve(&tabulation.trail, links * sizeof(Link))
+    tabulation.new.count = tabulation.new.living = tabulation.new.components = 0
 
-    cdef const Partial* states = <Partial*>sweep.old.states.data
+    cdef const Partial* states = <Partial*>tabulation.old.states.data
     cdef Partial* child
     cdef Bucket* bucket
     cdef int32_t k, is_chosen
     cdef int64_t work_before
-    for k in range(sweep.old.count):
+    for k in range(tabulation.old.count):
         if states[k].next == DROPPED:
             continue
-        work_before = sweep.work
+        work_before = tabulation.work
         for is_chosen in range(2):
-            child = &children[sweep.new.count]
-            _follow(sweep, &states[k], &decision, is_chosen, price, child)
+            child = &children[tabulation.new.count]
+            _follow(tabulation, &states[k], &decision, is_chosen, price, child)
             bucket = _find_bucket(table, buckets, shift, child.has & far)
-            if not _survives(sweep, child, &bucket.last):
+            if not _survives(tabulation, child, &bucket.last):
                 continue
-            child.next, bucket.last = bucket.last, sweep.new.count
-            sweep.new.count += 1
-            sweep.new.living += 1
-            sweep.new.components += child.components
+            child.next, bucket.last = bucket.last, tabulation.new.count
+            tabulation.new.count += 1
+            tabulation.new.living += 1
+            tabulation.new.components += child.components
             if is_chosen:
-                trail[sweep.trail_length] = Link(chord=chord, before=child.trail)
-                child.trail = sweep.trail_length
-                sweep.trail_length += 1
-        if sweep.work > sweep.allowance or sweep.trail_length > MOST_TRAIL:
+                trail[tabulation.trail_length] = Link(chord=chord, before=child.trail)
+                child.trail = tabulation.trail_length
+                tabulation.trail_length += 1
+        if tabulation.work > tabulation.allowance or tabulation.trail_length > MOST_TRAIL:
             return 0
-        check_interrupt(&work.poller, 4 * (sweep.work - work_before))
-    return sweep.new.living <= MOST_STATES
+        check_interrupt(&work.poller, 4 * (tabulation.work - work_before))
+    return tabulation.new.living <= MOST_STATES
 
 
 cdef inline Bucket* _find_bucket(
@@ -170,7 +171,7 @@ cdef inline Bucket* _find_bucket(
 
 
 cdef inline void _follow(
-    Sweep* sweep,
+    Tabulation* tabulation,
     const Partial* state,
     const Decision* decision,
     bint is_chosen,
@@ -178,9 +179,9 @@ cdef inline void _follow(
     Partial* child,
 ) noexcept nogil:
     """The state after the chord is chosen or left out, at the end of the new layer."""
-    cdef const Frontier* frontier = &sweep.frontier
-    cdef const uint64_t* old = <uint64_t*>sweep.old.ports.data + state.first
-    cdef uint64_t* new = <uint64_t*>sweep.new.ports.data + sweep.new.components
+    cdef const Frontier* frontier = &tabulation.frontier
+    cdef const uint64_t* old = <uint64_t*>tabulation.old.ports.data + state.first
+    cdef uint64_t* new = <uint64_t*>tabulation.new.ports.data + tabulation.new.components
     cdef uint64_t joins = decision.joins if is_chosen else 0
     cdef uint64_t ports, has = state.has, hubs = decision.new_hubs, joined = 0, all_ports = 0
     cdef int k = 0, count = 0, clicks = 0
@@ -209,39 +210,41 @@ cdef inline void _follow(
     clicks -= count_bits(has & decision.lone & decision.freed)
     child.has = has & frontier.used & ~frontier.ports | all_ports
     child.cost = state.cost + CLICK * clicks + is_chosen * price
-    child.first, child.components, child.trail = sweep.new.components, count, state.trail
-    sweep.work += WORK_PER_STATE
+    child.first, child.components, child.trail = tabulation.new.components, count, state.trail
+    tabulation.work += WORK_PER_STATE
 
 
-cdef inline bint _survives(Sweep* sweep, const Partial* child, int32_t* link) noexcept nogil:
+cdef inline bint _survives(
+    Tabulation* tabulation, const Partial* child, int32_t* link
+) noexcept nogil:
     """Whether no rival dominates the child. Those that it dominates on the way are dropped."""
-    cdef Partial* states = <Partial*>sweep.new.states.data
+    cdef Partial* states = <Partial*>tabulation.new.states.data
     cdef Partial* rival
     while link[0] != NONE:
-        sweep.work += 1
+        tabulation.work += 1
         rival = &states[link[0]]
-        if rival.cost <= child.cost and _dominates(sweep, rival, child):
+        if rival.cost <= child.cost and _dominates(tabulation, rival, child):
             return False
-        if child.cost <= rival.cost and _dominates(sweep, child, rival):
+        if child.cost <= rival.cost and _dominates(tabulation, child, rival):
             link[0], rival.next = rival.next, DROPPED
-            sweep.new.living -= 1
+            tabulation.new.living -= 1
         else:
             link = &rival.next
     return True
 
 
 cdef inline bint _dominates(
-    const Sweep* sweep, const Partial* cheap, const Partial* dear
+    const Tabulation* tabulation, const Partial* cheap, const Partial* dear
 ) noexcept nogil:
-    cdef const Frontier* frontier = &sweep.frontier
+    cdef const Frontier* frontier = &tabulation.frontier
     cdef int lead = <uint32_t>(dear.cost - cheap.cost) // CLICK
     cdef uint64_t lacks = dear.has & ~cheap.has
     if not _is_worth_at_most(frontier, lacks, lead):  # Most pairs fail this first guess.
         return False
     lacks &= ~frontier.ports
 
-    cdef const uint64_t* mine = <uint64_t*>sweep.new.ports.data + cheap.first
-    cdef const uint64_t* theirs = <uint64_t*>sweep.new.ports.data + dear.first
+    cdef const uint64_t* mine = <uint64_t*>tabulation.new.ports.data + cheap.first
+    cdef const uint64_t* theirs = <uint64_t*>tabulation.new.ports.data + dear.first
     cdef uint64_t ports, matched = 0
     cdef int k, j, score, best, best_score
     for k in range(dear.components):

@@ -31,7 +31,7 @@ class Partial(NamedTuple):
     trail: Trail
 
 
-class Sweep:
+class Tabulation:
     def __init__(self, graph: Graph, allowance: int) -> None:
         self.frontier = Frontier(graph)
         self.allowance = allowance
