@@ -202,6 +202,13 @@ def test_a_chord_that_rests_on_a_doubt_says_so():
     assert (move.action, move.caveats) == ("chord", ("This move RESTS ON DOUBTFUL CELLS.",))
 
 
+def test_a_firm_flag_for_a_doubtful_chord_says_so():
+    position = Position.parse("?3?100\n??2100\n??2011\n1?212?\n??????", mines=6)
+    move = Study(position, doubtful=[(3, 0)]).efficient_move()
+    assert "flag (3, 1) and chord (3, 0)" in move.text
+    assert move.caveats == ("This move RESTS ON DOUBTFUL CELLS.",)
+
+
 def test_what_is_refused():
     board = Board.parse("..*")
     with pytest.raises(InvalidInput, match="goal must be one of win, efficiency"):

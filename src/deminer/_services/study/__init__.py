@@ -140,6 +140,8 @@ class Study:
         """Whether a misreading could make the claim false. Any may change a chance."""
         if not claim or not self.proviso:
             return False
+        if isinstance(claim, Hint) and claim.action == "flag" and not claim.flagged:
+            return not self.firmly_safe.any()  # It is for a chord, which is firm if any click is.
         if isinstance(claim, Hint) and claim.action == "chord":
             row, col = claim.cell
             unsettled = (self._firm.position.cells < 0) & ~self._firmly_certain
