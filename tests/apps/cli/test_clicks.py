@@ -36,6 +36,13 @@ def test_pictures(command, tmp_path):
     assert "suffix" in command("clicks", "-", "-o", tmp_path / "plan.txt", stdin=CROSS).err
 
 
+def test_the_input_is_not_written_over(command, tmp_path):
+    board = tmp_path / "board.svg"
+    board.write_text(CROSS)
+    assert "is the input" in command("clicks", board, "-o", board).err
+    assert board.read_text() == CROSS
+
+
 def test_metrics(command):
     assert command("metrics", "-", "--fewest", stdin=CROSS).out.split()[-2:] == ["4", "175%"]
     on_a_mine = command("metrics", "-", "--fewest", "--json", "--first-click", 0, 1, stdin=CROSS)

@@ -3,7 +3,8 @@
 import re
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from pathlib import Path
 from typing import Any, Final, cast
 
 import click
@@ -161,3 +162,11 @@ def _naming(file: str) -> Iterator[None]:
         yield
     except InvalidInput as error:
         raise InvalidInput(f"{label(file)}: {error}") from None
+
+
+def check_not_input(file: str, *outputs: str | Path | None) -> None:
+    """Refuse to write over the file that is read, by whatever name."""
+    for path in map(Path, filter(None, outputs)):
+        with suppress(OSError):
+            if path.is_file() and path.samefile(file):
+                raise InvalidInput(f"{path} is the input: save the result under another name")

@@ -1,6 +1,5 @@
 """What `analyse` and `hint` share: their options, the study of their file, and its pictures."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Final
@@ -9,7 +8,7 @@ import click
 
 from deminer._apps.cli import _options
 from deminer._apps.cli._doubts import account_of, shown_on_error
-from deminer._apps.cli._reading import A_FILE, position_options, read_fragment
+from deminer._apps.cli._reading import A_FILE, check_not_input, position_options, read_fragment
 from deminer._io import render
 from deminer._io.atomic import write_whole
 from deminer._io.render import Drawable
@@ -123,10 +122,7 @@ def study_file(
 ) -> FileStudy:
     """With an `effort`, every move is evaluated."""
     goal = as_goal(goal)
-    for path in filter(None, (png, svg)):
-        with suppress(OSError):
-            if path.is_file() and path.samefile(file):
-                raise InvalidInput(f"{path} is the input: save the picture under another name")
+    check_not_input(file, png, svg)
     game = read_fragment(file, **options)
     position, reading = game.position, game.reading
     assert position is not None

@@ -37,6 +37,7 @@ def command(
     if output is not None:
         as_choice(output.suffix.lower(), "the picture's suffix", (".png", ".svg"))
         output_format(None, str(output))
+    _reading.check_not_input(file, output)
     board, _ = _reading.read_board(file, **options)
     plan = fewest_clicks(board, first_click, budget=budget)
     if output is not None:

@@ -14,6 +14,7 @@ import click
 from deminer._apps.cli import BAD_INPUT, _options
 from deminer._apps.cli._grid import lines_of
 from deminer._apps.cli._output import print_json, progress_bar, say
+from deminer._apps.cli._reading import check_not_input
 from deminer._apps.cli._reviewed import CLICK_HEADINGS, HEADINGS, Row, games_of, to_csv
 from deminer._apps.cli._writing import check_csv_and_plot, write_csv, write_plot
 from deminer._io.columns import aligned
@@ -108,6 +109,8 @@ def command(
         raise InvalidInput(f"--csv takes the path to write, and {csv} is named as a replay")
     if plot is not None and len(games) != 1:
         raise InvalidInput("--plot draws one game, so give one file, or FILE#N of several games")
+    for file in files:
+        check_not_input(file, None if csv == "-" else csv, plot)
     check_csv_and_plot(csv, plot, as_json)
     if len(games) != 1:
         _review_many(_Batch(judge, as_json, clicks), files, games, csv)
