@@ -32,11 +32,11 @@ def plan_all(count):
 
 bench_plans = timed(
     Race(
-        "The fewest clicks of an expert board",
+        "The fewest clicks of an expert board, the mean",
         core=partial(plan_all, 100),
         fallback=partial(plan_all, 3),
         rounds=3,
-        topic="boards",
+        topic="clicks",
     )
 )
 
@@ -63,13 +63,13 @@ def bench_expert_boards(rows):
         taken = float(np.percentile(times, share))
         rows.append(
             Row(
-                f"The fewest clicks of 1,000 expert boards, {name}",
+                f"... the {name} of 1,000",
                 duration(taken),
-                result=f"{taken / yardstick:.1f}x the yardstick's {duration(yardstick)}, "
+                result=f"{taken / yardstick:.1f}x the time of `ms_toollib.is_solvable`; "
                 f"{exact:,} exact",
                 target=f"{most}x, all exact",
                 met=taken < most * yardstick and exact == len(times),
-                topic="boards",
+                topic="clicks",
             )
         )
 
@@ -87,10 +87,10 @@ def bench_large_boards(rows):
         Row(
             "A plan for 100x100/2000, the worst of 5",
             duration(max(times)),
-            result=f"{max(gaps):.1%} over its bound",
+            result=f"{max(gaps):.1%} over its lower bound",
             target="2%, in 5 s",
             met=max(gaps) <= 0.02 and max(times) < 5,
-            topic="boards",
+            topic="clicks",
         )
     )
 
@@ -106,7 +106,7 @@ def bench_wasted_clicks(rows):
         times.append(taken)
     job = f"The cost of each click of an expert win, the slowest of {len(won)}"
     rows.append(
-        Row(job, duration(max(times)), target="1.5 s", met=max(times) < 1.5, topic="boards")
+        Row(job, duration(max(times)), target="1.5 s", met=max(times) < 1.5, topic="clicks")
     )
 
 

@@ -41,11 +41,11 @@ def bench_an_expert_game(rows):
         yardstick += peer.seconds(1) / (runs * peer.items)
     rows.append(
         Row(
-            "An expert game for efficiency",
+            "An expert game, played for efficiency",
             duration(taken),
-            result=f"{taken / yardstick:.1f}x the yardstick's {duration(yardstick)}",
+            result=f"{taken / yardstick:.1f}x the time of `ms_toollib.is_solvable`",
             target="30x",
             met=taken < 30 * yardstick,
-            topic="boards",
+            topic="clicks",
         )
     )
