@@ -63,9 +63,22 @@ def test_a_range_that_is_too_rare_fails(monkeypatch):
 
 
 def test_a_board_that_cannot_be_proved_is_not_passed_over(monkeypatch):
-    monkeypatch.setattr(efficiency, "_BUDGET_FOR_A_PROOF", 1e-6)
+    best = fewest_clicks(generate("intermediate", seed=1)).efficiency
+    monkeypatch.setattr(efficiency, "_ALLOWANCES", (1,))
     with pytest.raises(GenerationFailed, match="to be proved"):
-        generate("intermediate", seed=1, efficiency=(1, None))
+        generate("intermediate", seed=1, efficiency=(best, best))
+
+
+@pytest.mark.parametrize("wanted", [(1, None), (1.7, None), (0, 1.25)])
+def test_a_plan_and_its_bound_choose_the_board_that_the_optimum_does(monkeypatch, wanted):
+    board = generate("beginner", seed=1, efficiency=wanted)
+    monkeypatch.setattr(efficiency, "_ALLOWANCES", (1, 10**7))
+    assert generate("beginner", seed=1, efficiency=wanted) == board
+
+
+@pytest.mark.native
+def test_a_candidate_that_is_too_wide_does_not_end_the_search():
+    assert generate("40x40/330", seed=1, efficiency=(1.2, None)) == generate("40x40/330", seed=1)
 
 
 @pytest.mark.parametrize("bad", [1.5, (1,), (None, 2), (2, 1), (-1, 1), (np.nan, 1), ("1", "2")])

@@ -11,6 +11,7 @@ import deminer as dm
 from deminer import Board, Game, GameOver, InvalidInput, fewest_clicks
 from deminer._boards.clicking import Clearing
 from deminer._boards.clicking._bound import lower_bound
+from deminer._boards.clicking._improve import cheapest
 from deminer._kernel import backend, interrupt
 from deminer._kernel.pure import chords as twin
 from tests.oracles.click_sequences import fewest_by_search, random_game, wins
@@ -130,6 +131,26 @@ def test_the_strips_bound_is_true_and_close():
 
 
 @pytest.mark.native
+def test_a_frontier_that_is_too_wide_is_tried_from_the_other_corners():
+    mask = dm.generate("30x30/200", seed=1, index=53).mask
+    clearing, plan = Clearing(mask), fewest_clicks(mask)
+    assert cheapest(backend.chords.find_graph(clearing._roles), 0).work == 0
+    assert clearing.prove(10**8) == plan.clicks
+    assert wins(plan)
+
+
+@pytest.mark.native
+def test_the_back_ends_find_an_order_for_the_same_boards():
+    graphs = [
+        backend.chords.find_graph(Clearing(mask)._roles)
+        for mask in dm.generate_many("30x30/200", 2, seed=1)
+    ]
+    for graph in graphs:
+        prices = np.full(len(graph.cells), 128, np.int32)
+        assert backend.chords.choose(graph, prices, 20_000) == twin.choose(graph, prices, 20_000)
+
+
+@pytest.mark.native
 def test_a_board_too_wide_to_tabulate():
     board = dm.generate("60x60/720", seed=1)
     plan = fewest_clicks(board, budget=0.15)
@@ -159,6 +180,9 @@ def test_it_can_be_stopped(monkeypatch):
         fewest_clicks(dm.generate("100x100/2000", seed=1), budget=1e9)
     with pytest.raises(interrupt.Stopped):  # A review of clicks is many short searches.
         fewest_clicks(RING)
+    roles = Clearing(RING.mask)._roles
+    with pytest.raises(interrupt.Stopped):
+        lower_bound(backend.chords.find_graph(roles), roles.shape, 100, 10**9)
 
 
 @pytest.mark.parametrize("budget", [1e-6, 1])

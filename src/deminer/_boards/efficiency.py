@@ -23,7 +23,10 @@ _MOST_CELLS_AT_ONCE: Final = 1 << 16
 
 # When a search gives up. Raising these changes no board: it only turns errors into boards.
 _MOST_WORK: Final = 600_000_000 if backend.BACKEND == "native" else 10_000_000
-_BUDGET_FOR_A_PROOF: Final = 5.0 if backend.BACKEND == "native" else 0.1
+# For one candidate, each in turn: a rough plan and its bound place most of the hard ones.
+_ALLOWANCES: Final = (
+    (4_000_000, 60_000_000, 1_000_000_000) if backend.BACKEND == "native" else (20_000_000,)
+)
 _FAIR_SAMPLE: Final = 200
 _WORK_PER_CELL: Final = 100  # to find a candidate's graph
 _WORK_PER_BOARD: Final = 3000
@@ -68,20 +71,32 @@ def find_board(
     for mask, value in _candidates(draw, seed, index):
         poll()
         if value and least_bbbv <= value <= most_bbbv:
-            clicks, spent = Clearing(mask, None, first_click).prove(_BUDGET_FOR_A_PROOF)
-            if clicks is None:
-                raise GenerationFailed(
-                    "a board of this level is too large or too hard for its fewest clicks to be "
-                    "proved, so it cannot be chosen by efficiency: try a smaller level"
-                )
-            if low <= value / clicks <= high:
+            reached, spent = _place(Clearing(mask, None, first_click), value, low, high)
+            if low <= reached <= high:
                 return mask
-            seen.append(value / clicks)
+            seen.append(reached)
             work += spent + _WORK_PER_BOARD + _WORK_PER_CELL * mask.size
         work += work_per_draw
         if work > _MOST_WORK or (len(seen) == _FAIR_SAMPLE and _is_far_from(seen, low, high)):
             break
     raise GenerationFailed(_explain_failure(efficiency, seen, seed, index))
+
+
+def _place(clearing: Clearing, value: int, low: float, high: float) -> tuple[float, int]:
+    """A plan's efficiency, which is in the range just if the best is; and the work that it took."""
+    work = 0
+    for allowance in _ALLOWANCES:
+        chords = clearing.search(allowance)
+        work += chords.work
+        least, most = value / clearing.clicks(chords), value / max(chords.lower_bound, 1)
+        if most < low or least > high or low <= least <= most <= high:
+            return least, work
+        if work > _MOST_WORK:
+            break
+    raise GenerationFailed(
+        f"a board that was drawn has a best efficiency from {least:.3f} to {most:.3f}, and is too "
+        "wide for it to be proved in the range or out of it: try another seed or a smaller level"
+    )
 
 
 def _is_far_from(seen: list[float], low: float, high: float) -> bool:

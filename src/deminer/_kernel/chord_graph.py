@@ -43,7 +43,8 @@ MOST_TRAIL: Final = 1 << 23
 FEW_STATES: Final = 16  # So few are all compared with each other.
 WORK_PER_STATE: Final = 8  # The unit is a comparison of two states.
 WORK_PER_CHORD: Final = 200
-CHORDS_PER_SLOT: Final = 10  # The order goes so far ahead to keep the frontier one slot narrower.
+# An order goes so far ahead to keep the frontier one slot narrower. The first that fits is taken.
+CHORDS_PER_SLOT: Final = (10, 25, 60)
 
 
 class ChordGraph(NamedTuple):

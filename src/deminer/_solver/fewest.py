@@ -95,7 +95,7 @@ def fewest_clicks(
     if cell is not None and board.mask[cell]:
         raise InvalidInput(f"the first click, {cell}, is on a mine")
     clearing = Clearing(board.mask, position.cells, cell)
-    chords = clearing.search(budget)
+    chords = clearing.search(clearing.allowance(budget))
     left = bbbv(board) - game.solved_bbbv
     return Plan(clearing.moves(chords), chords.lower_bound, left, board, position)
 
@@ -117,9 +117,10 @@ def fewest_clicks_many(
     return ClickCounts(frozen(clicks), frozen(clicks == bounds), frozen(bounds))
 
 
-def count_fewest(mask: Mask, cells: Cells, first_click: Cell | None, budget: float) -> int | None:
-    """The clicks of a plan, if it is exact. The arguments are not checked."""
-    return Clearing(mask, cells, first_click).prove(budget)[0]
+def count_fewest(mask: Mask, cells: Cells, first_click: Cell | None, budget: float) -> int:
+    """It is exact, or raises BudgetExceeded. The arguments are not checked."""
+    clearing = Clearing(mask, cells, first_click)
+    return clearing.prove(clearing.allowance(budget))
 
 
 def _count_clicks(
@@ -128,6 +129,5 @@ def _count_clicks(
     for k, mask in enumerate(masks):
         poll()
         clearing = Clearing(mask)
-        chords = clearing.search(budget)
-        bounds[k] = chords.lower_bound
-        clicks[k] = chords.lower_bound if chords.is_tabulated else len(clearing.moves(chords))
+        chords = clearing.search(clearing.allowance(budget))
+        clicks[k], bounds[k] = clearing.clicks(chords), chords.lower_bound

@@ -9,9 +9,9 @@ import pytest
 from deminer import Board, BudgetExceeded, Game, Replay, fewest_clicks, generate, review, solve
 from deminer._services.playing import ending, saving
 from deminer._services.playing.attempt import Attempt
-from deminer.coach import click_habits, click_report
+from deminer.coach import click_habits, click_report, review_moves
 from deminer.records import Records
-from deminer.replays import save_replay
+from deminer.replays import TimedMove, save_replay
 from tests.oracles.click_sequences import fewest_by_search, random_game
 
 CROSS = Board.parse(".*.\n...\n.*.")
@@ -114,6 +114,36 @@ def test_a_wrong_flag_before_the_first_reveal_bears_its_whole_cost():
     assert "There is no mine on (0, 4)." in click_report.paragraphs(found.clicks())[1]
 
 
+def test_only_the_flag_that_stops_the_first_opening_is_charged_for_it():
+    moves = [("flag", (0, 4)), ("flag", (1, 0)), ("reveal", (0, 3))]
+    assert review(replay_of(ROW, moves)).wasted() == [3, 2, 0]
+    game = Game(Board.parse(".....*"))
+    game.flag(0, 2)
+    moves = [("reveal", (0, 0)), ("flag", (0, 2)), ("reveal", (0, 2))]
+    assert review_moves(game, [TimedMove(0, *move) for move in moves]).wasted() == [1, 0, 0]
+
+
+def test_a_chord_on_a_guessed_flag_was_not_missed():
+    board = Board.parse("......\n...*.*\n*.....\n...*..\n*.....")
+    moves = [("reveal", (3, 1)), ("reveal", (0, 0)), ("flag", (4, 0)), ("flag", (3, 3))]
+    made = review(replay_of(board, [*moves, ("reveal", (2, 1))])).clicks()
+    assert made.wasted[-1] == 1
+    assert (3, 1) not in made.missed_chords
+
+
+def test_moves_are_told_in_their_order():
+    flag = ("flag", (0, 1))
+    made = review(replay_of(CROSS, [*BY_HAND[:2], flag, flag, BY_HAND[2]])).clicks()
+    told = click_report.paragraphs(made)[1]
+    assert "to open (0, 0), unflag (0, 1), and open (1, 0)." in told
+
+
+def test_flags_that_a_replay_does_not_count_are_accounted_for():
+    made = review(replay_of(CROSS, [("flag", (0, 1))] * 2 + BY_HAND)).clicks()
+    assert made.clicks == 7
+    assert "all 9 moves are judged" in click_report.paragraphs(made)[0]
+
+
 def test_a_chord_on_mines_that_were_not_proved_was_not_missed():
     made = review(replay_of(CROSS, BY_HAND)).clicks()
     (loss,) = made.losses
@@ -139,8 +169,11 @@ def test_the_habits():
 
 
 def test_it_is_exact_or_refused():
-    with pytest.raises(BudgetExceeded):
+    with pytest.raises(BudgetExceeded, match="within the budget"):
         review(replay_of(CROSS, BY_HAND)).wasted(budget=1e-9)
+    board = generate("70x70/1000", seed=1)
+    with pytest.raises(BudgetExceeded, match="too wide for any budget"):
+        review(replay_of(board, [])).wasted()
 
 
 def test_the_command(command, tmp_path):
@@ -150,8 +183,17 @@ def test_the_command(command, tmp_path):
     assert "The fewest that win from that start are 4" in command("review", one, "--clicks").out
     told = json.loads(command("review", one, "--clicks", "--json").out)
     assert (told["fewest_clicks"], told["wasted"]) == (4, [0, 1, 1, 1, 0, 0, 0])
+    game = tmp_path / "game.txt"
+    game.write_bytes(one.read_bytes())
+    assert "is the input" in command("review", game, "--csv", f"{tmp_path}/./game.txt").err
     assert "wasted" not in command("review", one, "--json").out
     assert "A game has 2.5 wasted clicks" in command("review", tmp_path, "--clicks").out
     rows = command("review", tmp_path, "--clicks", "--csv", "-").out.splitlines()
     assert rows[0].endswith(",missed_chords")
     assert rows[1].endswith(",4,1.0,1.75,3,0,0,0,0")
+
+
+def test_a_mode_that_moves_mines_says_what_is_judged():
+    found = review(Replay.from_moves(CROSS, [(0, *move) for move in BY_HAND], mode="lucky"))
+    assert found.notes[0].endswith("no move is judged for risk.")
+    assert "judged by where the mines ended" in click_report.paragraphs(found.clicks())[0]

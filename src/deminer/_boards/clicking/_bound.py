@@ -96,6 +96,7 @@ def _cut(
     first, last = owners.min(axis=1), owners.max(axis=1)
     strips, copied = [], []
     for strip in range(strip_of.max() + 1):
+        poll()
         chords = np.flatnonzero((first <= strip) & (strip <= last))
         groups = np.where(group_strips[chords] == strip, graph.groups[chords], NONE)
         near = np.where(edge_strips[chords] == strip, graph.near[chords], NONE)

@@ -46,7 +46,8 @@ class ClickReview:
 
     `unused_flags` are those that no chord used, and `missed_chords` the numbers on which a chord
     was in sight when a click was wasted beside them. `idle_clicks` changed nothing or were taken
-    back, and are counted apart from the wasted. `empty_chords` are among them.
+    back, and are counted apart from the wasted. `empty_chords` are among them. If `mines_moved`
+    during play, all is judged by where they ended.
     """
 
     plan: Plan
@@ -59,6 +60,7 @@ class ClickReview:
     missed_chords: tuple[Cell, ...]
     idle_clicks: int
     empty_chords: int
+    mines_moved: bool
 
     @property
     def clicks(self) -> int:
@@ -138,6 +140,7 @@ class ClickJudge:
             tuple(dict.fromkeys(chord[-1][1] for chord in missed.values())),
             len(idle) + left_out,
             idle.count("chord") + chords_left_out,
+            isinstance(self._game, Replay) and self._game.mines_moved,
         )
 
     def _left_out(self) -> tuple[int, int]:
@@ -185,33 +188,37 @@ class ClickJudge:
 
     def _fewest(self, game: Game) -> int:
         first_click = None if _has_begun(game) else self._board.first_click
-        clicks = count_fewest(self._board.mask, game.cells, first_click, self._budget)
-        if clicks is None:
-            raise BudgetExceeded(
-                f"the fewest clicks on this {self._board.level} board cannot be proved within the "
-                "budget, so the cost of each click is unknown"
-            )
-        return clicks
+        try:
+            return count_fewest(self._board.mask, game.cells, first_click, self._budget)
+        except BudgetExceeded as error:
+            raise BudgetExceeded(f"{error}, so the cost of each click is unknown") from None
 
     def _wasted(self, left: list[int]) -> list[int | None]:
         costs = [1 + after - before for before, after in pairwise(left)]
         if self._board.first_click is not None:
-            # If the first reveal ran into a wrong flag, the fault lies with the flags before it.
             first = next(k for k, (*_, after) in enumerate(self._steps()) if _has_begun(after))
-            if costs[first]:
-                costs[first - 1], costs[first] = costs[first - 1] + costs[first], 0
+            if costs[first] and (flag := self._flag_in_the_way(first)) is not None:
+                costs[flag], costs[first] = costs[flag] + costs[first], 0
         return [*costs, *[None] * (len(self._played) - len(costs))]
 
+    def _flag_in_the_way(self, first: int) -> int | None:
+        """The last move to put a flag in the opening of the `first` reveal, if a move did."""
+        before, reveal, _ = next(islice(self._steps(), first, None))
+        opening = _after(Game(Board(self._board.mask)), [("reveal", reveal.cell)]).cells >= 0
+        in_the_way = opening & (before.cells == FLAG)
+        flags = (k for k, move in enumerate(self._played[:first]) if move.action == "flag")
+        return max((k for k in flags if in_the_way[self._played[k].cell]), default=None)
+
     def _chord_in_sight(self, game: Game, cell: Cell, left: int) -> list[tuple[Action, Cell]]:
-        """A chord beside the cell, with its flags, that would have wasted nothing."""
+        """A chord on proved mines beside the cell, with its flags, that would waste nothing."""
         risks = analyse_quietly(game.position, False, 1.0, None).probabilities
         cells, mask = game.cells, self._board.mask
         for number in _around(cell, mask.shape):
             if cells[number] < 0:
                 continue
-            around = _around(number, mask.shape)
-            flags = [near for near in around if mask[near] and cells[near] != FLAG]
-            if all(risks[near] == 1 for near in flags):
+            mines = [near for near in _around(number, mask.shape) if mask[near]]
+            if all(risks[near] == 1 for near in mines):
+                flags = [near for near in mines if cells[near] != FLAG]
                 moves: list[tuple[Action, Cell]] = [("flag", near) for near in flags]
                 moves.append(("chord", number))
                 if len(moves) + self._fewest(_after(game, moves)) == left:

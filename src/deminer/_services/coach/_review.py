@@ -135,7 +135,8 @@ class Review:
     def wasted(self, *, budget: float = 1.0) -> list[int | None]:
         """For each of `played`: 1 + the fewest clicks left after it - the fewest before it.
 
-        The first reveal costs 0, and a fatal move is None. It is exact, or raises BudgetExceeded.
+        The first reveal costs 0, and a fatal move is None. If a wrong flag stops the first
+        opening, the move that put it there bears that cost. It is exact, or raises BudgetExceeded.
         """
         return self._click_judge(budget).wasted()
 
@@ -177,7 +178,7 @@ def review(
         raise InvalidInput(f"replay must be a Replay, as load_replay gives, not {show(replay)}")
     game = Game(Board(replay.board.mask))
     if replay.mines_moved:
-        note = f'Its mode, "{replay.mode}", moves mines during play, so no move is judged.'
+        note = f'Its mode, "{replay.mode}", moves mines during play, so no move is judged for risk.'
         found = Review(replay.board, game.position, replay.moves, replay.state, (), None, (note,))
     else:
         note = f'Its mode is "{replay.mode}": a guess may have been no risk to the player.'

@@ -1,15 +1,18 @@
 """A review of clicks, and a player's habits with them, in sentences."""
 
 from collections.abc import Iterable
+from itertools import groupby
+from operator import itemgetter
 from typing import Final
 
-from deminer._kernel.types import Action, Cell
+from deminer._kernel.types import FLAG, Action, Cell
 from deminer._kernel.wording import VERBS, counted, listed, sentence
 from deminer._services.coach._advice import Advice
 from deminer._services.coach._clicks import ClickHabits, ClickReview, Loss
 from deminer._services.records import Figures
 from deminer._solver.fewest import Plan
 
+_MOST_RUNS: Final = 6
 _LESSONS: Final = {
     "unused flags": "Flag a mine only for a chord that you are about to make.",
     "missed chords": "Before you open a cell, look for a number beside it that opens several.",
@@ -44,6 +47,13 @@ def overview(review: ClickReview) -> str:
     text = beside_fewest(review.figures, review.plan)
     if review.clicks > len(review.played) + review.idle_clicks:
         text += " That start is where its record begins, after some of those clicks."
+    elif review.clicks < len(review.played):
+        text += (
+            f" Here all {len(review.played):,} moves are judged, though a replay's clicks leave "
+            "out flags that came off again before the first open."
+        )
+    if review.mines_moved:
+        text += " The clicks are judged by where the mines ended."
     lost = [f"{counted(review.wasted_clicks, 'click')} wasted"]
     lost += [f"{review.idle_clicks:,} more that changed nothing"] * bool(review.idle_clicks)
     text += f" Against the shortest way on, with the mines known: {listed(lost)}."
@@ -65,15 +75,16 @@ def moment(review: ClickReview, loss: Loss) -> Advice:
     moves = [review.played[index] for index in loss.moves]
     when = f"Move {first}" if first == last else f"Moves {first} to {last}"
     text = f"{when}, at {moves[0].milliseconds / 1000:,.1f} s: {counted(loss.clicks, 'click')} "
-    text += f"lost, to {_told((move.action, move.cell) for move in moves)}."
+    text += f"lost, to {_told(_as_played(review, index) for index in loss.moves)}."
     mask = review.plan.board.mask
+    better = _told(_as_planned(review.plan, *move) for move in loss.better)
     wrong = [move.cell for move in moves if move.action == "flag" and not mask[move.cell]]
     if wrong:
         text += f" There is no mine on {listed([*dict.fromkeys(wrong)])}."
     elif loss.was_in_sight:
-        text += f" Better was to {_told(loss.better)}."
+        text += f" Better was to {better}."
     elif loss.better:
-        text += f" The shortest way there is to {_told(loss.better)}."
+        text += f" The shortest way there is to {better}."
     else:
         text += " Nothing was left to open there."
     return Advice(text, loss.better[-1][1] if loss.better and not wrong else moves[0].cell)
@@ -81,7 +92,7 @@ def moment(review: ClickReview, loss: Loss) -> Advice:
 
 def step(plan: Plan, index: int) -> str:
     """One move of a plan."""
-    return sentence(_told([plan.moves[index]]))
+    return sentence(_told([_as_planned(plan, *plan.moves[index])]))
 
 
 def habit_lines(habits: ClickHabits) -> list[str]:
@@ -110,9 +121,23 @@ def habit_lines(habits: ClickHabits) -> list[str]:
     return lines
 
 
-def _told(moves: Iterable[tuple[Action, Cell]]) -> str:
-    """As "flag (0, 1) and (0, 2), and chord (1, 1)"."""
-    cells: dict[Action, list[Cell]] = {action: [] for action in VERBS}
-    for action, cell in moves:
-        cells[action].append(cell)
-    return ", and ".join(f"{VERBS[kind]} {listed(on, 4)}" for kind, on in cells.items() if on)
+def _as_played(review: ClickReview, index: int) -> tuple[str, Cell]:
+    """A move's verb and its cell."""
+    action, cell = review.played[index].action, review.played[index].cell
+    toggles = sum((move.action, move.cell) == ("flag", cell) for move in review.played[:index])
+    was_flagged = (review.plan.start.cells[cell] == FLAG) != toggles % 2
+    return "unflag" if action == "flag" and was_flagged else VERBS[action], cell
+
+
+def _as_planned(plan: Plan, action: Action, cell: Cell) -> tuple[str, Cell]:
+    """A shortest way flags only mines, and unflags only safe cells."""
+    return "unflag" if action == "flag" and not plan.board.mask[cell] else VERBS[action], cell
+
+
+def _told(moves: Iterable[tuple[str, Cell]]) -> str:
+    """In their order, as "flag (0, 1) and (0, 2), and chord (1, 1)"."""
+    runs = [(verb, [cell for _, cell in run]) for verb, run in groupby(moves, itemgetter(0))]
+    told = [f"{verb} {listed(cells, 4)}" for verb, cells in runs[:_MOST_RUNS]]
+    if rest := sum(len(cells) for _, cells in runs[_MOST_RUNS:]):
+        told.append(f"make {counted(rest, 'more click')}")
+    return ", and ".join(filter(None, [", ".join(told[:-1]), *told[-1:]]))

@@ -9,7 +9,6 @@ from deminer._kernel.core.clicking.graph cimport MOST_AROUND, Graph, list_around
 
 cdef enum:
     MOST_SLOTS = 64
-    CHORDS_PER_SLOT = 10
 
 
 ctypedef struct Progress:
@@ -19,6 +18,17 @@ ctypedef struct Progress:
 
 cdef inline int choose_order(const Graph* graph, Workspace* work, int32_t* order) except -1 nogil:
     """Fill `order`. Returns 0 if the frontier would be too wide."""
+    cdef int[3] chords_per_slot = [10, 25, 60]
+    cdef int k
+    for k in range(3):
+        if _greedy_order(graph, work, chords_per_slot[k], order):
+            return 1
+    return 0
+
+
+cdef inline int _greedy_order(
+    const Graph* graph, Workspace* work, int chords_per_slot, int32_t* order
+) except -1 nogil:
     cdef Progress progress
     progress.decided = <int32_t*>take_filled(work, graph.group_count * sizeof(int32_t), 0)
     progress.reached = <uint8_t*>take_filled(work, graph.chords, 0)
@@ -34,7 +44,7 @@ cdef inline int choose_order(const Graph* graph, Workspace* work, int32_t* order
             touched[count], listed[first] = first, True
             count += 1
         check_interrupt(&work.poller, 8 * count)
-        best = _best_of(graph, progress, touched, count)
+        best = _best_of(graph, progress, touched, count, chords_per_slot)
         chord = order[step] = touched[best]
         count -= 1
         touched[best] = touched[count]
@@ -56,13 +66,17 @@ cdef inline int choose_order(const Graph* graph, Workspace* work, int32_t* order
 
 
 cdef inline int32_t _best_of(
-    const Graph* graph, Progress progress, const int32_t* touched, int32_t count
+    const Graph* graph,
+    Progress progress,
+    const int32_t* touched,
+    int32_t count,
+    int chords_per_slot,
 ) noexcept nogil:
     cdef int32_t k, chord, rank, best = 0, best_rank = INT32_MAX
     for k in range(count):
         chord = touched[k]
         rank = _new_slots(graph, progress, chord) - _freed_slots(graph, progress, chord)
-        rank = CHORDS_PER_SLOT * rank + chord
+        rank = chords_per_slot * rank + chord
         if rank < best_rank or (rank == best_rank and chord < touched[best]):
             best, best_rank = k, rank
     return best

@@ -12,6 +12,11 @@ from deminer._kernel.pure.clicking.graph import Graph
 
 def choose_order(graph: Graph) -> list[int] | None:
     """None if the frontier would be too wide."""
+    orders = (_greedy_order(graph, chords_per_slot) for chords_per_slot in CHORDS_PER_SLOT)
+    return next((order for order in orders if order is not None), None)
+
+
+def _greedy_order(graph: Graph, chords_per_slot: int) -> list[int] | None:
     left = {group: len(members) for group, members in graph.members.items()}
     decided: dict[int, None] = {}
     reached: set[int] = set()
@@ -25,7 +30,7 @@ def choose_order(graph: Graph) -> list[int] | None:
         return sum(left[group] == 1 for group in graph.groups[chord]) + (chord in reached)
 
     def rank(chord: int) -> tuple[int, int]:
-        return CHORDS_PER_SLOT * (new_slots(chord) - freed_slots(chord)) + chord, chord
+        return chords_per_slot * (new_slots(chord) - freed_slots(chord)) + chord, chord
 
     slots = 0
     for first in range(len(graph.groups)):
