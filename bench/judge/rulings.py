@@ -72,7 +72,7 @@ class JudgedRun:
         try:
             stored = json.loads(path.read_bytes())
             if stored["version"] != VERSION:
-                raise ValueError(f"its version is {stored['version']}, not {VERSION}")
+                raise ValueError(f"its version is {stored['version']!r}, not {VERSION}")
             games = [
                 JudgedGame([_ruling(**ruling) for ruling in game["rulings"]], game["seconds"])
                 for game in stored["games"]
