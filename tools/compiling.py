@@ -1,5 +1,6 @@
-"""Compiles a tool's Cython for this machine. It needs gcc or clang."""
+"""Compiles a tool's Cython for this machine. It needs Unix, and gcc or clang."""
 
+import fcntl
 import sys
 from importlib import import_module
 from pathlib import Path
@@ -15,6 +16,16 @@ FLAGS = "-O3 -g0 -march=native -fno-wrapv -fno-math-errno -fno-trapping-math -ff
 
 
 def compiled(source: Path) -> ModuleType:
+    BUILD.mkdir(parents=True, exist_ok=True)
+    with (BUILD / f"{source.stem}.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)  # Processes that start together would share the files.
+        _build(source)
+    if str(BUILD) not in sys.path:
+        sys.path.insert(0, str(BUILD))
+    return import_module(source.stem)
+
+
+def _build(source: Path) -> None:
     extension = Extension(
         source.stem,
         [str(source)],
@@ -33,6 +44,3 @@ def compiled(source: Path) -> ModuleType:
     command.build_lib, command.build_temp = str(BUILD), str(BUILD / "objects")
     command.ensure_finalized()
     command.run()
-    if str(BUILD) not in sys.path:
-        sys.path.insert(0, str(BUILD))
-    return import_module(source.stem)

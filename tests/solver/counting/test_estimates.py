@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from deminer import Position, analyse
+from deminer import InconsistentPosition, Position, analyse
 from tests import hard
 
 TINY = 1e-4  # a budget
@@ -69,3 +69,15 @@ def test_no_density_makes_an_estimate_nearly_certain(density):
     unsure = result.probabilities[result.probabilities % 1 > 0]
     assert not result.exact
     assert 0.001 <= unsure.min() < unsure.max() <= 0.999
+
+
+@pytest.mark.parametrize("seed", [104, 145])
+def test_a_window_with_no_solution_refutes_the_position(seed):
+    rng = np.random.default_rng(seed)
+    position, _ = hard.lattice(f"13x13/{rng.choice([18, 25, 40, 90])}", seed)
+    cells = position.cells.copy()
+    for _ in range(rng.integers(0, 5)):
+        cells[1 + 2 * rng.integers(6), 1 + 2 * rng.integers(6)] = rng.integers(1, 8)
+    for total in (position.mines, None):
+        with pytest.raises(InconsistentPosition):
+            analyse(Position(cells, total), budget=1e-6)

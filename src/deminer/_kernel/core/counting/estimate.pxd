@@ -3,7 +3,7 @@ from deminer._kernel.core.base.workspace cimport Workspace
 from deminer._kernel.core.counting.count cimport ModelCount
 
 
-# Fill in chances and layouts that are estimates. False if the total is plainly out of reach.
+# Fill in chances and layouts that are estimates. Both return False if plainly no layout fits.
 cdef int estimate(ModelCount* counts, Workspace* work) except -1 nogil
 
 # With no total: estimate the chances of the parts that have no diagram, each mine having these

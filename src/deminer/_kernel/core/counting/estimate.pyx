@@ -64,7 +64,8 @@ cdef int estimate(ModelCount* counts, Workspace* work) except -1 nogil:
         odds = _tune(counts, work, series, beliefs, odds, MEET_CLUES, rounds)
         for _ in range(FEWEST_ROUNDS):
             _advance(counts, work, beliefs, odds, PROPAGATE)
-    _correct(counts, work, beliefs, odds, True)
+    if not _correct(counts, work, beliefs, odds, True):
+        return False
     odds = _tune(counts, work, series, beliefs, odds, MEET_CLUES, 2 * rounds)
     odds = _tune(counts, work, series, beliefs, odds, KEEP, FINAL_ROUNDS)
 
@@ -94,13 +95,14 @@ cdef int estimate_at_odds(
     layouts[0] = _power_of_two(bits)
     for _ in range(rounds):
         _advance(counts, work, beliefs, odds, PROPAGATE)
-    _correct(counts, work, beliefs, odds, True)
+    if not _correct(counts, work, beliefs, odds, True):
+        return False
     for _ in range(rounds):
         _advance(counts, work, beliefs, odds, MEET_CLUES)
     for index in range(counts.part_count):
         if counts.parts[index].component.edges == NULL:
             _write_chances(&counts.parts[index], &beliefs[index], odds)
-    return 0
+    return True
 
 
 cdef bint _total_may_fit(const ModelCount* counts, const Series* series) noexcept nogil:
@@ -149,15 +151,17 @@ cdef int _rounds(const ModelCount* counts) noexcept nogil:
 cdef int _correct(
     const ModelCount* counts, Workspace* work, Beliefs* beliefs, double odds, bint thorough
 ) except -1 nogil:
-    """The windows get a budget of their own, which the parts share by their clues."""
+    """The windows get a budget of their own, which the parts share by their clues. False if
+    some window has no solution."""
     cdef int clues = 1 + _uncounted_clues(counts), index
     cdef WindowEffort effort = WindowEffort(COVER_WORK // clues, 0)
     if thorough:
         effort.total = max(work.most_edges // 3, <int>LEAST_WINDOW_WORK) // clues
     for index in range(counts.part_count):
         if counts.parts[index].component.edges == NULL:
-            correct_in_windows(&beliefs[index], work, odds, effort)
-    return 0
+            if not correct_in_windows(&beliefs[index], work, odds, effort):
+                return False
+    return True
 
 
 cdef int _advance(

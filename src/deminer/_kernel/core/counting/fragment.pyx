@@ -27,6 +27,7 @@ cdef int infer_fragment(
             count_at_odds(part, work, odds, &layouts)
             counts.layouts = times(counts.layouts, layouts)
     if outcome == ESTIMATED:
-        estimate_at_odds(counts, work, odds, &layouts)
+        if not estimate_at_odds(counts, work, odds, &layouts):
+            return IMPOSSIBLE
         counts.layouts = times(counts.layouts, layouts)
     return outcome

@@ -12,7 +12,7 @@ from deminer._kernel.core.base.workspace cimport (
 )
 from deminer._kernel.core.counting.beliefs cimport Beliefs, ClueLinks, chance_at
 from deminer._kernel.core.counting.component cimport CellBox, Component, Edge, in_slot
-from deminer._kernel.core.counting.diagram cimport BUILT, TOO_LARGE, UNTALLIED, build
+from deminer._kernel.core.counting.diagram cimport BUILT, TOO_LARGE, UNSOLVABLE, UNTALLIED, build
 from deminer._kernel.core.counting.order cimport reorder
 
 
@@ -47,7 +47,8 @@ cdef inline int correct_in_windows(
     Beliefs* beliefs, Workspace* work, double odds, WindowEffort effort
 ) except -1 nogil:
     """Cover the component with small windows. While the effort lasts, go on with ever larger ones,
-    wherever the last moved a chance by two points. It sets the `factors` but not the messages."""
+    wherever the last moved a chance by two points. It sets the `factors` but not the messages.
+    False if some window has no solution."""
     cdef const Component* whole = beliefs.component
     cdef StackMark top = work.top
     cdef int64_t at_start = work.work_left, at_end = at_start - effort.total * whole.clue_count
@@ -55,6 +56,7 @@ cdef inline int correct_in_windows(
     cdef uint8_t* settled = <uint8_t*>take_filled(work, whole.clue_count, False)
     cdef int most = FIRST_WINDOW, box, clue
     cdef double chance
+    cdef bint fits = True
     cdef Window window
     window.places = <int32_t*>take_filled(work, whole.clue_count * sizeof(int32_t), 0)
     for box in range(whole.box_count):
@@ -62,7 +64,7 @@ cdef inline int correct_in_windows(
         means[box] = BoxMean(chance, 1, chance)
     for clue in range(whole.clue_count):
         if not settled[clue] and at_start - work.work_left <= effort.cover * clue:
-            _count_window(&window, beliefs, work, odds, clue, most, means, settled)
+            fits &= _count_window(&window, beliefs, work, odds, clue, most, means, settled)
     while most < min(whole.clue_count, <int>LARGEST_WINDOW) and work.work_left > at_end:
         most *= 2
         memset(settled, True, whole.clue_count)
@@ -72,12 +74,12 @@ cdef inline int correct_in_windows(
             means[box].earlier = means[box].chance
         for clue in range(whole.clue_count):
             if not settled[clue] and work.work_left > at_end:
-                _count_window(&window, beliefs, work, odds, clue, most, means, settled)
+                fits &= _count_window(&window, beliefs, work, odds, clue, most, means, settled)
     for box in range(whole.box_count):
         chance = min(max(means[box].chance, 1e-6), 1 - 1e-6)
         beliefs.factors[box] = chance / (1 - chance) / odds
     work.top = top
-    return 0
+    return fits
 
 
 cdef inline int _count_window(
@@ -100,7 +102,8 @@ cdef inline int _count_window(
         settled[window.members[clue]] |= 2 * window.depths[clue] > window.depths[0]
         window.places[window.members[clue]] = 0
     work.top = top
-    return spend(work, 16 * component.box_count)
+    spend(work, 16 * component.box_count)
+    return built != UNSOLVABLE
 
 
 cdef inline void _gather_clues(
