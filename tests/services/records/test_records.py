@@ -105,6 +105,25 @@ def test_version_1_of_the_index_is_read(records):
     assert (records.game(1), records.set_aside) == (Record.from_json(SAMPLE), [])
 
 
+def test_efficiency_is_ranked_by_an_index_that_an_older_file_gains(records, monkeypatch):
+    records.add(game(2))
+    connect, asked = sqlite3.connect, []
+
+    def traced(*arguments, **options):
+        (connection := connect(*arguments, **options)).set_trace_callback(asked.append)
+        return connection
+
+    with closing(connect(records.folder / "index-v1.sqlite")) as other:
+        other.execute("DROP INDEX by_efficiency")
+    monkeypatch.setattr(sqlite3, "connect", traced)
+    [best], [tally] = records.most_efficient("40x1/1"), records.standings()
+    assert tally.best_efficiency == best.efficiency
+    with closing(connect(records.folder / "index-v1.sqlite")) as other:
+        queries = [query for query in asked if "DESC" in query and query.startswith("SELECT")]
+        plans = [str(other.execute(f"EXPLAIN QUERY PLAN {query}").fetchall()) for query in queries]
+    assert ["by_efficiency" in plan and "B-TREE" not in plan for plan in plans] == [True, True]
+
+
 @pytest.mark.parametrize("value", [None, -1, "x", [], [[]], [[0, "take-back"]], {}, 1.5])
 def test_a_damaged_record_is_refused_and_does_not_hold_the_others_up(records, value):
     stored = json.loads(SAMPLE)

@@ -10,7 +10,7 @@ import re
 import sqlite3
 import zlib
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, BinaryIO, Final, TypeVar
 
@@ -18,14 +18,7 @@ from deminer._boards.saved_game import field_of, read_versioned
 from deminer._kernel.checks import as_int
 from deminer._services.records._files import append, set_aside
 from deminer._services.records._history import AIDS, LARGEST_COUNT, read_aids
-from deminer._services.records._record import (
-    FORMAT,
-    VERSION,
-    compact,
-    efficiency_of,
-    is_id,
-    read_result,
-)
+from deminer._services.records._record import FORMAT, VERSION, compact, is_id, read_result
 from deminer.errors import InvalidInput
 from deminer.level import Level
 
@@ -50,6 +43,10 @@ CREATE TABLE journal AS SELECT 0 AS bytes_read, x'' AS tail, 0 AS bad_lines;
 PRAGMA user_version = 1;
 COMMIT;
 """
+EFFICIENCY: Final = "1.0 * solved_bbbv / clicks"  # NULL if there is no click
+# No part of the schema: SQLite keeps it up for any release, and every answer is the same without.
+_BY_EFFICIENCY: Final = f"""CREATE INDEX IF NOT EXISTS by_efficiency
+ON games (level, kind, first_try, aids, won, {EFFICIENCY} DESC)"""
 _INSERT: Final = """INSERT OR IGNORE INTO games VALUES (
     NULL, :id, :finished, :level, :kind, :day, :won, :given_up, :milliseconds, :clicks, :bbbv,
     :solved_bbbv, :aids, :first_try, :board, :record
@@ -91,7 +88,8 @@ class Index:
                 self.journal.touch()
             with connection, self.journal.open("rb") as journal:
                 self._catch_up(connection, journal)
-            connection.create_function("efficiency", 2, efficiency_of)
+            with suppress(sqlite3.OperationalError):  # The disk may be read-only, or full.
+                connection.execute(_BY_EFFICIENCY)
             return question(connection)
 
     def _catch_up(self, connection: sqlite3.Connection, journal: BinaryIO) -> None:

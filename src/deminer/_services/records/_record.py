@@ -39,10 +39,6 @@ def daily_prefix(day: datetime.date) -> str:
     return f"daily{day:%Y%m%d}"
 
 
-def efficiency_of(solved_bbbv: int, clicks: int) -> float | None:
-    return solved_bbbv / clicks if clicks else None
-
-
 def efficiency_in_words(efficiency: float | None) -> str:
     return "-" if efficiency is None else f"{efficiency:.0%}"
 
@@ -69,7 +65,7 @@ class Figures:
 
     @property
     def efficiency(self) -> float | None:
-        return efficiency_of(self.solved_bbbv, self.clicks)
+        return self.solved_bbbv / self.clicks if self.clicks else None
 
     def words(self) -> dict[str, str]:
         solved, speed = self.solved_bbbv, self.bbbv_per_second

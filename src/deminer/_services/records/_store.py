@@ -15,7 +15,7 @@ from deminer._kernel.checks import as_choice, as_int
 from deminer._services.records import _migration
 from deminer._services.records._files import locked, size_of, user_folder
 from deminer._services.records._history import AIDS, LARGEST_COUNT, Aid
-from deminer._services.records._index import Index, Result, board_key, row_of
+from deminer._services.records._index import EFFICIENCY, Index, Result, board_key, row_of
 from deminer._services.records._record import KINDS, Figures, Kind, Record, is_id, new_id
 from deminer._services.records._saves import ENDED, LOCK_SECONDS, SaveFile, damaged
 from deminer.board import Board
@@ -25,7 +25,7 @@ from deminer.level import Level, LevelLike
 _LISTED: Final = (
     "number, finished, level, kind, aids, won, given_up, milliseconds, clicks, bbbv, solved_bbbv"
 )
-_RANKED_WINS: Final = "level = ? AND kind = ? AND first_try = 1 AND aids = '' AND won = 1"
+_RANKED_WIN: Final = "first_try = 1 AND aids = '' AND won = 1"
 _HASTY_SECONDS, _PATIENT_SECONDS = 1, 30
 _HASTY_BYTES, _HASTY_OLD_BYTES = 2**23, 2**20  # An old record is replayed, which is slower.
 
@@ -156,8 +156,10 @@ class Records:
             _tally,
             "SELECT level, kind, count(*), sum(won), sum(aids = ''), sum(aids = '' AND won), "
             "min(CASE WHEN aids = '' AND won THEN milliseconds END), "
-            "max(CASE WHEN aids = '' AND won THEN efficiency(solved_bbbv, clicks) END) "
-            f"FROM games INDEXED BY by_result WHERE first_try AND {where} GROUP BY level, kind",
+            f"(SELECT {EFFICIENCY} FROM games WHERE level = tally.level AND kind = tally.kind "
+            f"AND {_RANKED_WIN} ORDER BY {EFFICIENCY} DESC LIMIT 1) "
+            "FROM games AS tally INDEXED BY by_result "
+            f"WHERE first_try AND {where} GROUP BY level, kind",
             *values,
         )
         return sorted(
@@ -172,7 +174,7 @@ class Records:
         self, level: LevelLike, kind: Kind = "standard", most: int = 10
     ) -> list[ListedGame]:
         """The ranked wins that solved most 3BV a click."""
-        return self._ranked("efficiency(solved_bbbv, clicks) DESC", level, kind, most)
+        return self._ranked(f"{EFFICIENCY} DESC", level, kind, most)
 
     def latest(self, level: LevelLike | None = None, most: int = 10) -> list[ListedGame]:
         (where, values), most = _of_level(level), _as_most(most)
@@ -196,7 +198,7 @@ class Records:
     def _ranked(self, order: str, level: LevelLike, kind: Kind, most: int) -> list[ListedGame]:
         """Of equals, the earlier game comes first."""
         kind, most = as_choice(kind, "kind", KINDS), _as_most(most)
-        clauses = f"WHERE {_RANKED_WINS} ORDER BY {order}, number LIMIT ?"
+        clauses = f"WHERE level = ? AND kind = ? AND {_RANKED_WIN} ORDER BY {order}, number LIMIT ?"
         return self._listed(clauses, str(Level.parse(level)), kind, most)
 
     def _listed(self, clauses: str, *values: object) -> list[ListedGame]:
