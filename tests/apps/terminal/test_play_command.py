@@ -126,11 +126,11 @@ def test_too_many_flags_are_pointed_out(play):
         ("chord 0 0", "nothing left"),
     ],
 )
-def test_a_mistake_gets_one_line_and_costs_nothing(play, line, help):
+def test_a_mistake_gets_one_line_and_only_a_move_costs_a_click(play, line, help):
     clean, messy = play("..*..", "0 0;flag 0 4"), play("..*..", f"0 0;flag 0 4;{line}")
     assert messy[:-1] == clean
     assert help in messy[-1]
-    assert latest().record.clicks == 2
+    assert latest().record.clicks == (2 if help.startswith(("Type", "outside")) else 3)
 
 
 def test_bytes_that_are_not_text_get_help(command):

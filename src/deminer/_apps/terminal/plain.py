@@ -118,37 +118,38 @@ def _obey(attempt: Attempt, line: str) -> None:
     if word not in _MOVES:
         raise InvalidInput(_USAGE)
     cell = typed.read_cell(line.removeprefix(word).strip(), attempt.game.level, _USAGE)
-    _refuse_if_idle(attempt.game, _MOVES[word], cell)
+    idle = _why_idle(attempt.game, _MOVES[word], cell)
     attempt.play(_MOVES[word], cell)
-    _save_and_show(attempt)
+    _save_and_show(attempt, idle)
 
 
-def _save_and_show(attempt: Attempt) -> None:
-    if not saving.save(attempt):
+def _save_and_show(attempt: Attempt, idle: str = "") -> None:
+    if not (is_ours := saving.save(attempt)):
         print(saving.ELSEWHERE)
     elif attempt.trouble and not attempt.is_over:
         print(attempt.trouble)
-    _show(attempt.game)
+    if idle and is_ours:
+        print(f"{idle}. That counts as a click.")
+    else:
+        _show(attempt.game)
 
 
-def _refuse_if_idle(game: Game, move: Action, cell: Cell) -> None:
-    """A move that would do nothing gets a line of help, and does not count as a click."""
+def _why_idle(game: Game, move: Action, cell: Cell) -> str:
+    """Why a move would do nothing, if it would."""
     value = int(game.cells[cell])
     if move != "chord":
         if value >= 0:
-            raise InvalidInput(f"{cell} is already open")
-        if move == "reveal" and value == FLAG:
-            raise InvalidInput(f"{cell} is flagged: flag it again to take the flag off")
-        return
+            return f"{cell} is already open"
+        is_stopped = move == "reveal" and value == FLAG
+        return f"{cell} is flagged: flag it again to take the flag off" if is_stopped else ""
     if value < 0:
-        raise InvalidInput(f"{cell} is covered, and a chord is made on an open number")
+        return f"{cell} is covered, and a chord is made on an open number"
     row, col = cell
     around = game.cells[max(row - 1, 0) : row + 2, max(col - 1, 0) : col + 2]
     flags = int((around == FLAG).sum())
     if flags != value:
-        raise InvalidInput(f"{cell} shows {value}, but has {counted(flags, 'flag')} around it")
-    if flags == (around < 0).sum():
-        raise InvalidInput(f"{cell} has nothing left to open around it")
+        return f"{cell} shows {value}, but has {counted(flags, 'flag')} around it"
+    return f"{cell} has nothing left to open around it" if flags == (around < 0).sum() else ""
 
 
 def _show(game: Game) -> None:

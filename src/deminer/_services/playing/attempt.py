@@ -117,6 +117,7 @@ class Attempt:
         return ", ".join(parts)
 
     def play(self, move: Action, cell: Cell) -> None:
+        """It is one click, whatever it does. Front ends hold no move back, so they score alike."""
         self.bank_time()
         try:
             getattr(self.game, move)(*cell)

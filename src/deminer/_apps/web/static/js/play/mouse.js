@@ -19,6 +19,9 @@ export function watchMouse(board, hand) {
   /** "either" began on an open cell: it opens a covered one, and chords on a number.
    * @type {Action | "either" | null} */
   let held = null;
+  /** Where the right button went down on an open cell: a click, unless a chord comes of it.
+   * @type {Cell | null} */
+  let idleFlag = null;
 
   /** What letting go would do. A press on a covered cell never comes to be a chord.
    * @param {MouseEvent} event @returns {[Action, Cell] | null} */
@@ -31,7 +34,7 @@ export function watchMouse(board, hand) {
   }
 
   function letGo() {
-    held = null;
+    held = idleFlag = null;
     hand.hold(null);
   }
 
@@ -44,8 +47,8 @@ export function watchMouse(board, hand) {
     if (button === MIDDLE || (buttons & BOTH) === BOTH || (button === LEFT && shiftKey)) {
       held = "chord";
     } else if (button === RIGHT || (button === LEFT && ctrlKey)) {
-      // On an open cell it is the first half of a chord, and no click of its own.
       if (isOnCovered) hand.move("flag", cell);
+      else idleFlag = cell;
     } else if (button === LEFT) held = isOnCovered ? "reveal" : "either";
     hand.hold(moveAt(event));
   });
@@ -56,9 +59,10 @@ export function watchMouse(board, hand) {
 
   // The first button to come up makes a chord, and the second does nothing.
   addEventListener("mouseup", (event) => {
-    if (!held) return;
+    if (!held && !idleFlag) return;
     const move = moveAt(event);
     if (move) hand.move(...move);
+    else if (!held && idleFlag) hand.move("flag", idleFlag);
     letGo();
   });
   addEventListener("blur", letGo);
