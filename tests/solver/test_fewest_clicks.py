@@ -135,7 +135,7 @@ def test_a_frontier_that_is_too_wide_is_tried_from_the_other_corners():
     mask = dm.generate("30x30/200", seed=1, index=53).mask
     clearing, plan = Clearing(mask), fewest_clicks(mask)
     assert cheapest(backend.chords.find_graph(clearing._roles), 0).work == 0
-    assert clearing.prove(10**8) == plan.clicks
+    assert clearing.prove(10**8).lower_bound == plan.clicks
     assert wins(plan)
 
 

@@ -18,11 +18,16 @@ from deminer._kernel.interrupt import poll
 from deminer._kernel.types import HIDDEN, Action, Cell, Cells, Mask
 from deminer._solver.analysis import as_budget
 from deminer.board import Board
-from deminer.errors import GameOver, InvalidInput
+from deminer.errors import BudgetExceeded, GameOver, InvalidInput
 from deminer.game import Game, State
 from deminer.position import Position
 
 _CELLS_PER_PART: Final = 1 << 14
+
+# In the units of `Clearing.allowance`: all that `Searches` has, and a search's work beside its own.
+_SHARED_WORK: Final = 600_000_000
+_COUNT_WORK_PER_CELL: Final = 10
+_PLAN_WORK_PER_CELL: Final = 200
 
 
 @dataclass(frozen=True, repr=False)
@@ -117,10 +122,32 @@ def fewest_clicks_many(
     return ClickCounts(frozen(clicks), frozen(clicks == bounds), frozen(bounds))
 
 
-def count_fewest(mask: Mask, cells: Cells, first_click: Cell | None, budget: float) -> int:
-    """It is exact, or raises BudgetExceeded. The arguments are not checked."""
-    clearing = Clearing(mask, cells, first_click)
-    return clearing.prove(clearing.allowance(budget))
+class Searches:
+    """Searches from many positions of one board, which share one budget. Nothing is checked."""
+
+    def __init__(self, mask: Mask, budget: float) -> None:
+        self._mask, self._budget = mask, budget
+        self._work_left = budget * _SHARED_WORK
+
+    def fewest(self, cells: Cells, first_click: Cell | None, to_come: int = 0) -> int:
+        """It is exact, or raises BudgetExceeded: at once, if `to_come` more like it would."""
+        clearing = Clearing(self._mask, cells, first_click)
+        chords = clearing.prove(clearing.allowance(self._budget))
+        work = chords.work + _COUNT_WORK_PER_CELL * self._mask.size
+        self.spend(work, reserve=work * to_come)
+        return chords.lower_bound
+
+    def moves(self, cells: Cells, first_click: Cell | None) -> list[tuple[Action, Cell]]:
+        """Those of the best plan that is found."""
+        clearing = Clearing(self._mask, cells, first_click)
+        chords = clearing.search(clearing.allowance(self._budget))
+        self.spend(chords.work + _PLAN_WORK_PER_CELL * self._mask.size)
+        return clearing.moves(chords)
+
+    def spend(self, work: int, reserve: int = 0) -> None:
+        self._work_left -= work
+        if self._work_left < reserve:
+            raise BudgetExceeded("the game has more positions than the budget can search")
 
 
 def _count_clicks(

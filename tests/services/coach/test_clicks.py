@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 from deminer import Board, BudgetExceeded, Game, Replay, fewest_clicks, generate, review, solve
+from deminer._services.coach import ClickJudge
 from deminer._services.playing import ending, saving
 from deminer._services.playing.attempt import Attempt
 from deminer.coach import click_habits, click_report, review_moves
@@ -88,6 +89,7 @@ def test_a_click_that_was_taken_back_still_counts():
         attempt.play(*move)
     made = review(attempt.record).clicks()
     assert (made.clicks, made.wasted_clicks, made.idle_clicks) == (8, 3, 1)
+    assert "3 clicks wasted and 1 more taken back." in click_report.paragraphs(made)[0]
 
 
 def test_a_win_that_is_past_the_budget_is_told_of_a_bound(monkeypatch):
@@ -197,3 +199,36 @@ def test_a_mode_that_moves_mines_says_what_is_judged():
     found = review(Replay.from_moves(CROSS, [(0, *move) for move in BY_HAND], mode="lucky"))
     assert found.notes[0].endswith("no move is judged for risk.")
     assert "judged by where the mines ended" in click_report.paragraphs(found.clicks())[0]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_each_better_way_can_be_played_where_it_is_shown(seed):
+    board = generate("beginner", seed=seed)
+    game, moves = Game(board), [("reveal", board.first_click)]
+    safe = list(map(tuple, np.argwhere(~board.mask).tolist()))
+    wrong = [cell for cell in safe if game.cells[cell] < 0][-1]
+    moves.append(("flag", wrong))
+    game.flag(*wrong)
+    for cell in safe:
+        if game.cells[cell] < 0 and cell != wrong:
+            game.reveal(*cell)
+            moves.append(("reveal", cell))
+    replay = replay_of(board, moves)
+    losses = ClickJudge(replay).review(most_losses=None).losses
+    assert any(loss.better for loss in losses)
+    for loss in losses:
+        assert loss.position == replay.position_after(loss.at)
+        game = Game.from_position(loss.position, Board(board.mask))
+        for action, cell in loss.better:
+            before = game.position
+            getattr(game, action)(*cell)
+            assert (game.position != before, game.state != "lost") == (True, True)
+
+
+def test_the_searches_of_a_review_share_one_budget(monkeypatch):
+    monkeypatch.setattr("deminer._solver.fewest._SHARED_WORK", 200)
+    found = review(replay_of(CROSS, BY_HAND))
+    assert found.fewest_clicks().exact
+    with pytest.raises(BudgetExceeded, match="more positions than the budget"):
+        found.clicks()
+    assert found.clicks(budget=1000).wasted_clicks == 3

@@ -77,11 +77,11 @@ class Clearing:
         """The work that a budget stands for."""
         return int(budget * min(max(_WORK_PER_CELL * self._mask.size, _LEAST_WORK), _MOST_WORK))
 
-    def prove(self, allowance: int) -> int:
-        """The fewest clicks, by a tabulation of the whole board."""
+    def prove(self, allowance: int) -> Chords:
+        """The chords of the fewest clicks, by a tabulation of the whole board."""
         best, work = self._tabulate(allowance // 2)
         if best is not None:
-            return best.lower_bound
+            return best
         if work > allowance // 2:
             raise BudgetExceeded("the fewest clicks cannot be proved within the budget")
         raise BudgetExceeded("the board is too wide for any budget to prove the fewest clicks")

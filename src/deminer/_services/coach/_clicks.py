@@ -1,6 +1,7 @@
 """What each click of a game cost against the shortest way on, and what was better."""
 
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice, pairwise, product, starmap
 from statistics import fmean
@@ -9,11 +10,11 @@ from typing import Final
 import numpy as np
 
 from deminer._io.replays import Replay, TimedMove
-from deminer._kernel.types import FLAG, HIDDEN, Action, Cell
+from deminer._kernel.types import FLAG, Action, Cell
 from deminer._services.coach.played import Played, figures_of, moves_of, start_of
 from deminer._services.records import Figures
 from deminer._solver.analysis import analyse_quietly, as_budget
-from deminer._solver.fewest import Plan, count_fewest, fewest_clicks
+from deminer._solver.fewest import Plan, Searches, fewest_clicks
 from deminer.board import Board
 from deminer.errors import BudgetExceeded
 from deminer.game import Game, State
@@ -23,18 +24,20 @@ _MOVES_AT_ONCE: Final = 8
 # Wasted clicks are one loss if they are this close in the game, and on the board.
 _MOVES_APART: Final = 3
 _CELLS_APART: Final = 2
+_ANALYSIS_WORK_PER_CELL: Final = 10
 
 
 @dataclass(frozen=True, slots=True)
 class Loss:
     """Wasted clicks that came together. `moves` are their places among those played.
 
-    `better` is how the shortest way from `position` clears that spot. If `was_in_sight`, it is a
-    chord that could be made there and then, on mines that were proved.
+    `better` is how the shortest way clears that spot from `position`, which stood before the move
+    `at`. If `was_in_sight`, it is a chord that could be made there and then, on proved mines.
     """
 
     moves: tuple[int, ...]
     clicks: int
+    at: int
     position: Position
     better: tuple[tuple[Action, Cell], ...]
     was_in_sight: bool
@@ -46,8 +49,8 @@ class ClickReview:
 
     `unused_flags` are those that no chord used, and `missed_chords` the numbers on which a chord
     was in sight when a click was wasted beside them. `idle_clicks` changed nothing or were taken
-    back, and are counted apart from the wasted. `empty_chords` are among them. If `mines_moved`
-    during play, all is judged by where they ended.
+    back: `taken_back` and `empty_chords` are among them, and the wasted are not. If
+    `mines_moved` during play, all is judged by where they ended.
     """
 
     plan: Plan
@@ -59,6 +62,7 @@ class ClickReview:
     unused_flags: tuple[Cell, ...]
     missed_chords: tuple[Cell, ...]
     idle_clicks: int
+    taken_back: int
     empty_chords: int
     mines_moved: bool
 
@@ -90,13 +94,16 @@ class ClickHabits:
 
 
 class ClickJudge:
-    """Follows the moves of a game with its mines in view. It needs no verdict on them."""
+    """Follows the moves of a game with its mines in view. It needs no verdict on them.
+
+    All its searches but that of the `plan` share the budget.
+    """
 
     def __init__(self, game: Played, budget: float = 1.0) -> None:
         board, start = game.board, start_of(game)
         self._game, self._budget = game, as_budget(budget)
         self._start, self._played = start, tuple(moves_of(game))
-        self._board = Board(board.mask)
+        self._board, self._searches = Board(board.mask), Searches(board.mask, self._budget)
         first = next((move.cell for _, move, after in self._steps() if _has_begun(after)), None)
         if first is not None and not board.mask[first] and start.cells.max() < 0:
             self._board = Board(board.mask, first)
@@ -105,9 +112,14 @@ class ClickJudge:
         return fewest_clicks(self._board, position=self._start, budget=self._budget)
 
     def wasted(self) -> list[int | None]:
-        return self._wasted(self._clicks_left())
+        with _costs_unknown_past_budget():
+            return self._wasted(self._clicks_left())
 
     def review(self, most_losses: int | None = 5) -> ClickReview:
+        with _costs_unknown_past_budget():
+            return self._review(most_losses)
+
+    def _review(self, most_losses: int | None) -> ClickReview:
         left = self._clicks_left()
         wasted = self._wasted(left)
         missed: dict[int, list[tuple[Action, Cell]]] = {}
@@ -127,7 +139,7 @@ class ClickJudge:
         for run in sorted(runs[:most_losses]):
             at = next((index for index in run if index in missed), run[0])
             game = next(game for index, game in games if index == at)
-            losses.append(self._loss(run, wasted, game, missed.get(at)))
+            losses.append(self._loss(run, wasted, at, game, missed.get(at)))
         left_out, chords_left_out = self._left_out()
         return ClickReview(
             self.plan(),
@@ -139,6 +151,7 @@ class ClickJudge:
             self._unused_flags(end),
             tuple(dict.fromkeys(chord[-1][1] for chord in missed.values())),
             len(idle) + left_out,
+            0 if isinstance(self._game, Replay) else left_out,
             idle.count("chord") + chords_left_out,
             isinstance(self._game, Replay) and self._game.mines_moved,
         )
@@ -162,7 +175,8 @@ class ClickJudge:
     def _clicks_left(self) -> list[int]:
         """At the start, and after each move that did not lose."""
         games = [Game.from_position(self._start, self._board)]
-        left = [self._fewest(games[0])]
+        to_come = len(self._played) // _MOVES_AT_ONCE // 2  # Halved, as they grow cheaper.
+        left = [self._searches.fewest(games[0].cells, self._first_click(games[0]), to_come)]
         survived = (after for *_, after in self._steps() if after.state is not State.LOST)
         while len(games := [games[-1], *islice(survived, _MOVES_AT_ONCE)]) > 1:
             last = self._fewest(games[-1])
@@ -187,11 +201,10 @@ class ClickJudge:
         return _has_begun(before) and after.mines_left <= before.mines_left and not wrong
 
     def _fewest(self, game: Game) -> int:
-        first_click = None if _has_begun(game) else self._board.first_click
-        try:
-            return count_fewest(self._board.mask, game.cells, first_click, self._budget)
-        except BudgetExceeded as error:
-            raise BudgetExceeded(f"{error}, so the cost of each click is unknown") from None
+        return self._searches.fewest(game.cells, self._first_click(game))
+
+    def _first_click(self, game: Game) -> Cell | None:
+        return None if _has_begun(game) else self._board.first_click
 
     def _wasted(self, left: list[int]) -> list[int | None]:
         costs = [1 + after - before for before, after in pairwise(left)]
@@ -211,6 +224,7 @@ class ClickJudge:
 
     def _chord_in_sight(self, game: Game, cell: Cell, left: int) -> list[tuple[Action, Cell]]:
         """A chord on proved mines beside the cell, with its flags, that would waste nothing."""
+        self._searches.spend(_ANALYSIS_WORK_PER_CELL * game.cells.size)
         risks = analyse_quietly(game.position, False, 1.0, None).probabilities
         cells, mask = game.cells, self._board.mask
         for number in _around(cell, mask.shape):
@@ -242,34 +256,22 @@ class ClickJudge:
         self,
         run: list[int],
         wasted: list[int | None],
+        at: int,
         game: Game,
         missed: list[tuple[Action, Cell]] | None,
     ) -> Loss:
         """`game` is as it stood when the chord was `missed`, or else before the run."""
         clicks = sum(wasted[index] or 0 for index in run)
         if missed:
-            return Loss(tuple(run), clicks, game.position, tuple(missed), True)
+            return Loss(tuple(run), clicks, at, game.position, tuple(missed), True)
         spot = set()
         for move in (self._played[index] for index in run):
             # A needless flag on a mine was meant for the cells around it.
             is_alone = move.action != "chord" and not self._board.mask[move.cell]
             spot.update([move.cell] if is_alone else _around(move.cell, self._start.shape))
-        return Loss(tuple(run), clicks, game.position, self._way_through(game, spot), False)
-
-    def _way_through(self, game: Game, spot: set[Cell]) -> tuple[tuple[Action, Cell], ...]:
-        """The moves of the shortest way that open these cells, with the flags that they need."""
-        plan = fewest_clicks(self._board, position=game.position, budget=self._budget)
-        game, way, flags = game.copy(), [], []
-        cells = game.cells
-        for action, cell in plan.moves:
-            covered = [each for each in spot if cells[each] == HIDDEN]
-            getattr(game, action)(*cell)
-            if action == "flag":
-                flags.append(cell)
-            elif any(cells[each] >= 0 for each in covered):
-                around = _around(cell, cells.shape) if action == "chord" else []
-                way += [("flag", flag) for flag in flags if flag in around] + [(action, cell)]
-        return tuple(dict.fromkeys(way))
+        spot = {cell for cell in spot if not self._board.mask[cell]}
+        way = _way_through(game, self._searches.moves(game.cells, self._first_click(game)), spot)
+        return Loss(tuple(run), clicks, at, game.position, way, False)
 
     def _unused_flags(self, end: Game) -> tuple[Cell, ...]:
         """In a game that ended early, a flag that might yet have been used is left out."""
@@ -306,6 +308,41 @@ def click_habits(reviews: Iterable[ClickReview]) -> ClickHabits | None:
         fmean(len(game.missed_chords) for game in games),
         fmean(game.empty_chords for game in games),
     )
+
+
+def _way_through(
+    game: Game, plan: list[tuple[Action, Cell]], spot: set[Cell]
+) -> tuple[tuple[Action, Cell], ...]:
+    """The moves of a plan that open these safe cells, with the earlier ones that they need."""
+    game = game.copy()
+    cells, flags = game.cells, dict[Cell, int]()
+    opened_by = np.full(cells.shape, -1)
+    is_covered = cells < 0
+    for index, (action, cell) in enumerate(plan):
+        if all(cells[each] >= 0 for each in spot):
+            break
+        getattr(game, action)(*cell)
+        if action == "flag":
+            flags[cell] = index
+        else:
+            opened_by[is_covered & (cells >= 0)], is_covered = index, cells < 0
+    kept = {int(opened_by[cell]) for cell in spot}
+    for index in reversed(range(max(kept, default=-1) + 1)):
+        action, cell = plan[index]
+        if index not in kept or action == "flag":
+            continue
+        around = _around(cell, cells.shape) if action == "chord" else []
+        kept.update(k for flag, k in flags.items() if flag in around or opened_by[flag] == index)
+        kept.add(int(opened_by[cell]))
+    return tuple(plan[index] for index in sorted(kept - {-1}))
+
+
+@contextmanager
+def _costs_unknown_past_budget() -> Iterator[None]:
+    try:
+        yield
+    except BudgetExceeded as error:
+        raise BudgetExceeded(f"{error}, so the cost of each click is unknown") from None
 
 
 def _has_begun(game: Game) -> bool:

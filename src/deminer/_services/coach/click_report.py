@@ -55,7 +55,9 @@ def overview(review: ClickReview) -> str:
     if review.mines_moved:
         text += " The clicks are judged by where the mines ended."
     lost = [f"{counted(review.wasted_clicks, 'click')} wasted"]
-    lost += [f"{review.idle_clicks:,} more that changed nothing"] * bool(review.idle_clicks)
+    idle = {"that changed nothing": review.idle_clicks - review.taken_back}
+    idle["taken back"] = review.taken_back
+    lost += [f"{count:,} more {fate}" for fate, count in idle.items() if count]
     text += f" Against the shortest way on, with the mines known: {listed(lost)}."
     faults = [
         counted(count, noun) + fault
@@ -77,12 +79,13 @@ def moment(review: ClickReview, loss: Loss) -> Advice:
     text = f"{when}, at {moves[0].milliseconds / 1000:,.1f} s: {counted(loss.clicks, 'click')} "
     text += f"lost, to {_told(_as_played(review, index) for index in loss.moves)}."
     mask = review.plan.board.mask
-    better = _told(_as_planned(review.plan, *move) for move in loss.better)
+    better = _told(as_planned(review.plan, *move) for move in loss.better)
     wrong = [move.cell for move in moves if move.action == "flag" and not mask[move.cell]]
     if wrong:
         text += f" There is no mine on {listed([*dict.fromkeys(wrong)])}."
     elif loss.was_in_sight:
-        text += f" Better was to {better}."
+        then = f" at move {loss.at + 1}" * (loss.at != loss.moves[0])
+        text += f" Better{then} was to {better}."
     elif loss.better:
         text += f" The shortest way there is to {better}."
     else:
@@ -92,7 +95,7 @@ def moment(review: ClickReview, loss: Loss) -> Advice:
 
 def step(plan: Plan, index: int) -> str:
     """One move of a plan."""
-    return sentence(_told([_as_planned(plan, *plan.moves[index])]))
+    return sentence(_told([as_planned(plan, *plan.moves[index])]))
 
 
 def habit_lines(habits: ClickHabits) -> list[str]:
@@ -114,7 +117,7 @@ def habit_lines(habits: ClickHabits) -> list[str]:
     ]
     lines.append(
         f"A game has {habits.wasted_clicks:.1f} wasted clicks and {habits.idle_clicks:.1f} that "
-        f"change nothing, with {listed(faults)}."
+        f"change nothing or are taken back, with {listed(faults)}."
     )
     if rates[worst := max(rates, key=rates.__getitem__)]:
         lines.append(f"To save clicks: fewer {worst}. {_LESSONS[worst]}")
@@ -129,7 +132,7 @@ def _as_played(review: ClickReview, index: int) -> tuple[str, Cell]:
     return "unflag" if action == "flag" and was_flagged else VERBS[action], cell
 
 
-def _as_planned(plan: Plan, action: Action, cell: Cell) -> tuple[str, Cell]:
+def as_planned(plan: Plan, action: Action, cell: Cell) -> tuple[str, Cell]:
     """A shortest way flags only mines, and unflags only safe cells."""
     return "unflag" if action == "flag" and not plan.board.mask[cell] else VERBS[action], cell
 
