@@ -1,7 +1,7 @@
 """Play for the fewest clicks: the next safe click with its words, and whole games."""
 
 from dataclasses import dataclass, field
-from typing import Final, Literal, TypeAlias, get_args
+from typing import Final, Literal, NamedTuple, TypeAlias, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -45,6 +45,13 @@ class EfficientMove:
         return self.text
 
 
+class SafeWay(NamedTuple):
+    """The click to make, and any more that its `text` names: a chord, and its other flags."""
+
+    clicks: list[tuple[Action, Cell]]
+    text: str
+
+
 def as_goal(goal: object) -> Goal:
     return as_choice(goal, "goal", _GOALS)
 
@@ -59,8 +66,8 @@ def check_efficient_play(level: Level, strategy: object) -> None:
         )
 
 
-def safe_click(cells: Cells, chances: NDArray[np.float64], cut: Cut = ()) -> EfficientMove:
-    """The click to make where some chance is 0. A chance of 0 or 1 is taken for a proof."""
+def safe_way(cells: Cells, chances: NDArray[np.float64], cut: Cut = ()) -> SafeWay:
+    """What to do where some chance is 0. A chance of 0 or 1 is taken for a proof."""
     top = left = 0
     if cut:  # What lies past a cut is unproved, so no number on that side is chorded.
         (height, width), seen = cells.shape, chances
@@ -81,11 +88,16 @@ def safe_click(cells: Cells, chances: NDArray[np.float64], cut: Cut = ()) -> Eff
         for down, line in enumerate(cells[block].tolist())
         for right, value in enumerate(line)
     }
-    text = _in_words((aim[0] - top, aim[1] - left), near)
-    return EfficientMove(ACTIONS[kind], (row - top, col - left), 0.0, text, reason="safe")
+    aim = aim[0] - top, aim[1] - left
+    clicks, flags = [(ACTIONS[kind], (row - top, col - left))], []
+    if near[aim][0] >= 0:
+        flags = [cell for cell, state in near.items() if state == (HIDDEN, 1)]
+        clicks += [("flag", cell) for cell in flags]
+        clicks.append(("chord", aim))
+    return SafeWay([*dict.fromkeys(clicks)], _in_words(aim, near, flags))
 
 
-def _in_words(aim: Cell, near: dict[Cell, tuple[int, float]]) -> str:
+def _in_words(aim: Cell, near: dict[Cell, tuple[int, float]], flags: list[Cell]) -> str:
     """`near` has the value and the chance of each cell of the block round the aim."""
     own, _ = near.pop(aim)
     covered = [chance for value, chance in near.values() if value < 0]
@@ -93,7 +105,6 @@ def _in_words(aim: Cell, near: dict[Cell, tuple[int, float]]) -> str:
         return f"Take the flag off {aim}, which is no mine."
     if own == HIDDEN:
         return f"Open {aim} at no risk: {_hope_of(covered)}."
-    flags = [cell for cell, state in near.items() if state == (HIDDEN, 1)]
     plan = f"flag {listed(flags)}{',' * (len(flags) > 1)} and chord" if flags else "chord"
     clicks, opened = len(flags) + 1, covered.count(0)
     text = f"To save clicks, {plan} {aim}: {counted(clicks, 'click')} for {opened} cells."

@@ -47,6 +47,7 @@ def test_a_review_marks_waste_and_plays_the_shortest_game_from_its_address(visit
     expect_said(page, (0, 0), "a wasted click")
     expect_said(page, (1, 1), "chord, click 3")
     expect(page.locator("#loss")).to_contain_text("flag (0, 1) and (2, 1), and chord (1, 1)")
+    expect(page.locator("#loss")).to_be_in_viewport(ratio=1)
     expect(page.locator("#graph .waste")).to_have_count(3)
     page.evaluate(axe)
     assert page.evaluate("async () => (await axe.run()).violations") == []
@@ -85,5 +86,31 @@ def test_analyse_shows_the_efficient_move_while_it_is_wanted(visit):
     transfer(page, "paste", "2x2/1\n1?\n??")
     expect(page.locator("#efficient-move")).to_contain_text("the chance to win comes first")
     expect(page.locator("#board .best.efficient")).to_have_count(1)
+    transfer(page, "paste", "2x2/1\n1F\nFF")
+    expect(page.locator("#efficient-move")).to_contain_text("comes first: unflag and open")
+    expect(page.locator("#board .best.efficient")).to_have_count(1)
     page.get_by_role("button", name="Efficient move").click()
     expect(page.locator(".cell.efficient")).to_have_count(0)
+
+
+def test_an_efficient_chord_is_drawn_with_its_flags(visit):
+    game = Game(generate("intermediate", no_guess=True, seed=3))
+    while (move := efficient_move(game.position)).action != "flag":
+        getattr(game, move.action)(*move.cell)
+    page = visit(link_to(game.position))
+    expect(page.locator("#moves li").first).to_be_visible()
+    press(page, "e")
+    expect_said(page, move.cell, "efficient move: flag, click 1")
+    expect(page.locator('#board [aria-label*="efficient move: chord"]')).to_have_count(1)
+
+
+def test_an_efficient_guess_follows_the_deeper_search(visit):
+    cells = "c" * 21 + "1111ccccc101cccccc112" + "c" * 39
+    page = visit(f"analyse#v=1&size=9x9&mines=14&cells={cells}")
+    expect(page.locator("#moves li").first).to_be_visible()
+    press(page, "e")
+    expect(page.locator("#board .best.efficient")).to_have_count(1)
+    before = page.locator("#efficient-move").inner_text()
+    page.locator("#deeper").click()
+    expect(page.locator("#efficient-move")).not_to_have_text(before)
+    expect(page.locator("#board .best.efficient")).to_have_count(1)

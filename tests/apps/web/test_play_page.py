@@ -51,7 +51,9 @@ def test_every_kind_of_chord_is_one_click(visit, server):
         assert game.chord(*number)
         expect_board(page, game.position)
     expect(page.locator("#mines-left")).to_have_text(str(game.mines_left))
-    assert server.saved(name).clicks == 1 + (99 - game.mines_left) + 4
+    assert server.saved(name).clicks == (clicks := 1 + (99 - game.mines_left) + 4)
+    click(page, number, "right")  # No chord comes of it, so it is an idle flag.
+    assert server.saved(name, clicks + 1).history.moves[-1][1:] == ("flag", number)
 
 
 def test_a_press_that_slides_from_a_covered_cell_to_a_number_is_no_chord(visit, server):

@@ -14,7 +14,7 @@ from deminer._kernel.wording import layouts_that_fit, percent
 from deminer._services.study import _moves
 from deminer._solver.analysis import Analysis, analyse_quietly, check_has_move
 from deminer._solver.consistency import cells_where
-from deminer._solver.efficiency import EfficientMove, Goal, as_goal
+from deminer._solver.efficiency import EfficientMove, Goal, SafeWay, as_goal
 from deminer._solver.evaluation import Evaluation, as_effort, evaluation_from
 from deminer._solver.explanation import Explanation, Hint, analyse_naming_conflict, explain_from
 from deminer._solver.strategy import Strategy, as_strategy
@@ -76,6 +76,15 @@ class Study:
         return EfficientMove(
             move.action, move.cell, move.risk, move.text, reason=move.reason, caveats=move.caveats
         )
+
+    def efficient_way(self) -> SafeWay | None:
+        """The efficient move with the clicks that it leads to, unless it is a guess."""
+        if (self.position.cells >= 0).any():
+            if self.proviso and self.firmly_safe.any():
+                return _moves.efficient_safe(self.analysis, self._firm, self._firmly_certain)
+            if (self.analysis.probabilities == 0).any():
+                return _moves.efficient_safe(self.analysis)
+        return None
 
     def explain(self, cell: Cell) -> Explanation:
         """A firm cell's proof uses nothing that is in doubt, and any other says that it does."""
@@ -183,11 +192,8 @@ class Study:
 
     def _efficient_click(self) -> Hint:
         """Its guess is a strategy's, so that it wins just the games that the strategy does."""
-        if (self.position.cells >= 0).any():
-            if self.proviso and self.firmly_safe.any():
-                return _moves.efficient_safe(self.analysis, self._firm, self._firmly_certain)
-            if (self.analysis.probabilities == 0).any():
-                return _moves.efficient_safe(self.analysis)
+        if way := self.efficient_way():
+            return _moves.first_of(self.analysis, way)
         if self.position.mines is None:
             move = _moves.safest_in_fragment(self.analysis, self._start)
         else:

@@ -10,7 +10,7 @@ from deminer._kernel.sides import extend
 from deminer._kernel.types import FLAG, Cell, Mask, Start
 from deminer._kernel.wording import percent
 from deminer._solver.analysis import Analysis
-from deminer._solver.efficiency import safe_click
+from deminer._solver.efficiency import SafeWay, safe_way
 from deminer._solver.evaluation import Evaluation
 from deminer._solver.evaluation.reasons import Reason
 from deminer._solver.explanation import Explanation, Hint, chance_in_words, prove_easiest_safe
@@ -28,16 +28,20 @@ def easiest_safe(analysis: Analysis, among: Mask | None = None) -> Hint:
 
 def efficient_safe(
     analysis: Analysis, firm: Analysis | None = None, certain: Mask | None = None
-) -> Hint:
+) -> SafeWay:
     """With `firm`, the analysis without doubts, the click rests only on the `certain` cells."""
     position, chances = analysis.position, analysis.probabilities
     cells = position.cells
     if firm is not None and certain is not None:
         doubted = np.nan_to_num(chances).clip(_DOUBT, 1 - _DOUBT)
         cells, chances = firm.position.cells, np.where(certain, firm.probabilities, doubted)
-    click = safe_click(cells, chances, position.cut)
-    flagged = bool(cells[click.cell] == FLAG)
-    return Hint(click.cell, 0.0, click.text, flagged=flagged, action=click.action, reason="safe")
+    return safe_way(cells, chances, position.cut)
+
+
+def first_of(analysis: Analysis, way: SafeWay) -> Hint:
+    action, cell = way.clicks[0]
+    flagged = bool(analysis.position.cells[cell] == FLAG)
+    return Hint(cell, 0.0, way.text, flagged=flagged, action=action, reason="safe")
 
 
 def with_proof(move: Hint, proof: Explanation) -> Hint:

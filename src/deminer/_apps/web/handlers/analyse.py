@@ -9,7 +9,7 @@ import numpy as np
 
 from deminer._io import render
 from deminer._kernel.checks import as_cell, as_choice, show
-from deminer._kernel.types import Cell
+from deminer._kernel.types import FLAG, Cell
 from deminer._kernel.wording import VERBS, counted, listed, printable, sentence
 from deminer._services.coach.blind import STANDARD_LEVELS
 from deminer._services.engine.keys import Keys
@@ -88,14 +88,16 @@ def worth(request: Keys) -> dict[str, Any]:
 
 
 def efficient(request: Keys) -> dict[str, Any]:
-    """The click that saves most."""
+    """The safe clicks that save most. With none, the page ends the `text` with its best move."""
     found = _study(request, request.position())
+    check_has_move(found.analysis)
+    cells = found.position.cells
+    if (way := found.efficient_way()) is None:
+        cause = "With no cell proved safe" if cells.max() >= 0 else "With nothing open yet"
+        return {"clicks": [], "text": cause}
     move = found.efficient_move()
-    cell, text = move.cell, " ".join([move.text, *move.caveats])
-    if move.risk:  # A strategy's guess, with figures of its own, would contradict the page's.
-        cell = found.hint().cell
-        text = f"With no cell proved safe, the chance to win comes first: open {cell}."
-    return {"cell": cell, "verb": VERBS[move.action], "text": text}
+    clicks = [("unflag" if cells[at] == FLAG else VERBS[action], at) for action, at in way.clicks]
+    return {"clicks": clicks, "text": " ".join([move.text, *move.caveats])}
 
 
 def why(request: Keys) -> dict[str, Any]:

@@ -15,7 +15,7 @@ from deminer._apps.web.handlers import shapes
 from deminer._io.replays import Replay, TimedMove, Track, dumps_replay
 from deminer._kernel.checks import as_int
 from deminer._kernel.types import EXPLODED
-from deminer._kernel.wording import VERBS, counted, printable, sentence
+from deminer._kernel.wording import counted, printable, sentence
 from deminer._services import engine
 from deminer._services.coach import (
     Advice,
@@ -149,11 +149,12 @@ def _judged(move: ReviewedMove) -> dict[str, Any]:
 def _loss(found: ClickReview, loss: Loss) -> dict[str, Any]:
     return {
         "moves": loss.moves,
+        "at": loss.at,
         "clicks": loss.clicks,
         "title": "A missed chord" if loss.was_in_sight else "A longer way",
         "cost": f"{counted(loss.clicks, 'click')} lost",
         "text": click_report.moment(found, loss).text,
-        "better": [(VERBS[action], cell) for action, cell in loss.better],
+        "better": [click_report.as_planned(found.plan, *move) for move in loss.better],
     }
 
 

@@ -1,27 +1,42 @@
 // The efficient move. The server is asked for it only while its switch is on.
 
-import { MARKS, markLayer } from "../board/layers.js";
+import { wayLayer } from "../board/layers.js";
 import { byId, fill } from "../shared/dom.js";
 import { causeOf, wasDropped } from "../shared/messages.js";
+import { FLAG, faceAt } from "../shared/position.js";
 import { ask, Latest } from "../shared/server.js";
 import { recall, remember } from "../shared/storage.js";
-import { prose } from "../shared/words.js";
+import { nameOf, prose } from "../shared/words.js";
 import { questionOf } from "./sheet.js";
 
-/** @import { Layer } from "../board/layers.js" */
 /** @import { Cell } from "../shared/position.js" */
+/** @import { Analysis } from "./analysis.js" */
 /** @import { Sheet } from "./sheet.js" */
+/** @typedef {{clicks: [verb: string, cell: Cell][], text: string}} Way */
+
+const SEARCHING = "Searching…";
 
 export class Efficient {
-  /** @type {Layer | null} */
-  layer = null;
   #isOn = Boolean(recall("localStorage", "efficient"));
   #latest = new Latest();
+  /** @type {() => Way} */
+  #way = () => onlyWords("");
+  #said = "";
+  #analysis;
   #redraw;
 
-  /** @param {() => void} redraw */
-  constructor(redraw) {
+  /** @param {Analysis} analysis @param {() => void} redraw */
+  constructor(analysis, redraw) {
+    this.#analysis = analysis;
     this.#redraw = redraw;
+  }
+
+  /** Writes the move's words, and gives its marks. */
+  show() {
+    const { clicks, text } = this.#way();
+    if (text !== this.#said) fill(byId("efficient-move"), ...prose(text));
+    this.#said = text;
+    return wayLayer(clicks, "efficient", "efficient move");
   }
 
   /** Gives the move's cell, if it is now on show. @param {Sheet} sheet */
@@ -37,20 +52,34 @@ export class Efficient {
   async follow(sheet) {
     const signal = this.#latest.next();
     byId("efficient").ariaPressed = `${this.#isOn}`;
-    this.layer = null;
-    say(this.#isOn ? "Searching…" : "");
+    this.#way = () => onlyWords(this.#isOn ? SEARCHING : "");
     if (!this.#isOn) return;
     try {
-      const { cell, verb, text } = await ask("analyse/efficient", questionOf(sheet), signal);
-      this.layer = markLayer([cell], { ...MARKS.efficient, words: `efficient move: ${verb}` });
-      say(text);
-      this.#redraw();
-      return cell;
+      /** @type {Way} */
+      const way = await ask("analyse/efficient", questionOf(sheet), signal);
+      this.#way = () => (way.clicks.length ? way : this.#guess(sheet, way.text));
     } catch (error) {
-      if (!wasDropped(error)) say(causeOf(error));
+      if (wasDropped(error)) return;
+      this.#way = () => onlyWords(causeOf(error));
     }
+    this.#redraw();
+    return this.#way().clicks[0]?.[1];
+  }
+
+  /** It is the page's best move, however hard that was searched for.
+   * @param {Sheet} sheet @param {string} cause @returns {Way} */
+  #guess({ position }, cause) {
+    const { worth } = this.#analysis;
+    const cell = worth?.best?.cell;
+    if (!cell) return onlyWords(worth?.lack ?? SEARCHING);
+    const verbs = faceAt(position, cell) === FLAG ? ["unflag", "open"] : ["open"];
+    const aim = worth.wins ? "the chance to win" : "safety";
+    return {
+      clicks: verbs.map((verb) => [verb, cell]),
+      text: `${cause}, ${aim} comes first: ${verbs.join(" and ")} ${nameOf(cell)}.`,
+    };
   }
 }
 
-/** @param {string} text */
-const say = (text) => fill(byId("efficient-move"), ...prose(text));
+/** @param {string} text @returns {Way} */
+const onlyWords = (text) => ({ clicks: [], text });

@@ -31,7 +31,7 @@ const board = new Board();
 const editor = new Editor(firstSheet(), onChange);
 const analysis = new Analysis(showAnswers);
 const why = new Why(editor, draw);
-const efficient = new Efficient(draw);
+const efficient = new Efficient(analysis, draw);
 const tools = setUpTools(board, editor, choose);
 
 /** Why the board shows mine chances, if win chances are asked for and cannot be had. */
@@ -40,7 +40,7 @@ function lackOfWins() {
 }
 
 function draw() {
-  drawAnalysis(board, editor.sheet, analysis, view, why.proof.layer, efficient.layer);
+  drawAnalysis(board, editor.sheet, analysis, view, why.proof.layer, efficient.show());
   press("views", lackOfWins() ? "risks" : view);
 }
 

@@ -19,7 +19,7 @@ export const MARKS = {
   mistake: { style: "mistake", words: "the move played, a mistake" },
   wasted: { style: "wasted", words: "a wasted click" },
   shorter: { style: "shorter", words: "a shorter way, in order", badge: "1" },
-  efficient: { style: "efficient", words: "efficient move", badge: "»" },
+  efficient: { style: "efficient", words: "efficient move, in order", badge: "1" },
   fifty: { style: "fifty", words: "50/50", badge: "½" },
   doubt: { style: "doubt", words: "perhaps misread", badge: "?" },
   conflict: { style: "conflict", words: "in conflict", badge: "!" },
@@ -110,15 +110,16 @@ export function proofLayer(steps, place) {
   );
 }
 
-/** Clicks, numbered in their order. @param {[verb: string, cell: Cell][]} clicks */
-export function wayLayer(clicks) {
+/** Clicks, numbered in their order.
+ * @param {[verb: string, cell: Cell][]} clicks @param {string} kind a style @param {string} name */
+export function wayLayer(clicks, kind, name) {
   return layerOf(
     clicks.map(([, cell]) => {
       const here = [...clicks.entries()].filter(([, [, other]]) => isSame(other, cell));
       const verbs = here.map(([, [verb]]) => verb);
-      const style = verbs.includes("flag") ? "shorter to-flag" : "shorter";
+      const style = verbs.includes("flag") ? `${kind} to-flag` : kind;
       const badge = here.map(([index]) => index + 1).join();
-      return [cell, { style, words: `shorter: ${verbs.join(" and ")}, click ${badge}`, badge }];
+      return [cell, { style, words: `${name}: ${verbs.join(" and ")}, click ${badge}`, badge }];
     }),
   );
 }

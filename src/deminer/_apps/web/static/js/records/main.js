@@ -45,9 +45,11 @@ async function show() {
   fill(
     byId("tables"),
     rows.length > 0 && card("By level", table("Levels", headings.standings, rows), tip),
-    ...Object.entries(best).map(([title, entries]) =>
-      card(title, gamesTable(`${title}, in order`, headings.entries, entries)),
-    ),
+    ...Object.entries(best).map(([title, entries]) => {
+      const ranking = card(title, gamesTable(`${title}, in order`, headings.entries, entries));
+      ranking.classList.toggle("by-efficiency", title.startsWith("Best efficiency"));
+      return ranking;
+    }),
     card(
       chosen ? `Last games of ${chosen}` : "Last games",
       gamesTable("Games", headings.entries, latest),

@@ -9,6 +9,7 @@ import { followInList } from "./report.js";
 /**
  * @typedef {object} Loss wasted clicks that came together
  * @property {number[]} moves
+ * @property {number} at the move before which `better` could be played
  * @property {number} clicks
  * @property {string} title
  * @property {string} cost
@@ -24,19 +25,21 @@ export class Waste {
   /** @param {Clicks | null} clicks */
   load(clicks) {
     this.#clicks = clicks;
-    const rows = (clicks?.losses ?? []).map(({ moves: [first = 0], clicks, title, cost }) => {
+    const rows = (clicks?.losses ?? []).map(({ at, clicks, title, cost }) => {
       const button = make(
         "button",
-        { value: `${first}` },
+        { value: `${at}` },
         make("span", { className: "sign", ariaHidden: "true" }, `+${clicks}`),
-        make("strong", {}, `${first + 1}.`),
+        make("strong", {}, `${at + 1}.`),
         title,
         make("span", { className: "muted push" }, cost),
       );
       return make("li", {}, button);
     });
-    byId("losses").hidden = !rows.length;
+    byId("waste").hidden = !rows.length;
     fill(byId("losses"), ...rows);
+    // On a phone it is under the board, far from the button that asks for it.
+    if (rows.length) byId("waste").scrollIntoView({ block: "end" });
   }
 
   /** The places of the moves that wasted a click. */
@@ -50,15 +53,16 @@ export class Waste {
     return clicks ? { ...MARKS.wasted, badge: `+${clicks}` } : null;
   }
 
-  /** What was better. @param {number} made */
+  /** What was better, on the one position that it fits. @param {number} made */
   layerAt(made) {
-    return wayLayer(this.#lossAt(made)?.better ?? []);
+    const loss = this.#lossAt(made);
+    return wayLayer(loss?.at === made ? loss.better : [], "shorter", "shorter");
   }
 
   /** @param {number} made @param {boolean} isRunning */
   follow(made, isRunning) {
     const loss = this.#lossAt(made);
-    followInList("losses", loss?.moves[0] ?? made);
+    followInList("losses", loss?.at ?? made);
     const text = loss && !isRunning ? loss.text : "";
     if (text !== byId("loss").textContent) fill(byId("loss"), ...prose(text));
   }
