@@ -2,7 +2,7 @@
  *
  * The layers that run on every cell are quantised: activations are uint8, in steps of
  * 1 / ACTIVATION_SCALE; weights are int8, in steps of 1 / WEIGHT_SCALE; and accumulators are int16.
- * Training keeps those well short of overflow, so the order of a sum is free. The
+ * Those wrap, as they may on a board that is nearly all mines, so the order of a sum is free. The
  * value head runs once, in floats, and each of its outputs adds in one fixed order.
  */
 #ifndef DEMINER_LAYERS_H
@@ -40,13 +40,13 @@ DEMINER_INLINE void run_block(Layer layer, const CellFeatures *cells, const uint
     DEMINER_UNROLL for (int i = 0; i < count; i++) {
         EACH_GROUP totals[i][g] = GROUP(layer.bias);
         for (int k = 0; k < layer.embedded; k++) {
-            EACH_GROUP totals[i][g] += GROUP(layer.embedding[cells[i].sparse[k]]);
+            EACH_GROUP add_shorts(&totals[i][g], GROUP(layer.embedding[cells[i].sparse[k]]));
         }
     }
     for (ptrdiff_t k = 0; k < layer.pairs; k++) {
         for (int i = 0; i < count; i++) {
             const uint8_t *pair = inputs + i * stride + 2 * k;
-            EACH_GROUP totals[i][g] += dot_pairs(layer.weights[k][g * SHORTS], pair);
+            EACH_GROUP add_shorts(&totals[i][g], dot_pairs(layer.weights[k][g * SHORTS], pair));
         }
     }
     for (int i = 0; i < count; i++) EACH_GROUP {

@@ -286,6 +286,16 @@ DEMINER_INLINE Vector spread_flags(uint32_t bits) {
 
 /* ---- Shorts ---- */
 
+/* It wraps round, which C's own + on signed vectors need not. */
+DEMINER_INLINE void add_shorts(Shorts *totals, Shorts terms) {
+#if defined(SIMD_PLAIN)
+    *totals = (Shorts)(*totals + terms);
+#else
+    typedef uint16_t Wrapping __attribute__((vector_size(VECTOR_BYTES)));
+    *totals = (Shorts)((Wrapping)*totals + (Wrapping)terms);
+#endif
+}
+
 /* Brings each within 0 to 255. */
 DEMINER_INLINE Shorts clip_to_byte(Shorts values) {
 #if defined(SIMD_AVX2)
