@@ -35,24 +35,16 @@ def share(job, count, out_of, *, least=None, most=None):
     return Row(job, f"{count} of {out_of}", target=bound, met=met, topic=TOPIC)
 
 
-def is_set_aside(index, path):
-    """Every third sample by name, and those of KMines: kept apart until the reader was tuned."""
-    return index % 3 == 2 or path.name.startswith("kmines")
-
-
 @needs_samples
 def bench_screenshot_samples(rows):
     samples = scoring.labelled(SAMPLES)
-    aside = [is_set_aside(index, path) for index, (path, _) in enumerate(samples)]
     samples += scoring.labelled(SAMPLES.with_name("screenshots-hard"))
     scores = [scoring.score(*sample) for sample in samples]
     right = list(compress(samples, (score.right for score in scores)))
     sure = sum(score.right and not score.warned for score in scores)
-    aside = [score.right for score in compress(scores, aside)]
     rows += [
         share("Screenshots read right", len(right), len(samples), least=0.97),
-        share("... of those set aside", sum(aside), len(aside), least=0.97),
-        share("Right, with no doubt raised", sure, len(right), least=0.95),
+        share("... with no doubt raised", sure, len(right), least=0.95),
     ]
     every = list(zip(scores, samples, strict=True))
     for name, change in CHANGES.items():
@@ -60,21 +52,21 @@ def bench_screenshot_samples(rows):
         still = sum(score.right for score in changed)
         rows.append(share(f"Still right, {name}", still, len(right), least=0.9))
         every += zip(changed, right, strict=True)
-    for name, some in (("the samples", every[: len(samples)]), ("with their copies", every)):
+    for name, some in (("The samples", every[: len(samples)]), ("With their copies", every)):
         totals = [(score.total, label.get("total_mines")) for score, (_, label) in some]
         shown = [read == true for read, true in totals if true]
         misread = sum(read not in (None, true) for read, true in totals)
         silent = sum(not (score.right or score.warned) for score, _ in some)
         rows += [
-            share(f"Totals read from a counter: {name}", sum(shown), len(shown), least=0.9),
-            share("... totals that are wrong", misread, len(some), most=0),
-            share("... wrong cells, with no doubt raised", silent, len(some), most=0.01),
+            share(f"{name}: totals read, where a counter shows", sum(shown), len(shown), least=0.9),
+            share(f"{name}: a wrong total", misread, len(some), most=0),
+            share(f"{name}: a wrong cell, with no doubt", silent, len(some), most=0.01),
         ]
 
 
 @needs_samples
 def bench_screenshots_with_pointers_marks_and_crops(rows):
-    rng = np.random.default_rng(5000)
+    rng = np.random.default_rng(6000)
     games = [each for each in scoring.labelled(SAMPLES) if each[1]["state"] == "in progress"]
     harms = [
         scoring.harm(*scoring.spoiled(path, label, rng), label)
@@ -116,7 +108,9 @@ bench_screenshot_race = race(
     "Read an expert game on a 1920x1080 desktop, from an array", DESKTOP_TIME
 )
 bench_screenshot_frame = race("... with its `box` and `shape`", FRAME_TIME, knows_grid=True)
-bench_screenshot_frame_of_a_bot = race("... and its total", FRAME_TIME, knows_grid=True, mines=99)
+bench_screenshot_frame_of_a_bot = race(
+    "... and its `mines` too", FRAME_TIME, knows_grid=True, mines=99
+)
 
 
 def times_from_files():

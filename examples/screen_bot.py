@@ -34,22 +34,33 @@ def look(mines, first=None):
     return deminer.read_screenshot(picture, mines=first.position.mines or "unknown", **where)
 
 
-def choose(reading, opened):
+def is_hidden(cell, reading, first):
+    """Whether another window may lie over a doubtful cell, and would get the click."""
+    x, y = np.array(reading.centre(cell), int)
+    return cell in first.doubtful or (reading.picture[y, x] != first.picture[y, x]).any()
+
+
+def choose(reading, first, opened, was_open):
     """The cells to open and their risk: all that are safe, or else the best guess."""
     cells = reading.position.cells.copy()
-    if len(reading.doubtful) > cells.size / 10:  # A dialog is in the way: do not click on it.
-        return [], 0
     for cell in reading.doubtful:  # A covered cell proves nothing, so no misreading can mislead.
         cells[cell] = deminer.HIDDEN
+    closed = {cell for cell in was_open if cells[cell] < 0}.difference(reading.doubtful)
+    if closed or len(reading.doubtful) > cells.size / 10:  # A dialog is in the way.
+        return [], 0
+    was_open.update(map(tuple, np.argwhere(cells >= 0).tolist()))
     position = deminer.Position(cells, reading.position.mines, reading.position.cut)
     analysis, spent = deminer.analyse(position), opened.intersection(reading.doubtful)
     if np.count_nonzero(cells < 0) - len(spent) == position.mines:
         raise deminer.GameOver("only mines are left")
+    spent.update(cell for cell in reading.doubtful if is_hidden(cell, reading, first))
     if safe := [cell for cell in analysis.safe if cell not in spent]:
         return safe, 0
     if (guess := deminer.hint(position).cell) in spent:
         others = {*map(tuple, np.argwhere(cells < 0).tolist())} - spent
-        guess = min(others, key=analysis.probabilities.__getitem__)
+        guess = min(others, key=analysis.probabilities.__getitem__, default=guess)
+    if guess in spent or guess in analysis.certain_mines:
+        return [], 0
     return [guess], analysis.probabilities[guess]
 
 
@@ -63,13 +74,13 @@ def click(reading, cells):
 def play(mines=None):
     """Yield each reading, with the cells that are then opened and their risk, to the game's end."""
     reading = first = look(mines)
-    fewest, idle, opened = np.inf, 0, set()
+    fewest, idle, opened, was_open = np.inf, 0, set(), set()
     while not reading.lost and idle < PATIENCE:
         covered = np.count_nonzero(reading.position.cells < 0)
         fewest, idle = min(fewest, covered), 0 if covered < fewest else idle + 1
         try:
             # A game that has not changed may be slow, so it gets a second look.
-            cells, risk = ([], 0) if idle == 1 else choose(reading, opened)
+            cells, risk = ([], 0) if idle == 1 else choose(reading, first, opened, was_open)
         except deminer.GameOver:
             break
         except deminer.InconsistentPosition:  # The game was caught as it drew.

@@ -30,25 +30,49 @@ def test_the_simple_bot(run):
     assert len((EXAMPLES / "simple_bot.py").read_text().splitlines()) <= 20
 
 
-def test_the_screen_bot_plays_a_game_to_its_end(run, monkeypatch):
+@pytest.fixture
+def desk(monkeypatch):
+    """A game on a mock screen. A `window` opens over it after the first clicks."""
     grab = pytest.importorskip("PIL.ImageGrab")
     from tests.io.screenshot.pictures import draw
 
     game = Game(generate("beginner", (4, 4), start="opening", no_guess=True, seed=1))
+    desk = SimpleNamespace(game=game, window=None, colour="navy", is_open=False, clicks=0)
     left, top, _, _ = draw(game.cells).box
 
     def click(x, y):
+        assert not (desk.is_open and x >= desk.window[0] and y >= desk.window[1])
+        desk.clicks += 1
         if not game.over:
             game.reveal(int(y - top) // 24, int(x - left) // 24)
 
-    screen = SimpleNamespace(width=draw(game.cells).image.width, height=400)
+    def look():
+        image = draw(game.cells).image
+        if desk.window and desk.clicks:
+            desk.is_open = True
+            image.paste(desk.colour, (*desk.window, *image.size))
+        return image
+
+    screen = SimpleNamespace(width=look().width, height=400)
     mouse = SimpleNamespace(click=click, moveTo=lambda x, y: None, size=lambda: screen)
     monkeypatch.setitem(sys.modules, "pyautogui", mouse)
     monkeypatch.setattr("time.sleep", lambda seconds: None)
-    monkeypatch.setattr(grab, "grab", lambda: draw(game.cells).image)
-    assert run("screen_bot.py", 10).endswith(f"{game.position}\n")
-    assert (game.cells < 0).sum() == 10
+    monkeypatch.setattr(grab, "grab", look)
+    return desk
+
+
+def test_the_screen_bot_plays_a_game_to_its_end(run, desk):
+    assert run("screen_bot.py", 10).endswith(f"{desk.game.position}\n")
+    assert (desk.game.cells < 0).sum() == 10
     assert len((EXAMPLES / "screen_bot.py").read_text().splitlines()) < 100
+
+
+@pytest.mark.parametrize("colour", ["navy", "silver"])
+@pytest.mark.parametrize("corner", [(199, 197), (223, 77), (31, 269), (0, 0)], ids=str)
+def test_the_screen_bot_clicks_on_no_other_window(run, desk, corner, colour):
+    desk.window, desk.colour = corner, colour
+    run("screen_bot.py", 10)
+    assert desk.is_open
 
 
 def test_the_rollout_bot(run):

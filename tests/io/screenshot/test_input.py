@@ -38,6 +38,8 @@ FORMS = {
     "strided": lambda: np.asfortranarray(PIXELS),
     "alpha of 0": lambda: np.dstack([PIXELS, np.zeros_like(PIXELS[..., 0])]),
     "grey": lambda: IMAGE.convert("L"),
+    "big-endian": lambda: (PIXELS * np.uint16(257)).astype(">u2"),
+    "fractions of grey": lambda: Image.fromarray(np.asarray(IMAGE.convert("L")) / np.float32(255)),
     "16-bit grey": lambda: saved(Image.fromarray(np.asarray(IMAGE.convert("L")) * np.uint16(257))),
     "CMYK": lambda: saved(IMAGE.convert("CMYK"), "JPEG"),
     "turned by its EXIF": turned,

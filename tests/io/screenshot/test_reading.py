@@ -13,6 +13,7 @@ from PIL import Image, ImageDraw, ImageOps
 
 from deminer._io.screenshot._cells import VALUES, CellChances
 from deminer._io.screenshot._logic import check
+from deminer._kernel.sides import SIDES
 from tests.io.screenshot import spoiling
 from tests.io.screenshot.pictures import (
     MINE,
@@ -160,6 +161,31 @@ def test_a_bar_over_the_board_cuts_it():
     assert assert_reads(shot.image, CELLS[:7]).position.cut == ("bottom",)
 
 
+@pytest.mark.parametrize("side", range(4), ids=SIDES)
+def test_a_window_that_hides_whole_lines_cuts_the_board(side):
+    cells = np.pad(CELLS, 2, constant_values=HIDDEN)
+    cells[2:-2, 2:-2][CELLS < 2] = HIDDEN
+    image, box = draw(cells)
+    window = [0, 0, *image.size]
+    window[side - 2] = box[side] + (24 if side < 2 else -24)
+    canvas = ImageDraw.Draw(image)
+    canvas.rectangle(window, "white")
+    for x, y in np.ndindex(12, 12):
+        if (x := window[0] + 6 + 45 * x) < window[2] - 30 and (y := 30 * y + 6) < image.height:
+            canvas.text((x, min(window[1] + y, window[3] - 16)), "text", "black")
+    assert SIDES[side] in read_screenshot(image).position.cut
+
+
+def test_a_counter_with_the_usual_total_shows_that_a_close_crop_is_whole():
+    cells = half_played("intermediate")
+    for total, cut in ((40, 0), (55, 3)):
+        image, (left, _, right, bottom) = draw(
+            cells, displays=(f"{total - (cells == FLAG).sum():03}", "024")
+        )
+        position = read_screenshot(image.crop((left, 0, right, bottom))).position
+        assert (position.mines, len(position.cut)) == (None if cut else total, cut)
+
+
 def test_a_picture_that_ends_with_the_grid_is_whole_only_with_a_reason():
     shot = draw()
     grid = shot.image.crop(shot.box)
@@ -248,6 +274,16 @@ def test_what_is_not_the_games_own_is_doubted(skin, mark):
         wrong = np.argwhere(reading.position.cells != CELLS).tolist()
         assert set(map(tuple, wrong)) <= set(reading.doubtful)
         assert 0 < len(reading.doubtful) < 40
+
+
+@pytest.mark.parametrize("skin", SKINS)
+def test_a_players_digits_do_not_vouch_for_each_other(skin):
+    image, box = draw(skin=skin)
+    written = [(0, 9), (2, 9), (4, 9), (6, 10), (8, 9)]
+    for row, col in written:
+        middle = box[0] + 24 * col + 12, box[1] + 24 * row + 12
+        ImageDraw.Draw(image).text(middle, "2", "blue", anchor="mm", font_size=19, stroke_width=0.6)
+    assert read_screenshot(image).doubtful == written
 
 
 @pytest.mark.parametrize("skin", SKINS)

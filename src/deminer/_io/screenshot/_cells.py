@@ -128,7 +128,9 @@ def _foreign(marked: Floats, seen: Indices, looks: Looks, alike: Indices) -> Mas
     numbers, covered = (seen > 0) & (seen < 9), (seen == Glyph.NOTHING) & ~foreign
     if numbers.sum() >= 4 and covered.any():  # A digit on a covered cell is a player's.
         to_covered = looks.rim_distance(numbers, covered)
-        foreign[numbers] |= looks.rim_distance(numbers, numbers) > 1.4 * to_covered + 3
+        opened = numbers.copy()  # without the suspects, lest several vouch for each other
+        opened[numbers] = to_covered >= np.median(to_covered) / 2
+        foreign[numbers] |= looks.rim_distance(numbers, opened) > 1.4 * to_covered + 3
     # The middle of a dialog shows no edge, but looks like the rest of it.
     enough = np.where(looks.is_flat, 3, np.bincount(alike.ravel())[alike] / 4)
     return np.asarray(foreign | (_count_by(alike, foreign) > enough))

@@ -76,6 +76,8 @@ def _from_image(image: "Image", *, upright: bool = False) -> NDArray[np.uint8]:
         raise InvalidInput("the picture's file is cut off or damaged") from None
     if image.mode.startswith("I"):  # Pillow would clip 16 bits of grey, not scale them.
         return _from_array(np.asarray(image).astype(np.uint16))
+    if image.mode == "F":  # It would take fractions for black.
+        return _from_array(np.asarray(image))
     if image.mode == "La":  # Pillow has no direct way from this to colour.
         image = image.convert("LA")
     mode = "RGBA" if image.has_transparency_data else "RGB"
@@ -101,7 +103,7 @@ def _as_bytes(array: NDArray[Any]) -> NDArray[np.uint8]:
         return array
     if array.dtype.kind in "iuf":
         low, high = array.min(), array.max()
-        top = 65_535 if array.dtype == np.uint16 and high > 255 else 255
+        top = 65_535 if array.dtype.type is np.uint16 and high > 255 else 255
         if array.dtype.kind == "f" and high <= 1:
             top = 1
         if low >= 0 and high <= top:

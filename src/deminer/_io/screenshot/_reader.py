@@ -68,7 +68,7 @@ def read(image: object, mines: Any, box: Any, shape: Any, told_cut: CutLike, kno
     for side in unsure | hidden:
         doubtful[_LINES[side]] = True
 
-    counted = False
+    counted, may_be_whole = False, given is None and not (sides.cut or hidden)
     if cut and total is not None:
         notes.append(
             f"the total of {total} mines is dropped, as the board is cut at its {_named(cut)}"
@@ -77,9 +77,9 @@ def read(image: object, mines: Any, box: Any, shape: Any, told_cut: CutLike, kno
     elif total is not None and not conflicts and not _total_fits(cells, total):
         notes.append(f"the numbers that were read do not fit a total of {total:,} mines")
     elif mines is None and not (unsure or conflicts):
-        # A counter that gives the usual total for the grid's size shows that a margin is its end.
+        # A counter that gives the usual total for the grid's size shows that it is whole.
         usual = USUAL_TOTALS.get(cells.shape)
-        if not cut or (usual and given is None and cut <= sides.vague):
+        if not cut or (usual and may_be_whole):
             total = _counter.total(picture, grid.lattice, cells, doubtful, beliefs.lost)
             counted = (total == usual or not cut) and _total_fits(cells, total)
             total, cut = (total, set()) if counted else (None, cut)
@@ -92,7 +92,7 @@ def read(image: object, mines: Any, box: Any, shape: Any, told_cut: CutLike, kno
         beliefs.lost,
         picture,
         counted=counted,
-        may_be_whole=bool(cut) and given is None and not (sides.cut or hidden),
+        may_be_whole=bool(cut) and may_be_whole,
     )
 
 
