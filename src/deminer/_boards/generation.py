@@ -55,7 +55,8 @@ _LEAST_CELLS_SOLVED_FOR_EVIL: Final = 2**21
 _OVERHEAD: Final = 64  # What an attempt costs on any board, in cells.
 
 
-@dataclass(slots=True)  # Nothing changes one, but a frozen one costs more to make than its board.
+# Only `of` and `at` change one, as they make it. A frozen one costs more to make than its board.
+@dataclass(slots=True)
 class Recipe:
     """The checked arguments of `generate`: all that a board depends on, but for its index."""
 

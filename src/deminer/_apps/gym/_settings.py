@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from deminer._apps.gym._observation import Observation, Observer
 from deminer._boards.generation import Recipe
 from deminer._io import render
-from deminer._kernel.checks import MAX_SOLVER_CELLS, as_choice, as_int, check_size, show
+from deminer._kernel.checks import MAX_SOLVER_CELLS, as_bool, as_choice, as_int, check_size, show
 from deminer._kernel.extras import require
 from deminer._kernel.types import HIDDEN, Cell, Logic, Start
 from deminer._solver.strategy import standard_first_click
@@ -70,11 +70,11 @@ class Settings:
             as_choice(observation, "observation", get_args(Observation)),
             self.grid,
             pad_to is not None,
-            _as_flag(probabilities, "probabilities"),
+            as_bool(probabilities, "probabilities"),
         )
         if probabilities and observation != "planes":
             raise InvalidInput("probabilities=True adds a plane, so it needs observation='planes'")
-        self.guesses_only = _as_flag(guesses_only, "guesses_only")
+        self.guesses_only = as_bool(guesses_only, "guesses_only")
         if guesses_only and no_guess:
             raise InvalidInput("guesses_only leaves no move to make on a no_guess board")
         if isinstance(first_click, str) and first_click != "standard":
@@ -135,12 +135,6 @@ class Settings:
 @cache
 def _cell_size(grid: tuple[int, int]) -> int:
     return len(render.rgb(Position(np.full(grid, HIDDEN), 0))) // grid[0]
-
-
-def _as_flag(value: object, name: str) -> bool:
-    if not isinstance(value, bool | np.bool_):
-        raise InvalidInput(f"{name} must be True or False, not {show(value)}")
-    return bool(value)
 
 
 def as_shape(shape: Any, name: str) -> tuple[int, int]:

@@ -7,7 +7,7 @@ from deminer._kernel.interrupt import poll
 from deminer._kernel.pure.adviser import Adviser
 from deminer._kernel.pure.boards.playout import Playout, disagreement_is_a_fault
 from deminer._kernel.pure.counting.inference import ModelCount
-from deminer._kernel.pure.game import GameBase
+from deminer._kernel.pure.game import READY, GameBase
 from deminer._kernel.pure.guessing.fifty_fifties import fifty_fifty_of
 from deminer._kernel.pure.guessing.safest import safest_cell
 from deminer._kernel.pure.logic.deduce import deduce_singles
@@ -26,7 +26,7 @@ def add_positions(
     _, height, width = masks.shape
     for mask, moves in zip(masks, np.split(clicks, counts.cumsum()[:-1]), strict=True):
         game, covered = GameBase(), bytearray(np.full(mask.shape, HIDDEN, np.int8))
-        game._start(height, width, int(np.count_nonzero(mask)), covered, 0)
+        game._start(height, width, int(np.count_nonzero(mask)), covered, READY)
         game._lay(mask, mask)
         game.reveal(*first_click)
         for row, col in moves.tolist():
